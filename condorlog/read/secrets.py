@@ -1,0 +1,88 @@
+"""Removes secrets by their shape, so that the wording around them need not be known.
+
+Each pattern opens with a literal, which `re` finds at gigabytes a second, and looks behind only from there. Each takes
+linear time: a repeat is bounded, or stops at the next place where its pattern could start, or ends in a match.
+"""
+
+import re
+from collections.abc import Callable
+
+_SESSION_INFO = rb"\[(?:[^\[\]\n]{0,2000}+\](?:[ ](?=[0-9a-f]{16}))?|[^\s)]*+)"  # or what is left of it
+_KEY = rb"\w*+(?:\.\.\.[0-9a-f]*+)?"  # also when shortened with dots
+_WRAPPED_KEY = rb"(?:(?P<line_break>\n[> \t]*+)(?=[0-9]{0,63}[a-f])[0-9a-f]{8,64}+\b)?"
+
+# What follows the last "#" of a claim ID. The more of the ID stands before it, the less it has to look like a key.
+_CLAIM_SECRET = re.compile(
+    rb"""(?P<public>
+        \#\d++\#\d++\#(?=[\w\[]|-\d)                 # a whole ID, whatever became of its address
+      | \#(?<=[\dxX*.]\#)\d{1,8}+\#(?=[\[0-9a-f])    # one whose epoch is masked or opens the text
+      | \#(?=\[\w{1,40}=|[0-9a-f]{16})               # any other session key or transfer key
+    )-?(?:%s)?%s%s"""
+    % (_SESSION_INFO, _KEY, _WRAPPED_KEY),
+    re.VERBOSE,
+)
+_KEY_AFTER_SESSION_INFO = re.compile(rb"(?P<public>\])(?<=;\])[0-9a-f]{8,}+" + _WRAPPED_KEY)
+_PRINTED_KEY = re.compile(rb"(?P<public>KEYPRINTF: ?(?:\[\d{1,9}\] ?)?)[0-9a-fA-F]++")
+_TOKEN = re.compile(rb"eyJ(?:[\w-]{8,}+(?:\.[\w-]*+){1,4}|(?<![\w-]eyJ)[\w-]{16,}+|(?P<harmless>[\w-]*+))")
+
+_AD_VALUE = rb"""(?:\\?"(?:[^"\\\n]|\\[^\n])*+"?|\{[^}\n]*+\}?)"""
+_CLAIM_ATTRIBUTES = (b"ClaimId", b"ClaimIds", b"ClaimIdList", b"ChildClaimIds", b"Capability", b"TransferKey")
+_AFTER_CLAIM_ATTRIBUTE = b"|".join(rb"(?<=\b%s=)|(?<=\b%s =)" % (name, name) for name in _CLAIM_ATTRIBUTES)
+# An attribute counts only with a string or a list, since a GPU has a numeric Capability.
+_NAMED_VALUE = re.compile(
+    rb"""=(?<=[ dDeEsStTyY]=)(?i:
+        (?:(?<=transkey=)|(?<=\bcookie=))[0-9a-f][0-9a-f\#]*+(?!\.\.\.)
+      | (?=[ ]?(?:\\?"|\{))(?:%s)(?P<space>[ ]?)(?P<value>%s)
+    )"""
+    % (_AFTER_CLAIM_ATTRIBUTE, _AD_VALUE),
+    re.VERBOSE,
+)
+_PRIVATE_ATTRIBUTE = re.compile(
+    rb"(?P<name>_condor_(?i:priv)\w{0,100}+[ ]?=(?!=)[ ]?)(?P<value>%s|[^\s;,\]]++)" % _AD_VALUE
+)
+_PUBLIC_CLAIMS = re.compile(rb'(?:[\s"\\{},]|\.\.\.|<[^<>]*+>#\d++#\d++(?:#\.\.\.)?)*+')
+
+
+def _public_part(found: re.Match[bytes]) -> bytes:
+    return found["public"] + b"..." + (found.groupdict().get("line_break") or b"")
+
+
+def _without_token(found: re.Match[bytes]) -> bytes:
+    # A harmless word is matched whole only so that it is not searched again from each "eyJ" in it.
+    return found[0] if found["harmless"] is not None else b"eyJ..."
+
+
+def _without_named_value(found: re.Match[bytes]) -> bytes:
+    if found["value"] is None:
+        return b"=..."
+    return found[0] if _PUBLIC_CLAIMS.fullmatch(found["value"]) else b'=%s"..."' % found["space"]
+
+
+def _without_private_value(found: re.Match[bytes]) -> bytes:
+    return found["name"] + b'"..."'
+
+
+# Claim IDs go first: an attribute that holds only their public form is kept, as attempts are joined on it.
+_RULES: tuple[tuple[re.Pattern[bytes], Callable[[re.Match[bytes]], bytes]], ...] = (
+    (_CLAIM_SECRET, _public_part),
+    (_KEY_AFTER_SESSION_INFO, _public_part),
+    (_NAMED_VALUE, _without_named_value),
+    (_PRIVATE_ATTRIBUTE, _without_private_value),
+    (_PRINTED_KEY, _public_part),
+    (_TOKEN, _without_token),
+)
+
+
+def remove_secrets(text: bytes) -> tuple[bytes, int]:
+    """Gives the text with "..." for each secret, and how many there were. Every line keeps its number."""
+    n_secrets = 0
+    for pattern, replace in _RULES:
+        view, kept, done = memoryview(text), list[bytes | memoryview](), 0
+        for found in pattern.finditer(text):
+            if (public := replace(found)) != found[0]:
+                kept += view[done : found.start()], public
+                done = found.end()
+        if kept:
+            n_secrets += len(kept) // 2
+            text = b"".join([*kept, view[done:]])
+    return text, n_secrets

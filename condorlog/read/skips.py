@@ -1,0 +1,50 @@
+"""Tells which files are no logs, from a name or from the first bytes."""
+
+import re
+
+_SAMPLE_SIZE = 64 * 1024
+_BINARY_STARTS = (b"\x7fELF", b"%PDF-", b"\x00\x05\x16\x07")  # the last is a macOS ._ file
+_CONTROL_BYTES = bytes(set(range(32)) - set(b"\a\b\t\n\v\f\r\x1b"))
+_MAX_CONTROL_SHARE = 0.05  # random bytes have twice that
+_NUL_RUN = re.compile(rb"\0\0+")
+
+_HISTORY_NAME = re.compile(r"(?:history|job_queue\.log)[^/]*$", re.IGNORECASE)
+_HISTORY_LINE = re.compile(rb"\w+ = |\*\*\*(?: \w+ |\r?$)|10[1-7](?: |\r?$)", re.MULTILINE)
+_HISTORY_MARK = re.compile(rb"^\*\*\*|\A107 \d+ CreationTimestamp", re.MULTILINE)
+
+
+def reason_to_skip_name(name: str) -> str | None:
+    """For the few files that are not even opened."""
+    *folders, base = name.replace("\\", "/").split("/")
+    if ".startd_claim_id" in base:
+        return "skipped: holds claim secrets, so it is never read"
+    if "__MACOSX" in folders:
+        return "skipped: macOS metadata"
+    return None
+
+
+def reason_to_skip_content(name: str, start: bytes) -> str | None:
+    """Judges the start of a file after decoding, since UTF-16 looks binary before."""
+    sample = start[:_SAMPLE_SIZE]
+    if _is_binary(sample):
+        return "skipped: binary file"
+    if _is_history(name, sample):
+        return "skipped: ClassAd history, not a daemon log"
+    return None
+
+
+def _is_binary(sample: bytes) -> bool:
+    if sample.startswith(_BINARY_STARTS):
+        return True
+    sample = _NUL_RUN.sub(b"\0", sample) if b"\0" in sample else sample  # a power cut leaves such runs in logs
+    n_controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
+    return n_controls > max(2, _MAX_CONTROL_SHARE * len(sample))
+
+
+def _is_history(name: str, sample: bytes) -> bool:
+    if not _HISTORY_LINE.match(sample):
+        return False
+    if _HISTORY_NAME.search(name):
+        return True
+    # Under another name it takes more, so that pasted text which merely opens with an ad is still read.
+    return bool(_HISTORY_MARK.search(sample)) and all(map(_HISTORY_LINE.match, sample.split(b"\n")[:-1]))

@@ -1,0 +1,40 @@
+"""What reading gives for each file."""
+
+import re
+from dataclasses import dataclass, field
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass
+class Source:
+    """One file, read or skipped. An archive is a source itself only if there is something to say about it."""
+
+    name: str
+    """The path as given, then the member path within each archive, joined by "/"."""
+    text: bytes = field(default=b"", repr=False)
+    """Whole lines of UTF-8, numbered as in the original, with no CR, NUL or secret. Empty if skipped."""
+    modified: float | None = None
+    notes: list[str] = field(default_factory=list)
+    damaged: bool = False
+    """Whether a note tells of lost or unreadable content, rather than a routine skip."""
+    n_secrets: int = 0
+
+    def __post_init__(self) -> None:
+        self.name = valid_unicode(self.name)
+
+    def note(self, phrase: str, *, damaged: bool = False) -> "Source":
+        self.notes.append(valid_unicode(phrase))
+        self.damaged |= damaged
+        return self
+
+
+def valid_unicode(text: str) -> str:
+    """Python keeps the bad bytes of a file name as lone surrogates, which cannot be printed or exported."""
+    return _LONE_SURROGATE.sub("\ufffd", text)
+
+
+def member_of(archive: Source, path: str, modified: float | None) -> Source:
+    """Member paths are only ever names, so one that holds ".." can do no harm."""
+    parts = [part for part in path.replace("\\", "/").split("/") if part not in ("", ".")]
+    return Source("/".join([archive.name, *parts]), modified=modified)

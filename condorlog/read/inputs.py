@@ -12,7 +12,7 @@ from condorlog.errors import InputError
 from condorlog.read.folders import Entry, list_path, unreadable
 from condorlog.read.limits import LimitError, Meter
 from condorlog.read.skips import reason_to_skip_name
-from condorlog.read.source import Source
+from condorlog.read.source import Source, valid_unicode
 from condorlog.read.stream import CHUNK, Stream
 from condorlog.read.unpack import unpack
 
@@ -46,11 +46,11 @@ def _list_input(given: Input) -> list[Entry]:
 
 def _open_entry(file: IO[Any], name: str) -> Entry:
     if getattr(file, "closed", False):
-        raise InputError(f"{name} is closed, so it cannot be read.")
+        raise InputError(valid_unicode(f"{name} is closed, so it cannot be read."))
     if isinstance(file, io.TextIOWrapper) and file.encoding.lower() in ("utf-8", "utf8"):
         with suppress(OSError):
-            if file.tell() == 0:  # nothing is read ahead, so bad bytes and archives need not meet its strict decoder
-                return Entry(Source(name, modified=_modified(file)), file.buffer, _size_left(file.buffer))
+            file.reconfigure(errors=file.errors)  # changes nothing, but fails if the decoder has read ahead
+            file = file.buffer  # so that bad bytes and archives do not meet that decoder
     return Entry(Source(name, modified=_modified(file)), file, _size_left(file))
 
 
@@ -65,7 +65,7 @@ def _size_left(file: IO[Any]) -> int:
     """Zero unless it is cheap to find: a pipe cannot seek, and a gzip.open() would unpack everything."""
     if not isinstance(getattr(file, "raw", file), io.FileIO | io.BytesIO):
         return 0
-    with suppress(OSError):
+    with suppress(OSError, ValueError):
         start, end = file.tell(), file.seek(0, os.SEEK_END)
         file.seek(start)
         return max(0, end - start)
@@ -82,13 +82,13 @@ def _read_entries(entries: list[Entry], meter: Meter) -> Iterator[Source]:
 
 
 def _read_entry(entry: Entry, meter: Meter) -> Iterator[Source]:
-    source, origin, size = entry
+    source, origin, _ = entry
     if origin is None:
         yield source
     elif reason := reason_to_skip_name(source.name):
         yield source.note(reason)
     elif not isinstance(origin, str):
-        yield from _read_file(source, origin, size, meter)
+        yield from _read_file(source, origin, meter)
     elif os.path.islink(origin) and (reason := reason_to_skip_name(os.path.realpath(origin))):
         yield source.note(reason)
     else:
@@ -98,10 +98,11 @@ def _read_entry(entry: Entry, meter: Meter) -> Iterator[Source]:
             yield unreadable(source, error)
             return
         with file:
-            yield from _read_file(source, file, size, meter)
+            yield from _read_file(source, file, meter)
 
 
-def _read_file(source: Source, file: IO[Any], size: int, meter: Meter) -> Iterator[Source]:
+def _read_file(source: Source, file: IO[Any], meter: Meter) -> Iterator[Source]:
+    size = _size_left(file)  # a live log may have grown or been rotated since it was listed
     start, text_size = meter.packed, 0
     stream = Stream(_chunks(source, file, size, meter))
     try:
@@ -121,10 +122,9 @@ def _chunks(source: Source, file: IO[Any], size: int, meter: Meter) -> Iterator[
         chunk = chunk.encode(errors="replace") if isinstance(chunk, str) else chunk
         meter.count_packed(len(chunk))
         done += len(chunk)
+        yield chunk
         if 0 < size < done:
             source.note("grew while being read; its newest lines may be left out")
-            yield chunk
             return
-        yield chunk
     if done < size:
         source.note(f"shrank while being read, from {size:,} bytes to {done:,}", damaged=True)

@@ -23,11 +23,18 @@ _CLAIM_SECRET = re.compile(
 )
 _KEY_AFTER_SESSION_INFO = re.compile(rb"(?P<public>\])(?<=;\])[0-9a-f]{8,}+" + _WRAPPED_KEY)
 _PRINTED_KEY = re.compile(rb"(?P<public>KEYPRINTF: ?(?:\[\d{1,9}\] ?)?)[0-9a-fA-F]++")
-_TOKEN = re.compile(rb"eyJ(?:[\w-]{8,}+(?:\.[\w-]*+){1,4}|(?<![\w-]eyJ)[\w-]{16,}+|(?P<harmless>[\w-]*+))")
+_TOKEN = re.compile(
+    rb"""eyJ(?:
+        [\w-]{12,}+\.eyJ[\w.-]*+                          # whole, wherever it stands
+      | (?<![A-Za-z]eyJ)[\w-]{8,}+(?:\.[\w-]++){0,4}+     # cut short or encrypted, but then not within a word
+      | (?P<harmless>[\w-]*+)
+    )""",
+    re.VERBOSE,
+)
 
 _AD_VALUE = rb"""(?:\\?"(?:[^"\\\n]|\\[^\n])*+"?|\{[^}\n]*+\}?)"""
 _CLAIM_ATTRIBUTES = (b"ClaimId", b"ClaimIds", b"ClaimIdList", b"ChildClaimIds", b"Capability", b"TransferKey")
-_AFTER_CLAIM_ATTRIBUTE = b"|".join(rb"(?<=\b%s=)|(?<=\b%s =)" % (name, name) for name in _CLAIM_ATTRIBUTES)
+_AFTER_CLAIM_ATTRIBUTE = b"|".join(rb"(?<=\b%s=)|(?<=\b%s[ ]=)" % (name, name) for name in _CLAIM_ATTRIBUTES)
 # An attribute counts only with a string or a list, since a GPU has a numeric Capability.
 _NAMED_VALUE = re.compile(
     rb"""=(?<=[ dDeEsStTyY]=)(?i:
@@ -40,7 +47,7 @@ _NAMED_VALUE = re.compile(
 _PRIVATE_ATTRIBUTE = re.compile(
     rb"(?P<name>_condor_(?i:priv)\w{0,100}+[ ]?=(?!=)[ ]?)(?P<value>%s|[^\s;,\]]++)" % _AD_VALUE
 )
-_PUBLIC_CLAIMS = re.compile(rb'(?:[\s"\\{},]|\.\.\.|<[^<>]*+>#\d++#\d++(?:#\.\.\.)?)*+')
+_PUBLIC_CLAIMS = re.compile(rb'(?:[\s"\\{},]|\.\.\.|(?:<[^<>]*+>|[^\s"#,]*+)#\d++#\d++(?:#\.\.\.)?)*+')
 
 
 def _public_part(found: re.Match[bytes]) -> bytes:

@@ -9,10 +9,16 @@ from condorlog.read.source import Source, member_of
 from condorlog.read.stream import CHUNK, Stream
 
 BLOCK = tarfile.BLOCKSIZE
+_LATEST_TIME = 1 << 33  # a header can hold any number, and 0 where the time was left out
 _HEADER_ERRORS = (tarfile.TarError, ValueError, IndexError, OverflowError, RecursionError)
 
 
-def is_tar_header(block: bytes) -> bool:
+def is_tar(start: bytes) -> bool:
+    """Also true if the first header is damaged but still has the format's mark."""
+    return start[257:263] == b"ustar\0" or start[257:265] == b"ustar  \0" or _is_header(start)
+
+
+def _is_header(block: bytes) -> bool:
     try:
         tarfile.TarInfo.frombuf(block, "utf-8", "replace")
     except _HEADER_ERRORS:
@@ -33,7 +39,7 @@ def tar_members(archive: Source, stream: Stream, meter: Meter) -> Iterator[tuple
             corrupt_at = corrupt_at or place
             continue
         tar, info = opened
-        member = member_of(archive, info.name, info.mtime or None)
+        member = member_of(archive, info.name, info.mtime if 0 < info.mtime < _LATEST_TIME else None)
         if info.isreg():
             yield member, Stream(meter.guard(_content(tar, info, stream), unpacks=info.issparse()))
         elif info.islnk() or info.issym():
@@ -60,7 +66,7 @@ def _skip_padding(stream: Stream) -> bool:
 
 def _open_at_header(stream: Stream, block: bytes) -> tuple[tarfile.TarFile, tarfile.TarInfo] | None:
     """Moves on by at least one block, whether or not a member starts here."""
-    if not is_tar_header(block):
+    if not _is_header(block):
         # Every format since 1988 has this word in each header, which makes the next one quick to find.
         ahead = stream.peek(CHUNK)
         found = ahead.find(b"ustar", BLOCK)

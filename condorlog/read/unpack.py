@@ -11,7 +11,7 @@ from condorlog.read.limits import MAX_NESTING, LimitError, Meter
 from condorlog.read.skips import reason_to_skip_name
 from condorlog.read.source import Source
 from condorlog.read.stream import Stream
-from condorlog.read.tar import BLOCK, is_tar_header, tar_members
+from condorlog.read.tar import BLOCK, is_tar, tar_members
 from condorlog.read.text import read_text
 from condorlog.read.zip import ZIP_STARTS, zip_members
 
@@ -27,36 +27,46 @@ def unpack(
 ) -> Iterator[Source]:
     """Gives the file, or the files in it. `seekable` is the file behind the stream, if a zip could be read in place."""
     try:
-        n_layers = 0
-        while found := _COMPRESSION.match(stream.peek(BLOCK)):
-            if (n_layers := n_layers + 1) > MAX_NESTING:
-                raise LimitError(_TOO_DEEP)
-            stream, seekable = Stream(meter.guard(_decompress(stream, found.lastgroup), unpacks=True)), None
-
-        start = stream.peek(BLOCK)
-        is_tar = is_tar_header(start)
-        if not is_tar and not start.startswith(ZIP_STARTS):
-            yield read_text(source, stream)
-            return
-        if depth >= MAX_NESTING:
-            raise LimitError(_TOO_DEEP)
-
-        is_empty = True
-        members = tar_members(source, stream, meter) if is_tar else zip_members(source, stream, meter, seekable)
-        for member, content in members:
-            is_empty = False
-            if content is None:
-                yield member
-            elif reason := reason_to_skip_name(member.name):
-                yield member.note(reason)
-            else:
-                yield from unpack(member, content, meter, depth=depth + 1)
-        if is_empty and not source.notes:
-            source.note("skipped: empty archive")
-        if source.notes:
-            yield source
+        content = _decompressed(stream, meter)
+        start = content.peek(BLOCK)
+        if is_tar(start):
+            yield from _unpack_members(source, tar_members(source, content, meter), meter, depth + 1)
+        elif start.startswith(ZIP_STARTS):
+            members = zip_members(source, content, meter, seekable if content is stream else None)
+            yield from _unpack_members(source, members, meter, depth + 1)
+        else:
+            yield read_text(source, content)
     except LimitError as refusal:
         yield source.note(str(refusal), damaged=True)
+
+
+def _unpack_members(
+    archive: Source, members: Iterator[tuple[Source, Stream | None]], meter: Meter, depth: int
+) -> Iterator[Source]:
+    if depth > MAX_NESTING:
+        raise LimitError(_TOO_DEEP)
+    is_empty = True
+    for member, content in members:
+        is_empty = False
+        if content is None:
+            yield member
+        elif reason := reason_to_skip_name(member.name):
+            yield member.note(reason)
+        else:
+            yield from unpack(member, content, meter, depth=depth)
+    if archive.notes:
+        yield archive
+    elif is_empty:
+        yield archive.note("skipped: empty archive")
+
+
+def _decompressed(stream: Stream, meter: Meter) -> Stream:
+    """Takes off each layer of compression: a download or a second logrotate can add one."""
+    for _ in range(MAX_NESTING + 1):
+        if not (found := _COMPRESSION.match(stream.peek(BLOCK))):
+            return stream
+        stream = Stream(meter.guard(_decompress(stream, found.lastgroup), unpacks=True))
+    raise LimitError(_TOO_DEEP)
 
 
 def _decompress(packed: Stream, kind: str | None) -> Iterator[bytes]:
@@ -66,5 +76,5 @@ def _decompress(packed: Stream, kind: str | None) -> Iterator[bytes]:
         reader: Any = getattr(opened, "raw", opened)
         while chunk := reader.read1(_STEP):
             yield chunk
-    if packed.damage:
+    if packed.damage:  # which can fall just between two joined parts, where the decompressor sees nothing wrong
         raise EOFError

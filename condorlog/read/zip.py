@@ -8,6 +8,7 @@ import time
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, cast
 
 from condorlog.read.limits import Meter
@@ -39,8 +40,10 @@ def zip_members(
     except (*READ_ERRORS, NotImplementedError):
         is_indexed = False
     if not is_indexed:
-        file.seek(0)
-        infos = list(_scan_headers(file.read()))
+        infos = []
+        with suppress(OSError):
+            file.seek(0)
+            infos += _scan_headers(file.read())
         place = f"at {infos[-1].filename}" if infos else "at its start"
         archive.note(f"truncated or corrupt (its index is lost): reading stopped {place}", damaged=True)
 

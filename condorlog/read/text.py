@@ -7,7 +7,7 @@ from itertools import chain
 
 import webencodings
 
-from condorlog.read.limits import MAX_LINE
+from condorlog.read.limits import MAX_LINE, Meter
 from condorlog.read.secrets import remove_secrets
 from condorlog.read.skips import reason_to_skip_content
 from condorlog.read.source import Source
@@ -17,9 +17,9 @@ _NUL_RUN = re.compile(rb"\0\0+")
 _TORN_LINE = re.compile(rb"^[^\n]*\0(?=\d\d?/\d\d?[/ ]|\d{4}-\d\d-\d\d|\(?\d{10}\b)", re.MULTILINE)
 
 
-def read_text(source: Source, stream: Stream) -> Source:
+def read_text(source: Source, stream: Stream, meter: Meter) -> Source:
     """Fills in the source's text, or notes why it has none."""
-    pieces = _decode(stream)
+    pieces = meter.guard(_decode(stream), unpacks=False)  # a bad byte triples in size when it is replaced
     start = next(pieces, b"")
     if reason := reason_to_skip_content(source.name, start):
         return source.note(reason)

@@ -1,0 +1,10 @@
+"""Values that the rules' samples share."""
+
+AP = "<192.0.2.11:9618?addrs=192.0.2.11-9618&alias=ap1.example.org&noUDP&sock=schedd_10_7009>"
+EP = "<192.0.2.12:9618?addrs=192.0.2.12-9618&alias=ep1.example.org&noUDP&sock=startd_10_7009>"
+OLD_AP = "<192.0.2.11:40112>"
+OLD_EP = "<192.0.2.12:40511>"
+USER = "alice@example.org"
+SLOT1 = "slot1@ep1.example.org"
+CLAIM_ID = f"{OLD_EP}#1798195259#7#..."
+CLAIMED = f"{SLOT1} {EP} for alice"

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from functools import lru_cache
 
-from condorlog_parsers import common, master, negotiator, schedd, shadow, startd, starter
+from condorlog_parsers import chatter, common, master, negotiator, schedd, shadow, startd, starter
 from condorlog_parsers.rule import Rule, skeleton
 
 RULES: list[Rule] = [
-    rule for module in (negotiator, schedd, startd, shadow, starter, master, common) for rule in module.RULES
+    rule for module in (negotiator, schedd, startd, shadow, starter, master, common, chatter) for rule in module.RULES
 ]
 
 _KEY_LENGTH = 3

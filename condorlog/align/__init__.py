@@ -1,0 +1,42 @@
+"""What needs all the files: years, host names, rotations, duplicates and clocks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from condorlog.align.clocks import Clocks, set_clocks
+from condorlog.align.hosts import name_hosts
+from condorlog.align.names import Names
+from condorlog.align.streams import Stream, drop_copies, make_streams
+from condorlog.align.years import infer_years
+from condorlog.events import File, Log
+
+__all__ = ["Aligned", "Names", "Stream", "align"]
+
+
+@dataclass
+class Aligned:
+    files: list[File]
+    streams: list[Stream]
+    names: Names
+    clocks: Clocks
+    year_note: str | None
+
+    @property
+    def logs(self) -> list[Log]:
+        """In the order of their event IDs."""
+        return [log for stream in self.streams for log in stream.logs]
+
+
+def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Aligned:
+    files = sorted(files, key=lambda file: file.name)  # so that the order of the inputs decides nothing
+    drop_copies(files)
+    year_note = infer_years(files, year)
+    logs = [log for file in files for log in file.logs]
+    names = Names(logs)
+    name_hosts(logs, names)
+    streams = make_streams(logs, names)
+    aligned = Aligned(files, streams, names, set_clocks(streams, names, offsets), year_note)
+    next_id = 0
+    for log in aligned.logs:
+        log.first_id, next_id = next_id, next_id + len(log)
+    return aligned

@@ -1,0 +1,194 @@
+"""Puts every host on one clock: the negotiator's, or else the first schedd's."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from condorlog.align.names import Names
+from condorlog.align.sightings import Comparison, Key, sightings_in
+from condorlog.align.streams import Stream
+from condorlog.align.zones import zones_of
+from condorlog.errors import InputError
+from condorlog.events import Log
+from condorlog.events.stamps import Integers
+from condorlog.identifiers import short_host
+from condorlog.times import HOUR, MINUTE
+
+_RANK = {"negotiator": 0, "schedd": 1, "shadow": 2, "startd": 3, "starter": 4}
+
+
+@dataclass(eq=False)
+class Clock:
+    """The clock behind some logs. `offset` is how far it runs ahead of the reference; None if unknown."""
+
+    origin: str
+    streams: list[Stream] = field(default_factory=list)
+    logs: list[Log] = field(default_factory=list)
+    offset: int | None = None
+    basis: str = ""
+    steps: list[tuple[int, int]] = field(default_factory=list)
+    """Daylight saving: the first logged time after each change, and what the offset changes by."""
+
+    @property
+    def host(self) -> str | None:
+        return self.streams[0].host
+
+    @property
+    def rank(self) -> int:
+        return min(_RANK.get(stream.daemon or "", 9) for stream in self.streams)
+
+    def apply(self, offset: int) -> None:
+        for log in self.logs:
+            log.shift = offset
+            for at, change in self.steps:
+                log.shift = log.shift + change * _after_step(log.messages.logged, at, change)
+            first = log.shift if isinstance(log.shift, int) else int(log.shift[0])
+            log.clock_offset = None if self.offset is None else first
+
+
+@dataclass
+class Clocks:
+    reference: Clock | None
+    all: list[Clock]
+
+
+def set_clocks(streams: list[Stream], names: Names, given: Mapping[str, int]) -> Clocks:
+    clocks = _clocks_of(streams)
+    for clock in clocks:
+        clock.steps = _steps_back(clock)
+        clock.apply(0)
+    if clocks:
+        _Aligner(clocks, names).run(_given_offsets(clocks, given))
+    return Clocks(clocks[0] if clocks else None, clocks)
+
+
+def _clocks_of(streams: list[Stream]) -> list[Clock]:
+    """Epoch stamps are UTC whatever the host's zone, so a host can have two clocks. The reference comes first."""
+    clocks: dict[tuple[str, bool], Clock] = {}
+    for stream in streams:
+        for log in stream.logs:
+            clock = clocks.setdefault((stream.origin, log.has_epoch_stamps), Clock(stream.origin))
+            clock.logs.append(log)
+            if stream not in clock.streams[-1:]:
+                clock.streams.append(stream)
+    return sorted(clocks.values(), key=lambda clock: (clock.rank, clock.origin))
+
+
+def _given_offsets(clocks: list[Clock], given: Mapping[str, int]) -> dict[Clock, int]:
+    offsets = {}
+    for name, offset in given.items():
+        named = [clock for clock in clocks if clock.host and name in (clock.host, short_host(clock.host))]
+        if not named:
+            hosts = ", ".join(sorted({clock.host for clock in clocks if clock.host})[:10]) or "none has a name"
+            raise InputError(f"An offset was given for {name}, but no log is from that host ({hosts}).")
+        offsets |= dict.fromkeys(named, offset)
+    return offsets
+
+
+def _falls_back(logged: Integers) -> Integers:
+    steps = np.diff(logged)
+    return np.flatnonzero((steps < -30 * MINUTE) & (steps >= -HOUR - MINUTE)) + 1
+
+
+def _steps_back(clock: Clock) -> list[tuple[int, int]]:
+    """Stamps that jump back into the hour just ended show the end of daylight saving."""
+    starts = set()
+    for log in (log for log in clock.logs if not log.is_excerpt):
+        logged = log.messages.logged
+        for row in _falls_back(logged):
+            if logged[row - 1] // HOUR == logged[row] // HOUR and logged[row] // HOUR % 24 in (23, 0, 1, 2, 3):
+                starts.add(int(logged[row]) // HOUR * HOUR)
+    return [(start, -HOUR) for start in sorted(starts)]
+
+
+def _after_step(logged: Integers, at: int, change: int) -> Integers:
+    """1 for each line written after the step. The repeated hour is told apart by the order of the lines."""
+    after = logged >= at - min(change, 0)
+    if change < 0:
+        jumps = [row for row in _falls_back(logged) if at <= logged[row] < at + HOUR]
+        after[jumps[0] if jumps else len(logged) :] = True
+    return after.astype(np.int64)
+
+
+class _Aligner:
+    """Works outwards from the reference: each clock that is settled can settle those that saw the same things."""
+
+    def __init__(self, clocks: list[Clock], names: Names) -> None:
+        self._clocks, self._names = clocks, names
+        self._settled: defaultdict[Key, list[int]] = defaultdict(list)
+
+    def run(self, given: dict[Clock, int]) -> None:
+        reference = self._clocks[0]
+        for clock, offset in ({reference: 0} | given).items():
+            self._settle(clock, offset, "given" if clock in given else "reference")
+        waiting = self._spread([clock for clock in self._clocks if clock.offset is None], known=True)
+        if waiting:
+            zones = zones_of(self._clocks, self._names)
+            home = next((zone - clock.offset for clock, zone in zones.items() if clock.offset is not None), None)
+            for clock in waiting:
+                if home is not None and clock in zones:
+                    self._settle(clock, zones[clock] - home, "epochs")
+            waiting = self._spread([clock for clock in waiting if clock.offset is None], known=True)
+        while waiting:  # hosts that share nothing with the reference can still be aligned with each other
+            self._settle(waiting[0], 0, None)
+            waiting = self._spread(waiting[1:], known=False) if waiting[0].rank <= _RANK["shadow"] else waiting[1:]
+
+    def _spread(self, waiting: list[Clock], known: bool) -> list[Clock]:
+        while True:
+            left = [clock for clock in waiting if not self._compare(clock, known)]
+            if len(left) == len(waiting):
+                return left
+            waiting = left
+
+    def _compare(self, clock: Clock, known: bool) -> bool:
+        comparison = Comparison(self._sightings(clock, as_the_other_side=True), self._settled)
+        found = comparison.best(sparse=any(log.is_excerpt for log in clock.logs))
+        if found:
+            offset = _with_step(clock, comparison, found.offset)
+            self._settle(clock, offset, "shared events" if known or offset else None)
+        return found is not None
+
+    def _settle(self, clock: Clock, offset: int, basis: str | None) -> None:
+        clock.offset, clock.basis = offset if basis else None, basis or ""
+        clock.apply(offset)
+        if clock.rank <= _RANK["shadow"] or len(self._clocks) < 50:  # one execute host says nothing about another
+            for key, time in self._sightings(clock, as_the_other_side=False):
+                self._settled[key].append(time)
+
+    def _sightings(self, clock: Clock, as_the_other_side: bool) -> list[tuple[Key, int]]:
+        daemons = {log.daemon for log in clock.logs}
+        # A starter launches its job only after the input has come, and a shadow repeats its schedd.
+        spare = {child for child, parent in (("starter", "startd"), ("shadow", "schedd")) if parent in daemons}
+        return [
+            (
+                ((sighting.subject or clock.origin, (sighting.subject is None) != as_the_other_side), sighting.topic),
+                sighting.time,
+            )
+            for log in clock.logs
+            if log.daemon not in spare
+            for sighting in sightings_in(log, self._names)
+        ]
+
+
+def _with_step(clock: Clock, comparison: Comparison, offset: int) -> int:
+    """Notes a change of an hour that splits the sightings into before and after. Gives the offset before it."""
+    agreeing = comparison.agreeing(offset)
+    for change in (HOUR, -HOUR):
+        others = comparison.agreeing(offset + change)
+        ours, theirs = comparison.times[agreeing & ~others], comparison.times[others & ~agreeing]
+        if len(ours) < 2 or len(theirs) < 2 or comparison.count_jobs(others & ~agreeing) < 2:
+            continue
+        if ours.max() < theirs.min():
+            clock.steps.append((_step_time(int(ours.max()), int(theirs.min()), change), change))
+            return offset
+        if theirs.max() < ours.min():
+            clock.steps.append((_step_time(int(theirs.max()), int(ours.min()), -change), -change))
+            return offset + change
+    return offset
+
+
+def _step_time(last_before: int, first_after: int, change: int) -> int:
+    whole_hour = first_after // HOUR * HOUR
+    return (whole_hour if whole_hour > last_before else first_after) + min(change, 0)

@@ -1,0 +1,103 @@
+"""Tells which host wrote each log. A long-lived daemon's log has no banner, so it takes several kinds of evidence."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+
+from condorlog.align.names import Names
+from condorlog.align.places import Place, place_of
+from condorlog.align.sightings import Comparison, Topic, index, sightings_in
+from condorlog.events import Log
+from condorlog.identifiers import short_host
+
+ROLES = {"schedd": "schedd", "shadow": "schedd", "startd": "startd", "starter": "startd", "negotiator": "negotiator"}
+_WITH_OWN_CLAIM_IDS = {"match_notice", "claim_offered", "claim_not_found", "claim_already_gone", "starter_not_located"}
+
+
+def name_hosts(logs: list[Log], names: Names) -> None:
+    """Sets `host` where it can be told, the surest evidence first."""
+    places: defaultdict[Place, list[Log]] = defaultdict(list)
+    for log in logs:
+        places[place_of(log.file)].append(log)
+
+    def settle(evidence: Callable[[Log], str | None]) -> None:
+        for log, host in [(log, evidence(log)) for log in logs if log.host is None]:
+            log.host = host
+
+    def from_neighbours(related: Callable[[str | None, str | None], bool]) -> None:
+        named = {
+            place: {(ROLES.get(log.daemon or ""), log.host) for log in group if log.host}
+            for place, group in places.items()
+        }
+        settle(
+            lambda log: _only(
+                {host for role, host in named[place_of(log.file)] if related(ROLES.get(log.daemon or ""), role)}
+            )
+        )
+
+    def same_role(ours: str | None, theirs: str | None) -> bool:
+        return ours == theirs
+
+    settle(lambda log: _own_name(log, names))
+    known = _spellings(names.machines | names.schedds | {log.host for log in logs if log.host})
+    from_neighbours(same_role)
+    settle(lambda log: next((known[word] for word in place_of(log.file).words() if word in known), None))
+    if any(log.host is None and log.daemon in ROLES for log in logs):
+        settle(_Witnesses(logs, names).recognise)
+        from_neighbours(same_role)
+    # People gather the main logs of several hosts in one folder, but a MasterLog lies beside its own daemons' logs.
+    from_neighbours(lambda ours, theirs: ours is None or theirs is None)
+    for role, named_elsewhere in (("schedd", names.schedds), ("startd", names.machines)):
+        _name_the_only_one([log for log in logs if ROLES.get(log.daemon or "") == role], named_elsewhere)
+    settle(lambda log: place_of(log.file).host_folder())
+
+
+def _only(hosts: set[str | None]) -> str | None:
+    return next(iter(hosts)) if len(hosts) == 1 else None
+
+
+def _own_name(log: Log, names: Names) -> str | None:
+    addresses = log.distinct({"own_address"}, "own_addr")
+    if not addresses and log.daemon == "startd":
+        addresses = log.distinct(_WITH_OWN_CLAIM_IDS, "claim_id")
+    return names.host(addresses[-1][0]) if addresses else None
+
+
+def _spellings(hosts: set[str]) -> dict[str, str]:
+    short = Counter(short_host(host).lower() for host in hosts)
+    unique = {short_host(host).lower(): host for host in hosts if short[short_host(host).lower()] == 1}
+    return unique | {host.lower(): host for host in hosts}
+
+
+def _name_the_only_one(logs: list[Log], named_elsewhere: set[str]) -> None:
+    """If other logs know just one schedd or machine, and one nameless log is of that kind, it is that one's."""
+    if (
+        len(named_elsewhere) == 1
+        and not any(log.host for log in logs)
+        and len({place_of(log.file) for log in logs}) == 1
+    ):
+        for log in logs:
+            log.host = next(iter(named_elsewhere))
+
+
+class _Witnesses:
+    """What all logs say about other hosts. A nameless log belongs to the host whose story it tells."""
+
+    def __init__(self, logs: list[Log], names: Names) -> None:
+        self._names = names
+        seen = [sighting for log in logs for sighting in sightings_in(log, names) if sighting.subject]
+        self._times = index(((sighting.subject, sighting.topic), sighting.time) for sighting in seen)
+        self._subjects: defaultdict[Topic, set[str]] = defaultdict(set)
+        for subject, topic in self._times:
+            self._subjects[topic].add(str(subject))
+
+    def recognise(self, log: Log) -> str | None:
+        own = [sighting for sighting in sightings_in(log, self._names) if sighting.subject is None]
+        topics = {sighting.topic for sighting in own}
+        suspects = Counter(host for topic in topics for host in sorted(self._subjects.get(topic, ())))
+        scores = []
+        for host, _ in sorted(suspects.items(), key=lambda item: (-item[1], item[0]))[:20]:
+            ours = (((host, sighting.topic), sighting.time) for sighting in own)
+            if found := Comparison(ours, self._times).best(log.is_excerpt):
+                scores.append(((found.n_jobs, found.n_agreeing), host))
+        scores.sort(reverse=True)
+        return scores[0][1] if scores and (len(scores) == 1 or scores[0][0] > scores[1][0]) else None

@@ -1,0 +1,105 @@
+"""One name for each host, however a log spells it: address, alias, short name or the tail of a slot's name."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from functools import cache
+
+from condorlog.events import Log
+from condorlog.identifiers import is_ip, parse_address, short_host
+
+_NAMING_A_SLOT = {
+    "matched",
+    "shadow_started",
+    "match_deleted",
+    "claim_not_accepted",
+    "claim_not_sent",
+    "run_accepted",
+    "run_refused",
+}
+_NAMING_A_SCHEDD = {"matched", "rejected", "submitter_started", "claimant"}
+
+
+class Names:
+    def __init__(self, logs: Iterable[Log]) -> None:
+        self.machines: set[str] = set()
+        self.schedds: set[str] = set()
+        self._candidates: defaultdict[Hashable, set[str]] = defaultdict(set)
+        self._startd_names: defaultdict[str, set[str]] = defaultdict(set)
+        self._second_schedds: dict[Hashable, str] = {}
+        slots, schedd_addresses = [], []
+        for log in logs:
+            slots += log.distinct(_NAMING_A_SLOT, "slot", "startd_addr")
+            schedd_addresses += [address for (address,) in log.distinct(_NAMING_A_SCHEDD, "schedd_addr") if address]
+            self._learn_own_names(log)
+        for slot, address in set(slots):
+            self._learn(address, slot and _tail(slot))
+        for address in set(schedd_addresses):
+            self._learn(address)
+        self.host = cache(self._host)
+        self.machine = cache(self._machine)
+        for slot, address in set(slots):
+            if machine := self.machine(slot, address):
+                self.machines.add(machine)
+                self._startd_names[machine].update([slot.partition("@")[2]] if slot and "@" in slot else [])
+        self.schedds.update(filter(None, map(self.host, schedd_addresses)))
+
+    def _learn_own_names(self, log: Log) -> None:
+        for (address,) in log.distinct({"own_address"}, "own_addr")[:5]:
+            self._learn(address)
+        shadows = log.distinct({"shadow_contacted"}, "shadow_addr") if log.daemon == "starter" else []
+        by_ip = {parse_address(address).ip: address for (address,) in shadows if address}
+        submit_hosts = log.distinct({"submit_host"}, "submit_host") if len(by_ip) == 1 else []
+        for address in by_ip.values():
+            self._learn(address, submit_hosts[0][0] if len(submit_hosts) == 1 else None)
+
+    def _learn(self, address: str | None, name: str | None = None) -> None:
+        parsed = parse_address(address) if address else None
+        name = name or (parsed and parsed.alias)
+        if not name or is_ip(name):
+            return
+        for known in filter(None, (name, parsed and parsed.alias)):
+            if "." in known:
+                self._candidates[short_host(known).lower()].add(known)
+        if parsed:
+            self._candidates[parsed.endpoint].add(name)
+            self._candidates["ip", parsed.ip].add(name)
+
+    def _only(self, key: Hashable) -> str | None:
+        """Behind NAT one address has several hosts, and then it names none."""
+        names = {self.full(name) for name in self._candidates.get(key, ())}
+        return names.pop() if len(names) == 1 else None
+
+    def full(self, name: str) -> str:
+        names = () if "." in name else self._candidates.get(name.lower(), ())
+        return next(iter(names)) if len(names) == 1 else name
+
+    def _host(self, address: str | None) -> str | None:
+        """The name of the host at an address, or else its IP address."""
+        if not address:
+            return None
+        parsed = parse_address(address)
+        alias = parsed.alias and self.full(parsed.alias)
+        return self._only(parsed.endpoint) or alias or self._only(("ip", parsed.ip)) or self.full(parsed.ip) or None
+
+    def _machine(self, slot: str | None, address: str | None) -> str | None:
+        return self.full(_tail(slot)) if slot else self.host(address)
+
+    def schedd(self, address: str | None) -> str | None:
+        if self._second_schedds and address and (name := self._second_schedds.get(parse_address(address).endpoint)):
+            return name
+        return self.host(address)
+
+    def add_second_schedd(self, address: str, name: str) -> None:
+        """Job IDs repeat between two schedds on one host, so the second needs a name of its own."""
+        self._second_schedds[parse_address(address).endpoint] = name
+
+    def slot(self, prefix: str | None, machine: str | None) -> str | None:
+        """A StartLog's `slot1_3` as condor_status spells it."""
+        if not prefix or not machine:
+            return prefix
+        startd_names = self._startd_names.get(machine, ())
+        return f"{prefix}@{next(iter(startd_names)) if len(startd_names) == 1 else machine}"
+
+
+def _tail(slot: str) -> str:
+    return slot.replace(" at ", "@").rpartition("@")[2]

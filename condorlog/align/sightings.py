@@ -1,0 +1,183 @@
+"""Things that two hosts both saw. They tell how far two clocks differ, and whose a nameless log is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from condorlog.align.names import Names
+from condorlog.events import Event, Log
+from condorlog.events.stamps import Integers
+from condorlog.identifiers import job_id, user
+from condorlog.times import HOUR, MINUTE, SECOND
+
+QUARTER_HOUR = 15 * MINUTE
+_TOLERANCE = 2 * SECOND
+_ZONE_RANGE = 26 * HOUR
+_MOST_PROBES = 2000
+
+
+class Topic(NamedTuple):
+    """What was seen. Only a job's ID makes it specific: cycles and claims come again and again."""
+
+    role: str
+    what: str
+    job: str | None = None
+
+
+class Sighting(NamedTuple):
+    subject: str | None
+    """The host of the schedd or startd that it is about; None if that daemon saw it itself."""
+    topic: Topic
+    time: int
+
+
+_CLAIM = Topic("startd", "claim")
+_DENIED = Topic("schedd", "denied")
+_KINDS = {
+    "negotiator": {"matched", "submitter_started", "negotiate_not_sent"},
+    "schedd": {
+        "negotiating",
+        "shadow_started",
+        "claim_reused",
+        "claim_not_accepted",
+        "claim_not_sent",
+        "permission_denied",
+    },
+    "shadow": {"run_accepted", "run_refused"},
+    "startd": {"remote_job", "claim_accepted", "claim_failed", "permission_denied"},
+    "starter": {"job_launching"},
+}
+
+
+def sightings_in(log: Log, names: Names) -> Iterator[Sighting]:
+    for event in log.events(_KINDS.get(log.daemon or "", ())):
+        for subject, topic in _topics(event, names):
+            yield Sighting(subject, topic, event.time)
+
+
+def _topics(event: Event, names: Names) -> Iterator[tuple[str | None, Topic]]:
+    job = job_id(event.get("job_id"))
+    match event.kind:
+        case "remote_job" | "job_launching":
+            yield None, Topic("startd", "run", job)
+        case "claim_accepted" | "claim_failed":
+            yield None, _CLAIM
+        case "permission_denied":
+            if topic := {"REQUEST_CLAIM": _CLAIM, "NEGOTIATE": _DENIED}.get(event.get("command") or ""):
+                yield None, topic
+        case "negotiating":
+            yield None, Topic("schedd", f"session {user(event.get('submitter'))}")
+        case "submitter_started" | "negotiate_not_sent":
+            session = Topic("schedd", f"session {user(event.get('submitter'))}")
+            if schedd := names.host(event.get("schedd_addr")):
+                yield schedd, session if event.kind == "submitter_started" else _DENIED
+        case _ if machine := names.machine(event.get("slot"), event.get("startd_addr")):
+            started = event.kind in ("shadow_started", "claim_reused", "run_accepted")
+            yield machine, Topic("startd", "run", job) if started else _CLAIM
+            if event.kind == "matched" and (schedd := names.host(event.get("schedd_addr"))):
+                yield schedd, Topic("schedd", f"match {machine}", job)
+            elif event.kind in ("shadow_started", "claim_not_accepted"):
+                yield None, Topic("schedd", f"match {machine}", job)
+
+
+Key = tuple[object, Topic]
+
+
+class Agreement(NamedTuple):
+    offset: int
+    n_agreeing: int
+    n_jobs: int
+
+
+class Comparison:
+    """One host's sightings, set against the other side's sightings of the same topics."""
+
+    def __init__(self, ours: Iterable[tuple[Key, int]], theirs: dict[Key, list[int]]) -> None:
+        shared = [(key, time) for key, time in ours if key in theirs]
+        shared = shared[:: len(shared) // _MOST_PROBES + 1]
+        self._keys = [key for key, _ in shared]
+        self.times = np.array([time for _, time in shared], np.int64)
+        self._theirs = {key: sorted(theirs[key]) for key in self._keys}
+        # One sorted array serves all topics: each gets a stretch of the number line to itself.
+        every = [time for times in self._theirs.values() for time in (times[0], times[-1])]
+        self._first, self._last = min(every, default=0), max(every, default=0)
+        self._stretch = (self._last - self._first) // 1000 + 10_000
+        ranks = {key: rank for rank, key in enumerate(self._theirs)}
+        self._ranks = np.array([ranks[key] for key in self._keys], np.int64)
+        line = [ranks[key] * self._stretch + (t - self._first) // 1000 for key, ts in self._theirs.items() for t in ts]
+        self._line = np.array([-(2**60), *line, 2**60], np.int64)
+
+    def _residues(self, offset: int) -> Integers:
+        """How far each of our sightings lies from the nearest of theirs, once the offset is taken off."""
+        moved = (self.times - offset - self._first) // 1000
+        inside = np.clip(moved, -3000, self._stretch - 7000)
+        points = self._ranks * self._stretch + inside
+        after = np.searchsorted(self._line, points)
+        early, late = points - self._line[after - 1], points - self._line[after]
+        return np.clip(np.where(early <= -late, early, late) + moved - inside, -(2**40), 2**40) * 1000
+
+    def agreeing(self, offset: int) -> NDArray[np.bool_]:
+        return np.abs(self._residues(offset)) <= _TOLERANCE
+
+    def count_jobs(self, rows: NDArray[np.bool_]) -> int:
+        """How many different jobs these sightings are about."""
+        return len({self._keys[row][1].job for row in np.flatnonzero(rows)} - {None})
+
+    def best(self, sparse: bool = False) -> Agreement | None:
+        """The offset that the sightings bear out, if any. `sparse` logs must prove it with job IDs."""
+        if not self._keys:
+            return None
+        if self.agreeing(0).mean() >= 0.9:
+            return self._agreement(0)
+        scores = {offset: int(self.agreeing(offset).sum()) for offset in self._candidates()}
+        top = max(scores.values())
+        # Periodic events fit many offsets nearly as well, so a time zone is preferred to a wrong clock.
+        zones = [offset for offset, score in scores.items() if offset % QUARTER_HOUR == 0 and score >= 0.8 * top > 0]
+        if 0 in zones:
+            return self._agreement(0)
+        offset = max(zones or scores, key=lambda candidate: (scores[candidate], -abs(candidate)))
+        if not zones and top:
+            offset += round(float(np.median(self._residues(offset)[self.agreeing(offset)])) / SECOND) * SECOND
+        found = self._agreement(0 if abs(offset) <= _TOLERANCE else offset)
+        if self._convincing(found, sparse):
+            return found
+        return self._agreement(0) if scores[0] else None
+
+    def _candidates(self) -> set[int]:
+        differences: Counter[int] = Counter()
+        rarest_first = sorted(range(len(self._keys)), key=lambda at: len(self._theirs[self._keys[at]]))
+        for at in rarest_first:
+            ours = int(self.times[at])
+            differences.update(round((ours - time) / SECOND) * SECOND for time in self._theirs[self._keys[at]])
+            if differences.total() > 20_000:
+                break
+        zones = {round(difference / QUARTER_HOUR) * QUARTER_HOUR for difference in differences}
+        commonest = {difference for difference, _ in differences.most_common(100)}
+        return {0} | commonest | {zone for zone in zones if abs(zone) <= _ZONE_RANGE}
+
+    def _agreement(self, offset: int) -> Agreement:
+        rows = self.agreeing(offset)
+        return Agreement(offset, int(rows.sum()), self.count_jobs(rows))
+
+    def _convincing(self, found: Agreement, sparse: bool) -> bool:
+        """Logs of different hours must not be slid over each other just because their events recur."""
+        moved = self.times - found.offset
+        overlapping = ((moved >= self._first - _TOLERANCE) & (moved <= self._last + _TOLERANCE)).sum()
+        if found.n_agreeing < 0.4 * overlapping:
+            return False
+        recurs = found.n_agreeing >= 3 and not sparse
+        if abs(found.offset) > _ZONE_RANGE:
+            return found.n_jobs >= 3
+        if found.offset % QUARTER_HOUR == 0:
+            return found.n_jobs >= 1 or recurs
+        return found.n_jobs >= 2 or (recurs and abs(found.offset) < QUARTER_HOUR)
+
+
+def index(sightings: Iterable[tuple[Key, int]]) -> defaultdict[Key, list[int]]:
+    times: defaultdict[Key, list[int]] = defaultdict(list)
+    for key, time in sightings:
+        times[key].append(time)
+    return times

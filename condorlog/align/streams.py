@@ -1,0 +1,158 @@
+"""Puts each daemon's files together: rotations in order, and every message once."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+
+import numpy as np
+
+from condorlog.align.hosts import ROLES
+from condorlog.align.names import Names
+from condorlog.align.places import place_of, slot_in_name
+from condorlog.events import Event, File, Log
+from condorlog.events.stamps import Integers
+from condorlog.times import HOUR, SECOND
+
+
+@dataclass(eq=False)
+class Stream:
+    """All that one daemon wrote; for starters, all that the starters of one slot wrote."""
+
+    daemon: str | None
+    host: str | None
+    origin: str
+    """The host, or for a nameless one the place of its files. Streams of one origin share a clock."""
+    slot: str | None
+    logs: list[Log]
+    name: str | None = None
+    """The schedd's or machine's name, which is the host's unless that has two schedds."""
+
+    def events(self, kinds: Collection[str]) -> Iterator[Event]:
+        return heapq.merge(*(log.events(kinds) for log in self.logs), key=attrgetter("time"))
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """The first and last time of each log. Valid once the clocks are set."""
+        return [(int(times.min()), int(times.max())) for times in (log.times for log in self.logs)]
+
+    @property
+    def start(self) -> int:
+        return min(first for first, _ in self.spans)
+
+    @property
+    def end(self) -> int:
+        return max(last for _, last in self.spans)
+
+    @property
+    def is_whole(self) -> bool:
+        return not any(log.is_excerpt for log in self.logs)
+
+
+def drop_copies(files: list[File]) -> None:
+    """A file that was given twice counts once."""
+    seen: defaultdict[tuple[int, bytes], list[File]] = defaultdict(list)
+    for file in (file for file in files if file.logs):
+        texts = [log.text for log in file.logs]
+        alike = seen[len(texts[0]), texts[0][-200:]]
+        original = next((other for other in alike if [log.text for log in other.logs] == texts), None)
+        if original:
+            file.logs = []
+            file.notes.append(f"skipped: the same as {original.name}")
+        else:
+            alike.append(file)
+
+
+def make_streams(logs: list[Log], names: Names) -> list[Stream]:
+    groups: defaultdict[tuple[str, str, str], list[Log]] = defaultdict(list)
+    for log in logs:
+        origin = log.host or f"{ROLES.get(log.daemon or '', log.daemon)} in {'/'.join(place_of(log.file))}"
+        slot = slot_in_name(log.file) if log.daemon == "starter" else None
+        groups[origin, log.daemon or "", slot or ""].append(log)
+    streams = [
+        Stream(daemon or None, chain[0].host, origin, slot or None, chain, chain[0].host)
+        for (origin, daemon, slot), group in sorted(groups.items())
+        for chain in _chains(group)
+    ]
+    _name_second_schedds(streams, names)
+    return streams
+
+
+def _span(log: Log) -> tuple[int, int]:
+    return int(log.messages.logged[0]), int(log.messages.logged[-1])
+
+
+def _chains(logs: list[Log]) -> list[list[Log]]:
+    """Logs that cover the same time with different messages come from different daemons."""
+    chains: list[list[Log]] = []
+    for log in sorted(logs, key=len, reverse=True):  # the fuller log keeps a shared line: NegotiatorLog, not MatchLog
+        chain = next((chain for chain in chains if _absorb(chain, log)), None)
+        if chain is None:
+            chains.append([log])
+        elif len(log):
+            chain.append(log)
+    return [sorted(chain, key=lambda log: (_span(log), not len(log.rows({"log_rotated"})))) for chain in chains]
+
+
+def _absorb(chain: list[Log], log: Log) -> bool:
+    """Takes from the log what the chain already has. False if it is another daemon's."""
+    first, last = _span(log)
+    repeated = np.zeros(len(log), bool)
+    clashes = False
+    for other in chain:
+        begin, end = max(first, _span(other)[0]), min(last, _span(other)[1])
+        if begin > end or (begin == end and _is_rotation(log, other)):
+            continue
+        shared = _shared_rows(log, other)
+        repeated[shared] = True
+        inside = ((log.messages.logged >= begin) & (log.messages.logged <= end)).sum()
+        near = place_of(log.file) == place_of(other.file) and (end - begin <= HOUR and _is_rotation(log, other))
+        clashes |= end - begin > 2 * SECOND and len(shared) < inside / 2 and not (near or log.is_excerpt)
+    if not clashes and repeated.any():
+        log.messages = log.messages.select(~repeated)
+    return not clashes
+
+
+def _is_rotation(log: Log, other: Log) -> bool:
+    """One file takes over where the other ends, so equal lines on both sides of the cut are different events."""
+    older, newer = sorted((log, other), key=_span)
+    return newer.event(0).kind == "log_continued" and older.event(len(older) - 1).kind == "log_rotated"
+
+
+def _shared_rows(log: Log, other: Log) -> Integers:
+    """Equal lines in one second can be distinct events, so a line is shared only as often as both logs have it."""
+    kinds = {shape.kind for shape in log.shapes}
+    like = other.by_shape([shape.kind in kinds for shape in other.shapes])
+    available = Counter(_lines(other, np.flatnonzero(like & np.isin(other.messages.logged, log.messages.logged))))
+    rows = np.flatnonzero(np.isin(log.messages.logged, other.messages.logged))
+    shared = []
+    for row, line in zip(rows.tolist(), _lines(log, rows), strict=True):
+        if available[line] > 0:
+            available[line] -= 1
+            shared.append(row)
+    return np.array(shared, np.int64)
+
+
+def _lines(log: Log, rows: Integers) -> Iterator[tuple[int, str]]:
+    messages = (message.partition("\n")[0] for message in log.message_column(rows).to_pylist())
+    return zip(log.messages.logged[rows].tolist(), messages, strict=True)
+
+
+def _name_second_schedds(streams: list[Stream], names: Names) -> None:
+    """The schedd that starts most shadows keeps the host's name; another is named after its folder too."""
+    schedds: defaultdict[str, list[Stream]] = defaultdict(list)
+    for stream in streams:
+        if stream.daemon == "schedd" and stream.host:
+            schedds[stream.host].append(stream)
+    for host, group in schedds.items():
+        group.sort(key=lambda stream: -sum(len(log.rows({"shadow_started"})) for log in stream.logs))
+        for second in group[1:]:
+            place = place_of(second.logs[0].file)
+            second.name = f"{place.tag or place.folder.rpartition('/')[2]}@{host}"
+            for event in second.events({"own_address"}):
+                names.add_second_schedd(event.get("own_addr") or "", second.name)
+            for shadows in streams:
+                if shadows.daemon == "shadow" and place_of(shadows.logs[0].file) == place:
+                    shadows.name = second.name

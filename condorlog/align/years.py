@@ -1,0 +1,116 @@
+"""Gives a year to stamps that have none, as was the default before HTCondor 7.5."""
+
+import re
+import time
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from condorlog.events import File, Log
+from condorlog.events.stamps import INVALID, NO_YEAR, Integers, days_since_1970
+from condorlog.times import DAY, SECOND, from_datetime, to_datetime
+
+_YEARLESS_BEFORE = from_datetime(datetime(NO_YEAR + 1, 1, 2))
+_NOW_EPOCH = re.compile(
+    rb"(?:at timestamp |LastJobLeaseRenewal: |MyCurrentTime = |FileLock::obtain\(\d\) - @)(\d{10})\b"
+)
+_EARLIER_EPOCH = re.compile(rb"(?:#|invalid session \S+:\d+:|(?:QDate|DaemonStartTime) = )(\d{10})\b")
+_BUILD_YEAR = re.compile(rb"\$CondorVersion: \S+ (?:\w{3} +\d+ )?(\d{4})\b")
+_ROTATED_AT = re.compile(r"\.(\d{8}T\d{6})")
+
+
+class _Clue(NamedTuple):
+    rank: int
+    """The lower, the surer."""
+    time: int
+    relation: str
+    """How the log's end stands to that time: near, after or before."""
+    source: str
+
+
+def infer_years(files: list[File], year: int | None) -> str | None:
+    """Completes the stamps, and says how. `year` is the year in which the logs end, if the user gave it."""
+    yearless = [(file, log) for file in files for log in file.logs if (log.messages.logged < _YEARLESS_BEFORE).any()]
+    if not yearless:
+        return None
+    clues = {log: min(_clues(file, log)) for file, log in yearless}
+    dated = [int(log.messages.logged.max()) for file in files for log in file.logs if log not in clues]
+    if dated:
+        anchor = _Clue(1, max(dated), "near", "the logs that have one")
+    else:
+        surest = min(clues, key=lambda log: (clues[log].rank, -len(log)))
+        anchor = _Clue(1, _end(surest, year or _year(surest, clues[surest])), "near", clues[surest].source)
+    if year:
+        longest = max(clues, key=len)
+        anchor = _Clue(-1, _end(longest, year), "near", "--year")
+
+    years = set()
+    for file, log in yearless:
+        logged = _completed(log, _year(log, min(clues[log], anchor)))
+        log.messages = log.messages._replace(logged=logged)
+        years |= {to_datetime(int(logged[0])).year, to_datetime(int(logged[-1])).year}
+        file.notes.append(f"year {to_datetime(int(logged[-1])).year} {'given' if year else 'inferred'}")
+    span = " to ".join(map(str, sorted({min(years), max(years)})))
+    return f"The stamps have no year: {span} was {'taken' if year else 'inferred'} from {anchor.source}."
+
+
+def _clues(file: File, log: Log) -> Iterator[_Clue]:
+    if (latest := int(log.messages.logged.max())) >= _YEARLESS_BEFORE:
+        yield _Clue(0, latest, "near", "the lines that have one")
+    if rotated := _ROTATED_AT.search(file.name):
+        try:
+            yield _Clue(0, from_datetime(datetime.strptime(rotated[1], "%Y%m%dT%H%M%S")), "near", "a file's name")
+        except ValueError:
+            pass
+    if epochs := _epochs(_NOW_EPOCH, log):
+        yield _Clue(0, max(epochs), "near", "an epoch in the logs")
+    if file.year_hint:
+        yield _Clue(2, file.year_hint, "near", "a date in the text")
+    modified = int((file.modified or time.time()) * SECOND)
+    by_mtime = _Clue(6, modified, "before", "the file's date" if file.modified else "today's date")
+    if modified - _end(log, _year(log, by_mtime)) < 2 * DAY:  # the copy kept its date
+        yield by_mtime._replace(rank=3)
+    if epochs := _epochs(_EARLIER_EPOCH, log):
+        yield _Clue(4, max(epochs), "after", "an epoch in the logs")
+    if built := [int(year) for year in _BUILD_YEAR.findall(log.text) if 1995 < int(year) < 2090]:
+        yield _Clue(5, from_datetime(datetime(max(built), 1, 2)), "after", "the build date, and may be later")
+    yield by_mtime
+
+
+def _epochs(pattern: re.Pattern[bytes], log: Log) -> list[int]:
+    return [int(epoch) * SECOND for epoch in pattern.findall(log.text) if 0.9e9 < int(epoch) < 4e9]
+
+
+def _year(log: Log, clue: _Clue) -> int:
+    """The year of the log's last line."""
+    middle = to_datetime(clue.time).year
+    ends = {year: _end(log, year) - clue.time for year in (middle - 1, middle, middle + 1)}
+    if clue.relation == "after":
+        return min(year for year, lead in ends.items() if lead >= -DAY)
+    if clue.relation == "before":
+        return max(year for year, lead in ends.items() if lead <= DAY)
+    return min(ends, key=lambda year: abs(ends[year]))
+
+
+def _end(log: Log, year: int) -> int:
+    logged = log.messages.logged
+    return int(_moved(logged[logged < _YEARLESS_BEFORE][-1:], np.array([year]))[0])
+
+
+def _completed(log: Log, last_year: int) -> Integers:
+    logged = log.messages.logged.copy()
+    rows = logged < _YEARLESS_BEFORE
+    steps = np.diff(logged[rows], prepend=logged[rows][0])
+    new_years = np.cumsum((steps < -182 * DAY).astype(np.int64) - (steps > 364 * DAY))  # shadows can step back over it
+    logged[rows] = _moved(logged[rows], last_year - new_years[-1] + new_years)
+    return logged
+
+
+def _moved(logged: Integers, years: Integers) -> Integers:
+    dates = (logged // DAY).astype("M8[D]")
+    month = dates.astype("M8[M]").astype(np.int64) % 12 + 1
+    day = (dates - dates.astype("M8[M]")).astype(np.int64)
+    firsts = days_since_1970(years, month, np.ones_like(day))
+    return np.where(firsts == INVALID, logged, (firsts + day) * DAY + logged % DAY)

@@ -1,0 +1,91 @@
+"""Tells which daemon wrote each message. The messages decide; a file's name only helps where they do not."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from condorlog.events.log import Log
+from condorlog.events.stamps import Integers
+from condorlog.times import MINUTE
+
+_BY_LOG_NAME = {
+    "negotiator": "negotiator",
+    "negot": "negotiator",
+    "match": "negotiator",
+    "schedaudit": "schedd_audit",
+    "schedd": "schedd",
+    "sched": "schedd",
+    "shadow": "shadow",
+    "starter": "starter",
+    "startd": "startd",
+    "start": "startd",
+    "master": "master",
+    "collector": "collector",
+    "sharedport": "shared_port",
+    "proc": "procd",
+    "xferstats": "transfer_stats",
+    "gridmanager": "gridmanager",
+    "jobrouter": "job_router",
+    "defrag": "defrag",
+    "cred": "credd",
+    "kbd": "kbdd",
+    "had": "had",
+    "gangliad": "gangliad",
+}
+LOG_NAME = re.compile(rf"({'|'.join(_BY_LOG_NAME)})[-_. ]?log", re.IGNORECASE)
+_WITH_RULES = {"negotiator", "schedd", "shadow", "startd", "starter", "master"}
+
+
+def daemon_named_by(name: str) -> str | None:
+    found = LOG_NAME.search(name.rpartition("/")[2])
+    return _BY_LOG_NAME[found[1].lower()] if found else None
+
+
+def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
+    """The rows of each daemon. A file that was put together from several logs gives several parts."""
+    everything = np.arange(len(log))
+    hint = daemon_named_by(log.label) or daemon_named_by(log.file)
+    names, writers = _writers(log)
+    counts = np.bincount(writers, minlength=len(names))
+    votes = Counter({name: int(count) for name, count in zip(names[1:], counts[1:], strict=True) if count})
+    if not votes or hint == "transfer_stats":  # which shadows write too, with their prefix
+        return [(hint or _likeliest(log), everything)]
+    if len(votes) == 1 and (hint in _WITH_RULES or not hint):
+        return [(next(iter(votes)), everything)]
+    if hint and _fits(hint, votes, log):
+        return [(hint, everything)]
+
+    parts = []
+    jumps = np.flatnonzero(np.diff(log.messages.logged) < -MINUTE) + 1
+    for rows in np.split(everything, jumps):
+        spread = _spread(writers[rows])
+        parts += [(names[number] or hint, rows[spread == number]) for number in np.unique(spread)]
+    return parts
+
+
+def _fits(hint: str, votes: Counter[str], log: Log) -> bool:
+    """Daemons share code, so a whole log may hold a few lines that are typical of another."""
+    others = votes.total() - votes[hint]
+    return others <= 0.1 * (votes.total() if hint in _WITH_RULES else len(log)) and not log.is_excerpt
+
+
+def _writers(log: Log) -> tuple[list[str], Integers]:
+    """For each message, the index of the one daemon that writes it; 0 if several could."""
+    numbers = {"": 0}
+    sole = [shape.daemons[0] if len(shape.daemons) == 1 else "" for shape in log.shapes]
+    writers = log.by_shape([numbers.setdefault(name, len(numbers)) for name in sole])
+    for event in log.events({"starting_up", "exiting"}):
+        writers[event.row] = numbers.setdefault((event.get("subsystem") or "").lower(), len(numbers))
+    return list(numbers), writers
+
+
+def _likeliest(log: Log) -> str | None:
+    shared = Counter(daemon for shape in log.shapes for daemon in shape.daemons)
+    return shared.most_common(1)[0][0] if shared else None
+
+
+def _spread(writers: Integers) -> Integers:
+    """A message that any daemon could write goes with the one before it, or at the start with the one after."""
+    known = writers > 0
+    return writers[np.maximum.accumulate(np.where(known, np.arange(len(writers)), known.argmax()))]

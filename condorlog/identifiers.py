@@ -1,0 +1,80 @@
+"""HTCondor's names for things, and the forms in which they can be compared."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+_ADDRESS = re.compile(r"<?(?:\[(?P<v6>[^\]]*)\]|(?P<host>[^:?>\s]*))(?::(?P<port>\w+))?(?:\?(?P<parameters>[^>]*))?")
+_BARE_IPV6 = re.compile(r"[0-9a-fA-F]*(?::[0-9a-fA-F.]*){2,}")
+_JOB = re.compile(r"(\d{1,18})(?:\.|, )(\d{1,18})")
+_DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_]*\d+)[_.]\d{1,4}")
+
+
+class Address(NamedTuple):
+    ip: str
+    port: str | None
+    sock: str | None
+    alias: str | None
+
+    @property
+    def endpoint(self) -> tuple[str, str | None, str | None]:
+        """Tells one daemon from the others: behind a shared port they differ only in `sock`."""
+        return self.ip, self.port, self.sock
+
+
+@lru_cache(maxsize=100_000)
+def parse_address(text: str) -> Address:
+    """Reads a sinful string, the one that a claim ID begins with, or a bare IP address."""
+    found = _ADDRESS.match(text)
+    if found is None or _BARE_IPV6.fullmatch(text):
+        return Address(text, None, None, None)
+    pairs = (item.partition("=") for item in (found["parameters"] or "").replace("&amp;", "&").split("&"))
+    parameters = {key: value for key, _, value in pairs}
+    return Address(found["v6"] or found["host"] or "", found["port"], parameters.get("sock"), parameters.get("alias"))
+
+
+@lru_cache(maxsize=1 << 16)
+def job_id(text: str | None) -> str | None:
+    """`12.0` for any spelling of it; None where the schedd writes -1 for "no job"."""
+    found = _JOB.fullmatch(text or "")
+    return f"{int(found[1])}.{int(found[2])}" if found else None
+
+
+def job_order(job: str) -> tuple[int, int]:
+    cluster, _, proc = job.partition(".")
+    return int(cluster), int(proc)
+
+
+def claim_key(claim_id: str) -> str:
+    """The startd's start time and the sequence number; the address before them has several spellings."""
+    return claim_id.rpartition(">")[2]
+
+
+def slot_id(slot: str | None) -> str | None:
+    """`slot1_3` for `slot1_3@host`; None if the name is only the host, as on old one-slot machines."""
+    return slot.partition("@")[0].replace(".", "_") if slot and ("@" in slot or _is_prefix(slot)) else None
+
+
+@lru_cache(maxsize=100_000)
+def parent_slot_id(slot: str | None) -> str | None:
+    """`slot1` for `slot1_3@host`: the slot that the negotiator matched."""
+    name = slot_id(slot)
+    dynamic = _DYNAMIC.fullmatch(name or "")
+    return dynamic[1] if dynamic else name
+
+
+def _is_prefix(slot: str) -> bool:
+    return bool(re.fullmatch(r"(?:slot|vm)\d+(?:[_.]\d+)?", slot))
+
+
+def user(submitter: str | None) -> str | None:
+    """The name without its domain, which only some logs give."""
+    return submitter and submitter.partition("@")[0]
+
+
+def is_ip(host: str) -> bool:
+    return ":" in host or bool(re.fullmatch(r"(?:[\dxX*]+\.){3}[\dxX*]+", host))
+
+
+def short_host(host: str) -> str:
+    return host if is_ip(host) else host.partition(".")[0]

@@ -1,0 +1,54 @@
+"""Undoes what mail and web pages do to characters."""
+
+import html
+import quopri
+import re
+
+_QUOTED_BYTE = re.compile(rb"=(?:[0-9A-F]{2}|\n)")
+_SURELY_QUOTED = re.compile(rb"=(?:3D|20\n|09|C2=A0|E2=80|\n(?<=[^\n]{70}=\n))")
+_DECLARED = re.compile(rb"\nContent-Transfer-Encoding: *quoted-printable", re.IGNORECASE)
+_QUOTE_MARKS = re.compile(rb"[> ]*")
+# Only with the semicolon: html.unescape alone would read an address's "&notify" or "&para" as an entity.
+_ENTITY = re.compile(r"&(?:amp;)?(?:lt|gt|amp|quot|apos|nbsp|#(?:3[2-9]|6[02]|160|x2[27]|x3[ceCE]));")
+_MARKUP = re.compile(r"<(?:br ?/?|/?(?:pre|code|tt|div|p|blockquote)|mailto:[^\s<>]{1,200})>")
+_TYPOGRAPHY = {
+    " ": "\xa0\u2007\u2009\u202f",
+    "'": "\u2018\u2019",
+    '"': "\u201c\u201d\u201e",
+    "-": "\u2011\u2013",
+    "--": "\u2014",
+    "...": "\u2026",
+    "": "\xad\u200b\ufeff",
+}
+
+
+def numbered_lines(text: bytes) -> list[tuple[int, str]]:
+    """The lines as they were typed. Numbers are missing where quoted-printable had spread one over several."""
+    if not _is_quoted_printable(text):
+        return list(enumerate(unescape(text).split("\n"), 1))
+    lines = []
+    held: list[bytes] = []
+    for number, line in enumerate([*text.split(b"\n"), b""], 1):
+        if held and held[0].startswith(b">") and (marks := _QUOTE_MARKS.match(held[0])):
+            line = line.removeprefix(marks[0])  # quoted again while still encoded
+        held.append(line)
+        if not line.endswith(b"="):
+            decoded = quopri.decodestring(b"\n".join(held)).replace(b"\r", b"").replace(b"\n", b" ")
+            lines.append((number + 1 - len(held), unescape(decoded)))
+            held = []
+    return lines
+
+
+def unescape(text: bytes) -> str:
+    characters = _MARKUP.sub("", text.decode(errors="replace"))
+    characters = _ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), characters)
+    for plain, fancy in _TYPOGRAPHY.items():
+        for character in fancy:
+            characters = characters.replace(character, plain)
+    return characters
+
+
+def _is_quoted_printable(text: bytes) -> bool:
+    if not _SURELY_QUOTED.search(text):
+        return False
+    return bool(_DECLARED.search(b"\n" + text)) or len(_QUOTED_BYTE.findall(text)) >= 0.9 * text.count(b"=")

@@ -1,0 +1,34 @@
+"""What the grammars know: whole messages, and the words that messages are made of."""
+
+import errno
+import os
+import re
+from functools import cache
+
+from condorlog_parsers.catalog import RULES
+from condorlog_parsers.lines import parse_line
+
+_MAX_PARSED = 4000
+_ZERO_DIGITS = str.maketrans("123456789", "000000000")
+_NUMBER = re.compile(r"\d+")
+LETTERS = re.compile(r"[A-Za-z]+")
+
+
+def is_known(line: str) -> bool:
+    # Rules are blind to digits, so without them the parser's cache answers most lines.
+    parsed = parse_line(line.translate(_ZERO_DIGITS)) if len(line) <= _MAX_PARSED else None
+    return parsed is not None and parsed.rule is not None
+
+
+def shape(token: str) -> str:
+    return _NUMBER.sub("0", token)
+
+
+def vocabulary(text: str) -> set[str]:
+    """The shapes of what stands between spaces, and the runs of letters within."""
+    return {*shape(text).split(), *LETTERS.findall(text)}
+
+
+@cache
+def daemon_vocabulary() -> set[str]:
+    return vocabulary(" ".join([*(rule.example for rule in RULES), *map(os.strerror, errno.errorcode)]))

@@ -1,0 +1,60 @@
+"""Gives each stamp a row of its own where a mail client ran the lines together and wrapped them anew."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from condorlog.read.paste.known import is_known
+from condorlog.read.paste.rows import Row
+
+_TIME = r"\d\d:\d\d:\d\d"
+_FULL_STAMP = re.compile(rf"(?:\d\d/\d\d/\d\d(?:\d\d)?|\d{{4}}-\d\d-\d\d) {_TIME}")
+_STAMP = re.compile(rf"{_FULL_STAMP.pattern}|\d\d?/\d\d? {_TIME}")
+_MID_LINE_STAMP = re.compile(rf"(?<=\s)(?:{_STAMP.pattern})(?=[ .]|$)")
+_STAMP_START = re.compile(r"(?<!\S)\d[\d/-]{0,9}(?: \d[\d:]{0,6})?$")
+# A date that a message or a sentence mentions, an event of a job's own log, or a daemon's stamp behind syslog's.
+_NO_NEW_MESSAGE = re.compile(
+    r"(?:\b(?:touched|[Aa]t|[Ss]ince|[Oo]n|until|[Aa]round|after|before|between)|\(\d+\.\d+\.\d+\)|\[\d+\]:| =)\s+$"
+)
+_STRAY_QUOTE_MARKS = re.compile(r"(?<!\s)(?:\s++>++)*+\s*+$")
+
+
+def mend_stamps(rows: list[Row]) -> list[Row]:
+    """Moves the start of a stamp that a wrap tore in two down to the rest of it."""
+    for before, row in pairwise(rows):
+        start = _STAMP_START.search(before.text, max(len(before.text) - 18, 0))
+        if not start or _FULL_STAMP.match(row.text) or before.text.endswith(f"touched {start[0]}"):
+            continue
+        for form, glue in ((_STAMP, " "), (_FULL_STAMP, "")):
+            if form.match(start[0] + glue + row.text[:20]):
+                row.text, row.mid_line = start[0] + glue + row.text, start.start() > 0
+                row.lines_up = row.number - before.number
+                before.text = _without_stray_marks(before.text[: start.start()])
+                break
+    return [row for row in rows if row.text]
+
+
+def split_at_stamps(rows: list[Row]) -> Iterator[Row]:
+    in_log = False
+    for row in rows:
+        in_log = row.is_head or (in_log and not row.after_blank)
+        text = row.text
+        starts = [
+            found.start()
+            for found in _MID_LINE_STAMP.finditer(text, 1)
+            if not _NO_NEW_MESSAGE.search(text, max(found.start() - 30, 0), found.start())
+        ]
+        if starts and not in_log:
+            in_log = text[: starts[0]].rstrip().endswith(":") or is_known(text[starts[0] : [*starts, None][1]])
+        if not starts or not in_log:
+            yield row
+            continue
+        yield replace(row, text=_without_stray_marks(text[: starts[0]]))
+        for start, end in pairwise([*starts, len(text)]):
+            part = _without_stray_marks(text[start:end])
+            yield replace(row, text=part, lines_up=0, is_head=True, mid_line=True, after_blank=False)
+
+
+def _without_stray_marks(text: str) -> str:
+    return _STRAY_QUOTE_MARKS.sub("", text)

@@ -1,0 +1,85 @@
+"""Takes the quote marks off each line."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+OPEN_ADDRESS = re.compile(r"<[^\s<>]*$")
+ADDRESS_END = re.compile(r"[^\s<>]*>")
+_OTHER_MARK = re.compile(r"[> \t]*+(\||[A-Za-z]{1,20}>)(?=[ \t>]|\d\d?/|$)")
+_FENCE = re.compile(r"^\{(?:code|noformat)(?::[^}]*)?\}(?=.)|(?<=.)(?:\{(?:code|noformat)\}|(?<!`)```)$")
+_IN_BACKTICKS = re.compile(r"(\s*)(?:`+|\{\{)(\d[^`]*?)(?:`+|\}\})?")
+_STAMP = re.compile(r"[> \t]*\d[\d/-]+[ T]\d\d:\d\d")
+
+
+@dataclass(slots=True)
+class Row:
+    """A line that is not blank, or a part of one."""
+
+    number: int
+    text: str
+    """Without the margin, and without space at either end."""
+    indent: str = ""
+    depth: int = 0
+    """How many quote marks stood before it."""
+    width: int = 0
+    """Of the whole line, margin included."""
+    after_blank: bool = False
+    ends_in_space: bool = False
+    mid_line: bool = False
+    lines_up: int = 0
+    """How far above its stamp begins, if a wrap tore that."""
+    is_head: bool = False
+    """Whether a message begins here."""
+    prefix: str = ""
+    """What grep and its like put before it."""
+    source: str = ""
+    """The file or host in the prefix."""
+
+
+def unquote(lines: list[tuple[int, str]]) -> list[Row]:
+    marks = "|".join([">", *_other_marks([line for _, line in lines])])
+    quoting = re.compile(rf"(?:[ \t]*+(?:{marks}))*+")
+    rows: list[Row] = []
+    after_blank = in_address = False
+    for number, line in lines:
+        quote = found[0] if (found := quoting.match(line)) else ""
+        if rows and (in_address or rows[-1].text.endswith((" -", " --"))) and _ends_in_text(quote, line, rows[-1]):
+            quote = quote[:-1].rstrip()
+        rest = line[len(quote) :].removeprefix(" " if quote else "")
+        if "`" in rest or "{" in rest:
+            rest = (
+                code[1] + code[2]
+                if (code := _IN_BACKTICKS.fullmatch(rest[:2000])) and len(rest) < 2000
+                else _FENCE.sub("", rest)
+            )
+        if text := rest.strip():
+            indent = rest[: len(rest) - len(rest.lstrip())]
+            depth = quote.count(">") + quote.count("|")
+            rows.append(Row(number, text, indent, depth, len(line.rstrip()), after_blank, rest.endswith(" ")))
+            in_address = ">" not in text and " " not in text if in_address and "<" not in text else is_in_address(text)
+        after_blank = not text
+    return rows
+
+
+def is_in_address(text: str) -> bool:
+    return OPEN_ADDRESS.match(text, max(text.rfind("<"), 0)) is not None
+
+
+def _other_marks(lines: list[str]) -> list[str]:
+    """ "|" and "Name>" quote only where they stand before a stamp or on line after line: "noUDP>" ends an address."""
+    marks: dict[str, None] = {}
+    for before, line in pairwise(["", *lines]):
+        found = _OTHER_MARK.match(line)
+        if found and not is_in_address(before) and (before.startswith(found[0]) or _STAMP.match(line, found.end())):
+            marks[found[1]] = None
+    return [r"\|(?![A-Z_]+:\d)" if mark == "|" else mark for mark in list(marks)[:10]]
+
+
+def _ends_in_text(quote: str, line: str, before: Row) -> bool:
+    """Whether the last ">" is no quote mark but the end of an address or arrow that a wrap tore off."""
+    rest = line[len(quote) :]
+    if not quote.endswith(">") or _STAMP.match(rest) or ADDRESS_END.match(rest.lstrip()):
+        return False
+    is_deeper = quote.count(">") + quote.count("|") > before.depth
+    return (is_deeper and (rest[:1] in " #:),.;" or not before.depth)) or rest.startswith(("#", ": ", ")"))

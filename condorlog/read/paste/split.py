@@ -1,0 +1,152 @@
+"""Sorts the lines of a pasted text into log excerpts and prose."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from condorlog.read.paste import wording
+from condorlog.read.paste.claims import join_claim_ids
+from condorlog.read.paste.escapes import numbered_lines, unescape
+from condorlog.read.paste.heads import mark_heads
+from condorlog.read.paste.known import is_known
+from condorlog.read.paste.plain import SAMPLED_ABOVE, has_usual_stamp, is_plain_log, sample
+from condorlog.read.paste.reflow import mend_stamps, split_at_stamps
+from condorlog.read.paste.rows import Row, unquote
+from condorlog.read.paste.unwrap import unwrap
+from condorlog.read.paste.wrapping import Wrapping
+
+_QUOTE_MARKS = re.compile(r"\n(?:>[ ]?)++")
+_TRAILING_ELISION = re.compile(r" ?(?:\[\.\.\.\]|\.\.\.)$")
+_LABEL_REACH = 3
+_MAX_UNUSUAL_LINES = 5
+
+
+@dataclass
+class Excerpt:
+    text: bytes
+    """The log as the daemon wrote it."""
+    lines: list[int]
+    """For each line of the text, the line of the file on which it begins."""
+    label: str
+    """What the surroundings call it: a grep prefix, a heading or a shell command."""
+
+
+@dataclass
+class Paste:
+    excerpts: list[Excerpt]
+    prose: str
+    """The file without quote marks and with the excerpts blanked, so that each line keeps its number."""
+
+
+def split_paste(text: bytes) -> Paste | None:
+    """None for a log as its daemon wrote it. Secrets are put together but stay in, in the prose too."""
+    if is_plain_log(text):
+        return None
+    if len(text) > SAMPLED_ABOVE and not _may_hold_log(text):
+        return Paste([], _QUOTE_MARKS.sub("\n", "\n" + unescape(text))[1:])
+
+    rows = _rows(text)
+    wrapping = Wrapping(rows)
+    excerpts: list[Excerpt] = []
+    prose = [""] * (text.count(b"\n") + 1)
+    between: list[str] = []
+    index = 0
+    while index < len(rows):
+        row = rows[index]
+        if row.is_head:
+            lines, index = _read_excerpt(rows, index, wrapping)
+            label = row.source or _label(between, excerpts[-1].label if excerpts else "")
+            excerpts.append(Excerpt("".join(f"{line}\n" for _, line in lines).encode(), [n for n, _ in lines], label))
+            between = []
+        else:
+            prose[row.number - 1] = row.indent + row.text
+            between.append(row.text)
+            index += 1
+    return None if _is_unchanged(text, excerpts) else Paste(excerpts, "\n".join(prose))
+
+
+def _rows(text: bytes) -> list[Row]:
+    rows = mend_stamps(unquote(numbered_lines(text)))
+    mark_heads(rows)
+    return join_claim_ids(list(split_at_stamps([row for row in rows if row.text])))
+
+
+def _may_hold_log(text: bytes) -> bool:
+    return has_usual_stamp(text) or any(row.is_head for window in sample(text) for row in _rows(window))
+
+
+def _read_excerpt(rows: list[Row], index: int, wrapping: Wrapping) -> tuple[list[tuple[int, str]], int]:
+    """The numbered lines of the excerpt that begins at `index`, and the index after it."""
+    lines: list[tuple[int, str]] = []
+    first = head = rows[index]
+    in_block = False
+    while index < len(rows):
+        row = rows[index]
+        indent = "" if row.is_head else row.indent if row.prefix else row.indent.removeprefix(head.indent)
+        if row.is_head:
+            if (row.depth, row.source) != (first.depth, first.source) and not row.mid_line:
+                break
+            head, in_block = row, row.text.startswith(wording.HEADERLESS)
+        elif _is_continuation(indent + row.text, row, head, in_block) or _is_enclosed(rows, index):
+            in_block = True
+        else:
+            break
+        line, n_rows = unwrap(rows, index, head, wrapping)
+        lines.append((row.number - row.lines_up, indent + _without_elision(line)))
+        index += n_rows
+    return lines, index
+
+
+def _is_continuation(line: str, row: Row, head: Row, in_block: bool) -> bool:
+    if row.after_blank and not head.after_blank and not head.text.endswith(":"):
+        return False
+    if row.prefix or (head.text.startswith("Stack dump") and " " not in row.text and "/" in row.text):
+        return True
+    return (wording.FURTHER_CONTINUATION if in_block else wording.CONTINUATION).match(line) is not None
+
+
+def _is_enclosed(rows: list[Row], index: int) -> bool:
+    """Lines close between two messages are the daemon's, unless they read as a person's."""
+    for row in rows[index : index + _MAX_UNUSUAL_LINES + 1]:
+        if row.after_blank or row.is_head:
+            return not row.after_blank
+        if any(reads(row.text) for reads in _READS_AS_PROSE):
+            return False
+    return False
+
+
+_READS_AS_PROSE = (wording.is_heading, wording.is_label, wording.is_mark, wording.is_personal, wording.is_sentence)
+
+
+def _without_elision(line: str) -> str:
+    """Dots that a person put at the end of a message."""
+    found = _TRAILING_ELISION.search(line, max(len(line) - 6, 0))
+    return line[: found.start()] if found and not is_known(line) and is_known(line[: found.start()]) else line
+
+
+def _label(between: list[str], previous: str) -> str:
+    words = [line for line in between if not wording.is_mark(line)][: -_LABEL_REACH - 1 : -1]
+    if not words:
+        return previous if any(map(wording.ELISION.fullmatch, between)) else ""
+    if head := wording.FILE_HEAD.fullmatch(words[0]):
+        return head[1]
+    return next(_labels(words), "")
+
+
+def _labels(nearest_first: list[str]) -> Iterator[str]:
+    yield from filter(wording.LOG_NAME.search, nearest_first)
+    yield from filter(wording.is_label, nearest_first[:1])
+
+
+def _is_unchanged(text: bytes, excerpts: list[Excerpt]) -> bool:
+    """Whether it was a plain log after all, perhaps with its first line cut short."""
+    if len(excerpts) != 1:
+        return False
+    opening, _, rest = text.partition(b"\n")
+    if excerpts[0].lines[0] == 2 and not wording.introduces(opening[:200].decode(errors="ignore")):
+        text = rest
+    return _bare_lines(text) == _bare_lines(excerpts[0].text)
+
+
+def _bare_lines(text: bytes) -> list[bytes]:
+    return [bare for line in text.split(b"\n") if (bare := line.rstrip())]

@@ -1,0 +1,80 @@
+"""What a line without a stamp looks like: a daemon's own continuation, a person's words, or a mark between the two."""
+
+import re
+
+_FRAME = r"\t?\S*(?:\(\S*\))? ?\[0x[0-9a-f]+\]"
+CONTINUATION = re.compile(
+    r"[A-Z_]\w* = \S|\|[A-Z_]+:\d+:|Step +Matched +Condition|Stack dump for process |Caught signal \d"
+    rf"|\s*Backtrace bt:|\t[A-Z]+ |slot type \d+: |\" into ClassAd|(?=.{{0,999}}\[0x){_FRAME}"
+)
+"""A line that a daemon writes straight after a stamped one."""
+FURTHER_CONTINUATION = re.compile(rf"[\w.]+ = |\[\d+\] |-{{5}}[- ]*(?![^\n])|\t|  |{CONTINUATION.pattern}")
+"""A line that may follow one of those."""
+HEADERLESS = ("Stack dump for process ", "Caught signal ")
+
+ELISION = re.compile(
+    r"(?:\. ?){2,}|--|:|\u22ee|(?:[\[<({]|\.{3}|-{2,}) ?(?:\.{2,}|[\w ,.-]{0,40}?"
+    r"\b(?:snip+(?:ed)?|cut|omitted|skipp\w+|removed|deleted|trimmed|truncated|repeat\w*|more|etc)\b[\w ,.-]{0,40}?)"
+    r" ?(?:[\]>)}]|\.{3}|-{2,})|snip",
+    re.IGNORECASE,
+)
+RULER = re.compile(r"[-=_*~#+]{3,}|(?:```|~~~)[\w -]*|\{(?:code|noformat|quote)(?::[^}]*)?\}")
+LOG_NAME = re.compile(
+    r"\b(?:[A-Z][A-Za-z]+Log|(?i:(?:sched|start|shadow|negot|master|collector|match)[a-z]*[ _.]?log))"
+)
+FILE_HEAD = re.compile(r"==> (.+) <==")
+_COMMAND = re.compile(
+    r"(?:\[?[\w.-]{1,40}@[^$#%<>]{1,80}[$#%]|[\w.-]{0,20}[$#%]|(?:PS )?[A-Z]:\\[^>]{0,80}>) ?[a-z][\w.-]+(?: |$)"
+    r"|(?:sudo|[ezx]?grep|tail|head|cat|less|journalctl|pdsh|ssh|condor_(?:q|status|history|config_val)) +[-\w/'\"$]"
+)
+_ANALYSIS = re.compile(r"-- (?:Schedd|Submitter):|\d+\.\d+: +\w|The Requirements expression|ID +OWNER")
+_PERSONAL = re.compile(
+    r"\bI\b(?!/)|\w\?$|\bwrote:$|^(?:From|To|Cc|Date|Sent|Subject): "
+    r"|(?<![\w./=-])(?i:we|my|our|me|you|please|thanks?|regards|cheers|hi|hello|here|anyone|ideas?|seems?|looks|why"
+    r"|what|how|then|meanwhile|happens?|shows?|says|repeats|nothing|forever|and so on)(?![\w/=-]|\.\w)"
+)
+_SENTENCE = re.compile(r"[A-Z][a-z']*,?(?: [a-z][a-z']*\b|[.!:,]?$)")
+_WORDS_ONLY = re.compile(r"\(?[^\W\d_]+(?:[ ,'-]{1,2}[^\W\d_]+){2,}[.:!]?\)?")
+
+
+def is_heading(line: str) -> bool:
+    """Whether the line opens something else, so that it cannot be the end of a wrapped message."""
+    if (
+        FILE_HEAD.fullmatch(line)
+        or _COMMAND.match(line)
+        or _ANALYSIS.match(line)
+        or line.startswith(("```", "{code", "{noformat"))
+    ):
+        return True
+    name = LOG_NAME.search(line, 0, 200)
+    return name is not None and (line.endswith(":") or (len(line) < 60 and "/" not in line and "UserLog" not in line))
+
+
+def is_label(line: str) -> bool:
+    return line.endswith(":") or line.startswith("#") or _COMMAND.match(line) is not None
+
+
+def is_mark(line: str) -> bool:
+    return len(line) < 200 and bool(ELISION.fullmatch(line) or RULER.fullmatch(line))
+
+
+def is_personal(line: str) -> bool:
+    """Daemons seldom use these words."""
+    return _PERSONAL.search(line) is not None
+
+
+def is_sentence(line: str) -> bool:
+    """Daemons write such lines too, but people write little else."""
+    return bool(_SENTENCE.match(line) or _WORDS_ONLY.fullmatch(line))
+
+
+def introduces(line: str) -> bool:
+    """Whether a file's first line is a person's, and not the end of a message that was cut."""
+    line = line.strip()
+    return (
+        is_heading(line)
+        or is_mark(line)
+        or (line[:1].isupper() and (line.endswith(":") or is_personal(line)))
+        or bool(re.match(r"[>|\s]*\d\d?/\d\d?[/ ][\d ]*\d\d:\d\d:\d\d ", line))
+        or bool(re.match(r"\S*Log\S*", line))
+    )

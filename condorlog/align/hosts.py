@@ -49,6 +49,9 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     for role, named_elsewhere in (("schedd", names.schedds), ("startd", names.machines)):
         _name_the_only_one([log for log in logs if ROLES.get(log.daemon or "") == role], named_elsewhere)
     settle(lambda log: place_of(log.file).host_folder())
+    submit_hosts = {log.host for log in logs if ROLES.get(log.daemon or "") == "schedd"}
+    names.schedds.update(filter(None, submit_hosts))
+    names.has_nameless_schedd = None in submit_hosts
 
 
 def _only(hosts: set[str | None]) -> str | None:

@@ -23,6 +23,7 @@ class Names:
     def __init__(self, logs: Iterable[Log]) -> None:
         self.machines: set[str] = set()
         self.schedds: set[str] = set()
+        self.has_nameless_schedd = False
         self._candidates: defaultdict[Hashable, set[str]] = defaultdict(set)
         self._startd_names: defaultdict[str, set[str]] = defaultdict(set)
         self._second_schedds: dict[Hashable, str] = {}
@@ -88,6 +89,16 @@ class Names:
         if self._second_schedds and address and (name := self._second_schedds.get(parse_address(address).endpoint)):
             return name
         return self.host(address)
+
+    def submit_host(self, peer: str | None) -> str | None:
+        """The schedd behind a shadow's address.
+
+        That can be a NAT's or another interface's. So where schedds are known, a stranger is left for the join to name.
+        """
+        host = self.host(peer)
+        if self.has_nameless_schedd or (self.schedds and host not in self.schedds and is_ip(host or "")):
+            return None
+        return host
 
     def add_second_schedd(self, address: str, name: str) -> None:
         """Job IDs repeat between two schedds on one host, so the second needs a name of its own."""

@@ -38,15 +38,20 @@ class Stream:
         """The first and last time of each log. Valid once the clocks are set."""
         return [(int(times.min()), int(times.max())) for times in (log.times for log in self.logs)]
 
-    @property
+    @cached_property
     def start(self) -> int:
         return min(first for first, _ in self.spans)
 
-    @property
+    @cached_property
     def end(self) -> int:
         return max(last for _, last in self.spans)
 
-    @property
+    def covers(self, time: int) -> bool:
+        """Whether the daemon was being read at that time. A whole log's silences count; gaps between excerpts do not."""
+        spans = [(self.start, self.end)] if self.is_whole else self.spans
+        return any(first - 2 * SECOND <= time <= last + 2 * SECOND for first, last in spans)
+
+    @cached_property
     def is_whole(self) -> bool:
         return not any(log.is_excerpt for log in self.logs)
 

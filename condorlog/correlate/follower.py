@@ -1,0 +1,78 @@
+"""The base of the classes that walk one daemon's log and keep its state."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, Self, TypeVar
+
+from condorlog.align import Names, Stream
+from condorlog.correlate.accounts import Account, Claim
+from condorlog.events import Event
+from condorlog.times import SECOND
+
+Handler = TypeVar("Handler", bound=Callable[[Any, Event], None])
+
+SAME_BREATH = 2 * SECOND
+"""Lines that a daemon writes about one thing are at most this far apart."""
+
+NETWORK_DETAIL = (
+    "authentication_failed",
+    "ccb_failed",
+    "connect_failed",
+    "denied_by_peer",
+    "error_stack",
+    "handshake_failed",
+    "read_timed_out",
+    "session_rejected",
+    "socket_closed",
+)
+"""Lines that give the reason for the failure line that follows them."""
+
+
+def on(*kinds: str) -> Callable[[Handler], Handler]:
+    """Marks the method that handles these kinds of event."""
+
+    def mark(handler: Handler) -> Handler:
+        handler.kinds = kinds  # type: ignore[attr-defined]
+        return handler
+
+    return mark
+
+
+class Follower:
+    handlers: ClassVar[dict[str, Callable[[Any, Event], None]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = {kind: method for method in vars(cls).values() for kind in getattr(method, "kinds", ())}
+        cls.handlers = cls.handlers | own
+
+    def __init__(self, stream: Stream, names: Names) -> None:
+        self.stream, self.names = stream, names
+        self.accounts: list[Account] = []
+        self.claims: list[Claim] = []
+        self._context: list[Event] = []
+
+    def run(self) -> Self:
+        handlers = self.handlers
+        for event in self.stream.events(handlers):
+            handlers[event.kind or ""](self, event)
+        self.finish()
+        return self
+
+    def finish(self) -> None:
+        """Called when the log ends."""
+
+    def keep(self, account: Account) -> Account:
+        self.accounts.append(account)
+        return account
+
+    def remember(self, event: Event) -> None:
+        """Holds a line that names no job or slot, for the line that soon will."""
+        self._context = [*self._context[-7:], event]
+
+    def recall(self, now: Event, about: Callable[[Event], object] = bool) -> list[Event]:
+        """Hands over the remembered lines that were written just before this one."""
+        if not self._context:
+            return []
+        recent = [event for event in self._context if now.time - event.time <= SAME_BREATH]
+        taken = [event for event in recent if about(event)]
+        self._context = [event for event in recent if event not in taken]
+        return taken

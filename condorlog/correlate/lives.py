@@ -1,0 +1,127 @@
+"""Finds the deaths of long-lived daemons, from their own logs and from their master's."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+
+from condorlog.align import Stream
+from condorlog.events import Event
+from condorlog.times import MINUTE, SECOND
+
+_ONE_PER_JOB = {"shadow", "starter", "gridmanager", "transfer_stats", "procd", "schedd_audit", None}
+_LAST_WORDS = {"fatal_error", "caught_signal", "stack_dump", "unhandled_exception", "startd_aborting"}
+_FAREWELLS = {"exiting", "stop_requested", "all_children_gone", "startd_stopping"}
+_SAME_DEATH = 30 * SECOND
+
+
+@dataclass(eq=False)
+class Crash:
+    daemon: str
+    host: str | None
+    time: int
+    events: list[Event]
+    back_at: int | None = None
+    silent: bool = False
+    """Only a fresh start shows it: the daemon was killed, or the host lost power."""
+
+
+def find_crashes(streams: list[Stream]) -> list[Crash]:
+    by_daemon: defaultdict[tuple[str, str], list[Crash]] = defaultdict(list)
+    for stream in streams:
+        if stream.daemon not in _ONE_PER_JOB:
+            for crash in (*_in_own_log(stream), *(_in_master_log(stream) if stream.daemon == "master" else ())):
+                by_daemon[stream.host or stream.logs[0].file, crash.daemon].append(crash)
+    return sorted((crash for group in by_daemon.values() for crash in _merged(group)), key=attrgetter("time"))
+
+
+def _in_own_log(stream: Stream) -> Iterator[Crash]:
+    crash: Crash | None = None
+    leaving = False
+    started: Event | None = None
+    for event in stream.events({"starting_up", *_LAST_WORDS, *_FAREWELLS}):
+        if event.kind in _FAREWELLS:
+            leaving = True
+        elif event.kind in _LAST_WORDS:
+            if crash and event.time - crash.events[-1].time <= _SAME_DEATH:
+                crash.events.append(event)
+            elif not _is_forked_child(event, started):
+                yield (crash := Crash(stream.daemon or "", stream.host, event.time, [event]))
+        else:
+            if crash:
+                crash.back_at = event.time
+            elif not leaving and (last := _last_sign_of_life(event, started)):
+                yield Crash(stream.daemon or "", stream.host, last.time, [last, event], event.time, silent=True)
+            crash, leaving, started = None, False, event
+
+
+def _is_forked_child(event: Event, banner: Event | None) -> bool:
+    """The schedd forks to answer queries, and such a child's death is not the schedd's."""
+    pids = {event.get("pid"), banner and banner.get("pid")}
+    return len(pids) == 2 and None not in pids
+
+
+def _last_sign_of_life(banner: Event, previous_banner: Event | None) -> Event | None:
+    """The former process's last line, if this file has one. A new process writes some lines before its banner."""
+    log = banner.log
+    if log.is_excerpt and previous_banner is None:
+        return None
+    for row in range(banner.row - 1, max(banner.row - 200, -1), -1):
+        event = log.event(row)
+        other_process = event.get("pid") not in (None, banner.get("pid"))
+        if other_process or banner.time - event.time > 2 * SECOND or event.kind == "own_address":
+            return event if previous_banner or banner.time - event.time > 10 * SECOND or row > 30 else None
+    return None
+
+
+def _in_master_log(stream: Stream) -> Iterator[Crash]:
+    told_to_stop: set[int | None] = set()
+    down: dict[str, Crash] = {}
+    kinds = {"child_died", "child_exited", "child_killed", "child_signalled", "child_started", "child_not_started"}
+    for event in stream.events(kinds):
+        program = (event.get("path") or "").replace("\\", "/").rpartition("/condor_")[2]
+        daemon = (event.get("child") or program.split(" ")[0].removesuffix(".exe")).lower()
+        if event.kind == "child_signalled":
+            if "HUP" not in (event.get("signal") or ""):
+                told_to_stop.add(event.number("child_pid"))
+        elif event.kind == "child_started":
+            told_to_stop.discard(event.number("child_pid"))
+            if crash := down.pop(daemon, None):
+                crash.back_at = event.time
+        elif event.number("exit_code") not in (0, 99) and not _obeyed(event, told_to_stop):
+            down[daemon] = Crash(daemon, stream.host, event.time, [event])
+            yield down[daemon]
+
+
+def _obeyed(death: Event, told_to_stop: set[int | None]) -> bool:
+    return death.number("child_pid") in told_to_stop and not any(
+        word in death.headline for word in ("Segmentation", "Abort")
+    )
+
+
+def _merged(crashes: list[Crash]) -> list[Crash]:
+    """The master and the daemon tell of the same death."""
+    merged: list[Crash] = []
+    for crash in sorted(crashes, key=lambda crash: crash.back_at if crash.silent and crash.back_at else crash.time):
+        earlier = merged[-1] if merged else None
+        if (
+            earlier is None
+            or earlier.events[0].log.daemon == crash.events[0].log.daemon
+            or not _same_death(earlier, crash)
+        ):
+            merged.append(crash)
+        else:
+            earlier.events += [] if crash.silent else crash.events
+            earlier.back_at = earlier.back_at or crash.back_at
+    return merged
+
+
+def _same_death(earlier: Crash, later: Crash) -> bool:
+    if len({event.log.daemon for event in earlier.events}) > 1:
+        return False
+    if later.silent:
+        return (
+            later.time - _SAME_DEATH <= earlier.time
+            and (later.back_at or 0) - (earlier.back_at or earlier.time) <= MINUTE
+        )
+    return later.time - earlier.time <= _SAME_DEATH and later.time <= (earlier.back_at or later.time)

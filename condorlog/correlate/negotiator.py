@@ -1,0 +1,263 @@
+"""Follows the negotiator: cycles, the submitter being served, and each group's standing against its quota."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from condorlog.align import Names, Stream
+from condorlog.correlate.accounts import Account, Phase
+from condorlog.correlate.follower import NETWORK_DETAIL, SAME_BREATH, Follower, on
+from condorlog.events import Event
+from condorlog.identifiers import job_id
+from condorlog.times import MINUTE
+
+_NO_GROUP = "<none>"
+
+
+@dataclass(eq=False)
+class Cycle:
+    start: int
+    opening: Event
+    number: int = 0
+    end: int | None = None
+    aborted: bool = False
+    warming_up: bool = False
+    """The negotiator has just started, and has yet to see a machine."""
+    uses_groups: bool = False
+    n_slots: int | None = None
+    n_submitters: int | None = None
+    n_matched: int = 0
+    n_rejected: int = 0
+    out_of_time: list[tuple[str | None, Event]] = field(default_factory=list)
+    """The submitters whom a time limit cut short or skipped."""
+
+
+class NegotiatorFollower(Follower):
+    def __init__(self, stream: Stream, names: Names) -> None:
+        super().__init__(stream, names)
+        self.cycles: list[Cycle] = []
+        self._cycle: Cycle | None = None
+        self._started: int | None = None
+        self._submitter: str | None = None
+        self._schedd: str | None = None
+        self._opening: Event | None = None
+        self._over_share: Event | None = None
+        self._outages: dict[tuple[str | None, str | None], Account] = {}
+        self._groups = _Groups()
+
+    @on("starting_up")
+    def _restarted(self, event: Event) -> None:
+        self._close_cycle()
+        self._started = event.time
+
+    @on("cycle_started")
+    def _cycle_started(self, event: Event) -> None:
+        self._close_cycle()
+        warming_up = self._started is not None and event.time - self._started <= 5 * MINUTE
+        self._cycle = Cycle(event.time, event, warming_up=warming_up)
+        self.cycles.append(self._cycle)
+
+    @on("cycle_finished")
+    def _cycle_finished(self, event: Event) -> None:
+        if self._cycle:
+            self._cycle.end = event.time
+        self._close_cycle()
+
+    def _close_cycle(self) -> None:
+        if self._cycle:
+            self._cycle.uses_groups = self._groups.in_use
+        self.accounts += self._groups.close()
+        self.accounts += self._outages.values()
+        self._cycle, self._outages, self._groups = None, {}, _Groups()
+        self._submitter = self._schedd = self._opening = None
+
+    def finish(self) -> None:
+        self._close_cycle()
+        # A cached connection is found dead once after a schedd restarts, and the next try works.
+        troubled = defaultdict(set)
+        for account in self.accounts:
+            if account.phase is Phase.NEGOTIATION and account.cycle:
+                troubled[account.schedd].add(account.cycle)
+        following = dict(zip(self.cycles, self.cycles[1:], strict=False))
+        for account in self.accounts:
+            if account.first("schedd_socket_stale") and not account.first(
+                "schedd_connect_failed", "negotiate_not_sent"
+            ):
+                account.incidental = (
+                    account.cycle is not None and following.get(account.cycle) not in troubled[account.schedd]
+                )
+
+    def _account(self, phase: Phase, events: list[Event]) -> Account:
+        time = events[-1].time
+        return Account(
+            self.stream, phase, time, events, self._schedd, None, self._submitter, cycle=self._cycle, end=time
+        )
+
+    # The collector
+
+    @on("pool_size")
+    def _pool_size(self, event: Event) -> None:
+        n_slots, n_submitters = event.number("n_slots"), event.number("n_submitters")
+        if self._cycle:
+            self._cycle.n_slots, self._cycle.n_submitters = n_slots, n_submitters
+        if n_slots:
+            self._started = None
+        elif n_submitters:
+            self._pool_trouble(event)
+
+    @on("ads_not_fetched", "cycle_aborted", "pool_size_zero")
+    def _pool_trouble(self, event: Event) -> None:
+        self._submitter = self._schedd = None
+        if self._cycle and event.kind in ("ads_not_fetched", "cycle_aborted"):
+            self._cycle.aborted = True
+        self._outage(event)
+        if event.kind == "cycle_aborted":
+            self._close_cycle()
+
+    # One submitter's session
+
+    @on("submitter_started", "prefetch_started", "schedd_socket")
+    def _session(self, event: Event) -> None:
+        self._take_names(event)
+        self._over_share = None
+        self._opening = event if event.get("schedd_addr") else None
+
+    def _take_names(self, event: Event) -> None:
+        submitter, address = event.get("submitter"), event.get("schedd_addr")
+        if submitter or address:
+            self._submitter, self._schedd = submitter, self.names.schedd(address)
+
+    @on(*NETWORK_DETAIL, "collector_unresolved", "concurrency_usage")
+    def _detail(self, event: Event) -> None:
+        self.remember(event)
+
+    @on("schedd_connect_failed", "negotiate_not_sent", "schedd_socket_stale", "schedd_silent", "schedd_hung_up")
+    def _schedd_trouble(self, event: Event) -> None:
+        self._take_names(event)
+        self._outage(event)
+
+    @on("submitter_ignored")
+    def _submitter_ignored(self, event: Event) -> None:
+        self._outage(event)
+        if not self._cycle:  # an excerpt without cycles: the next failure is another one
+            self._close_cycle()
+
+    def _outage(self, event: Event) -> None:
+        """The early fetch and the main pass fail alike, and make one account between them."""
+        events = [*self.recall(event), event]
+        if known := self._outages.get((self._submitter, self._schedd)):
+            known.events += events
+        else:
+            opening = [self._opening] if self._opening and self._schedd else []
+            self._outages[self._submitter, self._schedd] = self._account(Phase.NEGOTIATION, opening + events)
+
+    @on("submitter_out_of_time")
+    def _out_of_time(self, event: Event) -> None:
+        if self._cycle:
+            self._cycle.out_of_time.append((event.get("submitter") or self._submitter, event))
+
+    # Requests
+
+    @on("matched")
+    def _matched(self, event: Event) -> None:
+        account = self._answer(Phase.MATCH, event)
+        account.slot = event.get("slot")
+        account.machine = self.names.machine(account.slot, event.get("startd_addr"))
+        self._groups.matched()
+        if self._cycle:
+            self._cycle.n_matched += 1
+
+    @on("rejected")
+    def _rejected(self, event: Event) -> None:
+        account = self._answer(Phase.REJECTION, event)
+        account.events += [
+            *self.recall(event, lambda detail: detail.kind == "concurrency_usage"),
+            *filter(None, [self._over_share]),
+        ]
+        self._groups.rejected(account)
+        if self._cycle:
+            self._cycle.n_rejected += 1
+
+    def _answer(self, phase: Phase, event: Event) -> Account:
+        self._take_names(event)
+        if self._outages:  # the main pass got through where the early fetch had not
+            self._outages.pop((self._submitter, self._schedd), None)
+        account = self.keep(self._account(phase, [event]))
+        account.job_id = job_id(event.get("job_id"))
+        return account
+
+    @on("rejection_reason")
+    def _reason_apart(self, event: Event) -> None:
+        if (
+            self.accounts
+            and self.accounts[-1].phase is Phase.REJECTION
+            and event.time - self.accounts[-1].time <= SAME_BREATH
+        ):
+            self.accounts[-1].events.append(event)
+
+    @on("over_share")
+    def _share_exceeded(self, event: Event) -> None:
+        self._over_share = event
+
+    @on("ceiling_reached")
+    def _ceiling_reached(self, event: Event) -> None:
+        self._submitter = event.get("submitter") or self._submitter
+        self.keep(self._account(Phase.REJECTION, [event]))
+
+    # Accounting groups
+
+    @on("quota_row")
+    def _quota_row(self, event: Event) -> None:
+        self._groups.rows[event.get("group")] = event
+
+    @on("group_started")
+    def _group_started(self, event: Event) -> None:
+        self._groups.current = event.get("group")
+
+    @on("group_at_quota")
+    def _group_at_quota(self, event: Event) -> None:
+        account = self._account(Phase.REJECTION, [event])
+        account.schedd = account.submitter = None
+        self._groups.halted[event.get("group")] = account
+
+
+class _Groups:
+    """One cycle's groups. A group at its quota is told "no match found", so the quota has to be read from around."""
+
+    def __init__(self) -> None:
+        self.current: str | None = None
+        self.rows: dict[str | None, Event] = {}
+        self.halted: dict[str | None, Account] = {}
+        self._n_matched: Counter[str | None] = Counter()
+        self._rejections: defaultdict[str | None, list[Account]] = defaultdict(list)
+
+    @property
+    def in_use(self) -> bool:
+        return self.current is not None
+
+    def matched(self) -> None:
+        self._n_matched[self.current] += 1
+
+    def rejected(self, account: Account) -> None:
+        self._rejections[self.current].append(account)
+        if self._is_capped(self.current):
+            account.events.append(self.rows[self.current])
+
+    def _is_capped(self, group: str | None) -> bool:
+        row = self.rows.get(group)
+        if row is None or group == _NO_GROUP:
+            return False
+        quota, used, requested = (float(row.get(name) or 0) for name in ("quota", "used", "requested"))
+        return used + self._n_matched[group] >= quota and requested > quota and row.get("accepts_surplus") == "N"
+
+    def close(self) -> list[Account]:
+        """Gives an account for each group that was turned away whole, without a job being named."""
+        unnamed = []
+        for group, account in self.halted.items():
+            if group == _NO_GROUP or (group in self.rows and not self._is_capped(group)):
+                continue
+            for rejection in self._rejections[group]:
+                rejection.events += account.events
+            if not self._rejections[group]:
+                account.events += filter(None, [self.rows.get(group)])
+                unnamed.append(account)
+        return unnamed

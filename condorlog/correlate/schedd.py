@@ -1,0 +1,282 @@
+"""Follows a schedd: the claims that it asks for and holds, and the shadows that it starts on them."""
+
+from collections import defaultdict
+
+from condorlog.align import Names, Stream
+from condorlog.correlate.accounts import Account, Claim, Phase
+from condorlog.correlate.follower import NETWORK_DETAIL, SAME_BREATH, Follower, on
+from condorlog.events import Event
+from condorlog.identifiers import job_id, parse_address
+from condorlog.times import SECOND
+
+_ClaimKey = tuple[str | None, str | None]
+_AFTERMATH = 5 * SECOND
+_REQUEST_FAILURES = (
+    "claim_not_accepted",
+    "claim_unanswered",
+    "claim_canceled",
+    "claim_not_sent",
+    "claim_timed_out",
+    "startd_connect_failed",
+    "claim_job_unusable",
+)
+
+
+class ScheddFollower(Follower):
+    def __init__(self, stream: Stream, names: Names) -> None:
+        super().__init__(stream, names)
+        self.queue_changes: list[Event] = []
+        self._by_pid: dict[int | None, Account] = {}
+        self._latest_run: dict[str | None, Account] = {}
+        self._claim_for: dict[str | None, Claim] = {}
+        self._between_jobs: defaultdict[_ClaimKey, list[Account]] = defaultdict(list)
+        self._failing: dict[_ClaimKey, Account] = {}
+        self._orphans: dict[str | None, Account] = {}
+        self._just_ended: Account | None = None
+        self._denial: Account | None = None
+        self._has_negotiated = False
+
+    def _account(self, phase: Phase, event: Event) -> Account:
+        slot = event.get("slot")
+        machine = self.names.machine(slot, event.get("startd_addr"))
+        job, submitter, claim_id = job_id(event.get("job_id")), event.get("submitter"), event.get("claim_id")
+        end = None if phase is Phase.RUN else event.time
+        return Account(
+            self.stream, phase, event.time, [event], self.stream.name, job, submitter, machine, slot, claim_id, end=end
+        )
+
+    @on("starting_up")
+    def _restarted(self, event: Event) -> None:
+        """The shadows die with their schedd, but their jobs run on and may be found again."""
+        self._orphans |= {run.job_id: run for run in self._by_pid.values()}
+        for claim in self._claim_for.values():
+            claim.end = event.time
+        for state in (self._by_pid, self._claim_for, self._between_jobs, self._failing):
+            state.clear()
+
+    # Negotiation
+
+    @on("negotiated")
+    def _negotiated(self, event: Event) -> None:
+        self._has_negotiated = True
+        if event.number("n_rejected") and not event.number("n_matched"):
+            self.keep(self._account(Phase.REJECTION, event))
+
+    @on("job_rejected", "parallel_job_too_large", "parallel_groups_missing")
+    def _rejected(self, event: Event) -> None:
+        account = self.keep(self._account(Phase.REJECTION, event))
+        if cluster := event.get("cluster"):
+            account.job_id = job_id(f"{cluster}.0")
+
+    @on("permission_denied", "negotiator_refused")
+    def _negotiator_denied(self, event: Event) -> None:
+        if event.kind == "permission_denied" and not (event.get("command") or "").startswith("NEGOTIATE"):
+            return
+        if self._denial and event.time - self._denial.time <= SAME_BREATH:  # the early fetch, then the main pass
+            self._denial.events.append(event)
+        else:
+            self._denial = self.keep(self._account(Phase.NEGOTIATION, event))
+
+    # Claims
+
+    @on(*NETWORK_DETAIL, "released_by_startd", "claim_unneeded", "shadow_not_created", "program_missing")
+    def _detail(self, event: Event) -> None:
+        self.remember(event)
+
+    @on(*_REQUEST_FAILURES)
+    def _request_failed(self, event: Event) -> None:
+        """One failure takes up to four lines, in varying order, and only some of them name the job."""
+        said = self._account(Phase.REQUEST, event)
+        account = self._failing.get((said.machine, said.slot))
+        if account and _same_failure(account, said):
+            account.events.append(event)
+            account.job_id = account.job_id or said.job_id
+            account.phase, account.incidental = Phase.REQUEST, False
+        else:
+            account = self._failing[said.machine, said.slot] = self.keep(said)
+        if event.kind != "claim_not_accepted":
+            account.events[-1:-1] = self.recall(event, lambda detail: _explains(detail, event))
+
+    @on("match_deleted")
+    def _match_deleted(self, event: Event) -> None:
+        said = self._account(Phase.CLAIMED, event)
+        key = said.machine, said.slot
+        context = self.recall(event, lambda detail: detail.kind == "claim_unneeded" or _released_by(detail, event))
+        failure = self._failing.get(key) or self._failing.get((None, None))  # 6.8 does not say which claim was refused
+        if failure and not failure.first("match_deleted") and _same_failure(failure, said):
+            failure.events.append(event)
+            failure.job_id, failure.machine = failure.job_id or said.job_id, said.machine
+        elif run := self._run_on_claim(said):
+            run.events += [*context, event]
+            self._end_claim(run, event)
+        elif (claim := self._claim_for.pop(said.job_id, None)) or not any(e.kind == "claim_unneeded" for e in context):
+            # A claim older than the log ends like this too, so only the startd's part makes it a failure.
+            said.events[:0] = context
+            said.incidental = not (context and self._has_negotiated and said.job_id and not claim)
+            self._failing[key] = self.keep(said)
+            if claim:
+                claim.end = event.time
+
+    def _run_on_claim(self, deleted: Account) -> Account | None:
+        """The last run on the claim. The line's job is that run's, but a held job's reads `2.-1`."""
+        run = self._latest_run.get(deleted.job_id)
+        if run and run.resumed and run.machine is None and deleted.time - run.time <= _AFTERMATH:
+            run.machine, run.slot, run.submitter = deleted.machine, deleted.slot, deleted.submitter
+            return run
+        if run and run.claim and run.claim is self._claim_for.get(deleted.job_id) and run.machine == deleted.machine:
+            return run
+        waiting = self._between_jobs.get((deleted.machine, deleted.slot))
+        return waiting[-1] if waiting and not deleted.job_id else None
+
+    def _end_claim(self, run: Account, event: Event) -> None:
+        self._take_claim_from(run)
+        if run.claim is None:
+            self.claims.append(Claim(run.machine, run.slot, self.stream.start, event.time, resumed=True))
+        else:
+            run.claim.end = event.time
+
+    def _take_claim_from(self, run: Account) -> None:
+        if self._claim_for.get(run.job_id) is run.claim:
+            self._claim_for.pop(run.job_id, None)
+        if run in (waiting := self._between_jobs.get((run.machine, run.slot), [])):
+            waiting.remove(run)
+
+    @on("claim_reused")
+    def _claim_reused(self, event: Event) -> None:
+        said = self._account(Phase.CLAIMED, event)
+        waiting = self._between_jobs.get((said.machine, said.slot))
+        if waiting and (claim := waiting[-1].claim):
+            self._take_claim_from(waiting[-1])
+        else:
+            claim = self._new_claim(said, resumed=True)
+        self._claim_for[said.job_id] = claim
+
+    def _new_claim(self, said: Account, resumed: bool) -> Claim:
+        start = self.stream.start if resumed else said.time
+        self.claims.append(Claim(said.machine, said.slot, start, None, said.claim_id, said.submitter, resumed))
+        return self.claims[-1]
+
+    @on("claim_gone_before_shadow")
+    def _claim_gone(self, event: Event) -> None:
+        said = self._account(Phase.CLAIMED, event)
+        earlier = next((one for one in reversed(self.accounts[-20:]) if one.job_id == said.job_id), None)
+        if earlier and earlier.phase is Phase.CLAIMED:
+            earlier.events.append(event)
+            earlier.incidental = False
+        else:
+            self.keep(said)
+
+    # Shadows
+
+    @on("shadow_started")
+    def _shadow_started(self, event: Event) -> None:
+        run = self._account(Phase.RUN, event)
+        orphan = self._orphans.pop(run.job_id, None)
+        if orphan and orphan.machine == run.machine and not run.slot:  # a reconnect names no slot
+            run = orphan
+            run.events.append(event)
+            if run.claim:
+                run.claim.end, self._claim_for[run.job_id] = None, run.claim
+        else:
+            run.resumed = not run.slot and bool(run.submitter)
+            self.keep(run)
+        self._start(run, event)
+
+    @on("shadow_reused")
+    def _shadow_reused(self, event: Event) -> None:
+        run = self.keep(self._account(Phase.RUN, event))
+        previous = self._just_ended
+        if (
+            run.job_id not in self._claim_for
+            and previous
+            and previous.claim
+            and previous.pid == event.number("shadow_pid")
+        ):
+            self._take_claim_from(previous)
+            self._claim_for[run.job_id] = previous.claim
+        if claim := self._claim_for.get(run.job_id):
+            run.machine, run.slot, run.submitter, run.claim_id = (
+                claim.machine,
+                claim.slot,
+                claim.submitter,
+                claim.claim_id,
+            )
+        self._start(run, event)
+
+    def _start(self, run: Account, event: Event) -> None:
+        claim = self._claim_for.get(run.job_id)
+        if earlier := self._latest_run.get(run.job_id):
+            waiting = self._between_jobs.get((earlier.machine, earlier.slot), [])
+            waiting[:] = [other for other in waiting if other is not earlier or other.claim is not claim]
+        if claim is None or claim.machine != run.machine:
+            claim = self._claim_for[run.job_id] = self._new_claim(run, run.resumed)
+        run.claim, run.pid = claim, event.number("shadow_pid")
+        self._by_pid[run.pid] = self._latest_run[run.job_id] = run
+
+    @on("shadow_not_started")
+    def _shadow_not_started(self, event: Event) -> None:
+        run = self.keep(self._account(Phase.RUN, event))
+        run.events[:0] = self.recall(event, lambda detail: detail.kind in ("shadow_not_created", "program_missing"))
+        run.end, self._failing[run.machine, run.slot] = event.time, run
+
+    @on("shadow_exited", "shadow_died")
+    def _shadow_ended(self, event: Event) -> None:
+        job = job_id(event.get("job_id"))
+        run = self._by_pid.pop(event.number("shadow_pid"), None)
+        if run and job in (None, run.job_id):
+            run.events.append(event)
+        elif (
+            self._just_ended
+            and self._just_ended.pid == event.number("shadow_pid")
+            and job in (None, self._just_ended.job_id)
+        ):
+            return  # a shadow that reported its result and then left
+        else:
+            run = self._latest_run[job] = self.keep(self._account(Phase.RUN, event))
+            run.resumed, run.pid = True, event.number("shadow_pid")
+        run.end, self._just_ended = event.time, run
+        if run.claim and run.submitter == "DedicatedScheduler":  # its claims go back to a pool, with no line
+            self._claim_for.pop(run.job_id, None)
+        elif run.claim and run.claim.end is None:
+            self._between_jobs[run.machine, run.slot].append(run)
+
+    @on("shadow_exit_explained", "too_many_exceptions", "dedicated_claims_released")
+    def _aftermath(self, event: Event) -> None:
+        if self._just_ended and event.time - (self._just_ended.end or 0) <= SAME_BREATH:
+            self._just_ended.events.append(event)
+
+    # The queue
+
+    @on("held_after_run", "job_held", "vacate_sent")
+    def _stopped_by_schedd(self, event: Event) -> None:
+        job = job_id(event.get("job_id"))
+        run = self._latest_run.get(job)
+        if run and (run.end is None or event.time - run.end <= _AFTERMATH):
+            run.events.append(event)
+        elif event.kind != "vacate_sent":
+            self.keep(self._account(Phase.QUEUE, event))
+
+    @on("job_released", "job_removed")
+    def _queue_changed(self, event: Event) -> None:
+        self.queue_changes.append(event)
+
+
+def _same_failure(known: Account, said: Account) -> bool:
+    repeats = known.first(said.events[0].kind or "")
+    other_job = known.job_id and said.job_id and known.job_id != said.job_id
+    return said.time - known.events[-1].time <= SAME_BREATH and not repeats and not other_job
+
+
+def _ip(event: Event) -> str:
+    return parse_address(event.get("startd_addr") or "").ip
+
+
+def _explains(detail: Event, failure: Event) -> bool:
+    peer = detail.get("peer") or ""
+    return detail.kind in NETWORK_DETAIL and (
+        "<" not in peer or f"{_ip(failure)}:" in peer or f"{_ip(failure)}]" in peer
+    )
+
+
+def _released_by(detail: Event, deletion: Event) -> bool:
+    return detail.kind == "released_by_startd" and _ip(detail) == _ip(deletion)

@@ -1,0 +1,112 @@
+"""Follows the shadows of one submit host. They share a file, so each is told from the others by its pid."""
+
+from dataclasses import replace
+
+from condorlog.align import Names, Stream
+from condorlog.correlate.accounts import Account, Phase
+from condorlog.correlate.follower import Follower, on
+from condorlog.events import Event
+from condorlog.identifiers import job_id
+from condorlog.times import MINUTE
+
+_DETAIL = ("connect_failed", "denied_by_peer")
+_SAID_ONCE = (*_DETAIL, "locate_failed", "reconnect_try_failed", "transfer_completed", "run_delayed")
+_CONNECTION = ("starter_lost", "reconnecting", "reconnected", "reconnect_failed")
+_TROUBLE = (
+    "refusal_analysis",
+    "shadow_setup_failed",
+    "directory_missing",
+    "transfer_error",
+    "transfer_failed",
+    "result_lost",
+)
+_DECISIONS = ("job_ended_without_output", "going_on_hold", "being_removed", "being_requeued", "removal_requested")
+
+
+class ShadowFollower(Follower):
+    def __init__(self, stream: Stream, names: Names) -> None:
+        super().__init__(stream, names)
+        self._by_pid: dict[int | None, Account] = {}
+        self._by_job: dict[str | None, Account] = {}
+        self._initializing: dict[str | None, Event] = {}
+
+    @on("shadow_initializing")
+    def _initializing_for(self, event: Event) -> None:
+        """This line has no prefix, so it waits for the job's first line that has."""
+        self._initializing[job_id(event.get("job_id"))] = event
+
+    def _run(self, event: Event, begins: bool = False) -> Account:
+        pid, job = event.number("pid"), job_id(event.get("job_id"))
+        run = self._by_pid.get(pid) if pid is not None else self._by_job.get(job)
+        opening = self._initializing.pop(job, None)
+        if opening and event.time - opening.time > 10 * MINUTE:
+            opening = None
+        if run and job in (None, run.job_id) and not opening and not (begins and run.end is not None):
+            return run
+        earlier = self._by_job.get(job)
+        if event.kind == "reconnecting" and earlier and earlier.end is None and job:  # a new shadow takes over
+            run = earlier
+        else:
+            run = self.keep(Account(self.stream, Phase.RUN, event.time, [], self.stream.name, job))
+            run.events += filter(None, [opening])
+            run.resumed = event.kind == "reconnecting" or not (begins or opening)
+        run.pid = pid
+        self._by_pid[pid] = self._by_job[job] = run
+        return run
+
+    @on("run_accepted", "run_refused", "activation_failed")
+    def _answered(self, event: Event) -> None:
+        run = self._run(event, begins=True)
+        if run.machine is None:
+            run.time = event.time
+            self._place(run, event)
+        run.events.append(event)
+
+    def _place(self, run: Account, event: Event) -> None:
+        run.slot = event.get("slot")
+        run.machine = self.names.machine(run.slot, event.get("startd_addr"))
+
+    @on("being_evicted")
+    def _evicted(self, event: Event) -> None:
+        run = self._run(event)
+        if run.machine is None:
+            self._place(run, event)
+        run.events.append(event)
+
+    @on(*_SAID_ONCE)
+    def _repetitive(self, event: Event) -> None:
+        run = self._by_pid.get(event.number("pid")) if event.kind in _DETAIL else self._run(event)
+        if run and not run.first(event.kind or ""):
+            run.events.append(event)
+
+    @on(*_CONNECTION, *_TROUBLE, *_DECISIONS)
+    def _said(self, event: Event) -> None:
+        self._run(event).events.append(event)
+
+    @on("job_terminated", "fatal_error", "stack_dump")
+    def _ended(self, event: Event) -> None:
+        run = self._run(event)
+        run.events.append(event)
+        run.end = event.time
+
+    @on("run_reported", "exiting")
+    def _left(self, event: Event) -> None:
+        run = self._by_pid.get(event.number("pid"))
+        job = job_id(event.get("job_id"))
+        said_before = run and run.first("run_reported", "exiting") and job in (None, run.job_id)
+        if (run or job) and (not said_before or job in self._initializing):
+            self._ended(event)
+
+    def finish(self) -> None:
+        for run in list(self.accounts):
+            if run.events[0].get("universe") in ("PARALLEL", "MPI") or any(e.get("node_addr") for e in run.events[1:3]):
+                self._split_nodes(run)
+
+    def _split_nodes(self, run: Account) -> None:
+        """One shadow serves all nodes of a parallel job, and each node is an attempt."""
+        answers = [event for event in run.events if event.kind in ("run_accepted", "run_refused")]
+        shared = [event for event in run.events if event not in answers]
+        for answer in answers:
+            node = run if answer is answers[0] else self.keep(replace(run, time=answer.time))
+            node.events = sorted([*shared, answer], key=lambda event: event.id)
+            self._place(node, answer)

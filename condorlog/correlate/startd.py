@@ -1,0 +1,297 @@
+"""Follows a startd: on each slot, the request for a claim, the claim, and the runs on it."""
+
+from condorlog.align import Names, Stream
+from condorlog.correlate.accounts import Account, Claim, Phase
+from condorlog.correlate.follower import SAME_BREATH, Follower, on
+from condorlog.events import Event
+from condorlog.identifiers import job_id, parent_slot_id
+from condorlog.times import MINUTE
+
+REFUSALS = (
+    "slot_requirements_false",
+    "job_requirements_false",
+    "claim_refusal_reason",
+    "pslot_not_split",
+    "claim_refused",
+    "claim_failed",
+)
+_REQUEST_ENDINGS = (*REFUSALS, "claim_id_invalid", "claimant_hung_up", "match_timed_out")
+_ACTIVATION_ENDINGS = ("activation_check_failed", "activation_refused", "shadow_hung_up", "starter_not_spawned")
+_WITH_A_STARTER = ("Busy", "Retiring", "Suspended")
+_PHASE_OF_COMMAND = {"MATCH_INFO": Phase.REQUEST, "REQUEST_CLAIM": Phase.REQUEST, "ACTIVATE_CLAIM": Phase.RUN}
+
+
+class _Slot:
+    __slots__ = ("activating", "claim", "is_idle", "name", "refused", "run", "unused")
+
+    def __init__(self, name: str | None) -> None:
+        self.name = name
+        self.claim: Claim | None = None
+        self.unused: Account | None = None
+        """The account of a claim that no shadow has activated yet. It goes on as that of the first run."""
+        self.activating: Account | None = None
+        self.refused: Account | None = None
+        self.run: Account | None = None
+        self.is_idle = False
+        """Known to have no starter. At the start of a log this is not known."""
+
+
+class StartdFollower(Follower):
+    def __init__(self, stream: Stream, names: Names) -> None:
+        super().__init__(stream, names)
+        self.slots_seen: dict[tuple[str, str | None], int] = {}
+        self._slots: dict[str | None, _Slot] = {}
+        self._requests: dict[str | None, Account] = {}  # by parent slot: a dynamic slot is born during its request
+        self._starter_exit: Event | None = None
+        self._stopping: Event | None = None
+        self._command: Event | None = None
+
+    def _slot(self, event: Event) -> _Slot:
+        prefix = event.get("slot")
+        if prefix not in self._slots:
+            self._slots[prefix] = _Slot(self.names.slot(prefix, self.stream.name))
+        return self._slots[prefix]
+
+    def _account(self, phase: Phase, event: Event, incidental: bool = False) -> Account:
+        account = Account(self.stream, phase, event.time, [], machine=self.stream.name, slot=self._slot(event).name)
+        account.incidental = incidental
+        return self.keep(account)
+
+    def finish(self) -> None:
+        self._place_starter_exit(None)
+        self.accounts = [account for account in self.accounts if account.events]
+
+    # Requests for a claim
+
+    def _request(self, event: Event) -> Account:
+        parent = parent_slot_id(event.get("slot"))
+        request = self._requests.get(parent)
+        if request is None or not _continues(request, event):
+            request = self._requests[parent] = self._account(Phase.REQUEST, event, incidental=True)
+        request.events += [*self.recall(event), event]
+        request.claim_id = request.claim_id or event.get("claim_id")
+        request.schedd = request.schedd or self.names.schedd(event.get("schedd_addr"))
+        request.submitter = request.submitter or event.get("submitter")
+        return request
+
+    @on("pslot_analysis", "pslot_requirements_undefined")
+    def _analysis(self, event: Event) -> None:
+        self.remember(event)
+
+    @on("match_notice", "claimant", "claim_offered", "claim_accepted", "claim_owner", "preempting_claim_waiting")
+    def _request_step(self, event: Event) -> None:
+        self._request(event)
+
+    @on(*_REQUEST_ENDINGS)
+    def _request_failed(self, event: Event) -> None:
+        slot = self._slot(event)
+        activation = slot.activating or slot.refused
+        if activation and event.kind == "slot_requirements_false" and event.time - activation.time <= SAME_BREATH:
+            activation.events.append(event)  # since 24.8 a refused activation is analysed too
+        else:
+            request = self._request(event)
+            request.end, request.incidental = event.time, False
+            if event.kind != "match_timed_out":
+                request.time = event.time
+
+    @on("claim_established")
+    def _claim_established(self, event: Event) -> None:
+        account, slot = self._request(event), self._slot(event)
+        del self._requests[parent_slot_id(event.get("slot"))]
+        self._end_claim(slot, event)
+        slot.claim = Claim(self.stream.name, slot.name, event.time, None, account.claim_id, account.submitter)
+        self.claims.append(slot.claim)
+        account.phase, account.time, account.slot, account.claim = Phase.CLAIMED, event.time, slot.name, slot.claim
+        slot.unused, slot.is_idle = account, True
+
+    # Commands that fail before they reach a slot
+
+    @on("command_received")
+    def _command_received(self, event: Event) -> None:
+        self._command = event
+
+    @on("permission_denied", "peer_unmapped", "claim_not_found", "command_ignored")
+    def _command_failed(self, event: Event) -> None:
+        named = self._command if self._command and event.time - self._command.time <= SAME_BREATH else event
+        command = event.get("command") or named.get("command") or "MATCH_INFO"
+        if command in _PHASE_OF_COMMAND and (command != "MATCH_INFO" or event.kind == "claim_not_found"):
+            self._stray(_PHASE_OF_COMMAND[command], event, incidental=False)
+
+    @on("peer_unauthenticated", "session_unknown")
+    def _handshake_failed(self, event: Event) -> None:
+        if event.kind == "peer_unauthenticated" or "#" in (event.get("session") or ""):
+            self._stray(Phase.REQUEST, event, incidental=True)  # it names no command
+
+    def _stray(self, phase: Phase, event: Event, incidental: bool) -> None:
+        account = self._account(phase, event, incidental)
+        account.events.append(event)
+        account.schedd, account.claim_id, account.end = (
+            self.names.submit_host(event.get("peer")),
+            event.get("claim_id"),
+            event.time,
+        )
+
+    # Activations
+
+    @on("activation_requested")
+    def _activation_requested(self, event: Event) -> None:
+        slot = self._slot(event)
+        account = slot.unused or self._account(Phase.RUN, event)
+        account.phase, account.time, account.incidental = Phase.RUN, event.time, False
+        account.schedd = account.schedd or self.names.submit_host(event.get("shadow_addr"))
+        account.events.append(event)
+        if slot.claim is None:
+            slot.claim = Claim(self.stream.name, slot.name, self.stream.start, resumed=True)
+            self.claims.append(slot.claim)
+        account.claim, account.submitter, account.claim_id = slot.claim, slot.claim.submitter, slot.claim.claim_id
+        slot.unused, slot.activating = None, account
+
+    def _activation(self, event: Event) -> Account:
+        slot = self._slot(event)
+        slot.activating = slot.activating or self._account(Phase.RUN, event)
+        slot.activating.events.append(event)
+        return slot.activating
+
+    @on("activation_delayed")
+    def _activation_delayed(self, event: Event) -> None:
+        slot = self._slot(event)
+        if slot.activating:  # the shadow will ask again
+            slot.activating.incidental, slot.activating = True, None
+
+    @on("remote_job")
+    def _remote_job(self, event: Event) -> None:
+        slot = self._slot(event)
+        if slot.activating and slot.activating.job_id:  # grep has left only these lines
+            slot.activating = None
+        self._activation(event).job_id = job_id(event.get("job_id"))
+
+    @on("remote_universe", "remote_global_job")
+    def _about_the_job(self, event: Event) -> None:
+        if (account := self._slot(event).activating) and event.get("universe") != "VANILLA":
+            account.events.append(event)
+
+    @on(*_ACTIVATION_ENDINGS)
+    def _activation_failed(self, event: Event) -> None:
+        slot = self._slot(event)
+        if not slot.activating and slot.refused and event.time - slot.refused.events[-1].time <= SAME_BREATH:
+            slot.activating = slot.refused
+        slot.refused, slot.activating = self._activation(event), None
+        slot.refused.end = event.time
+
+    @on("activated")
+    def _activated(self, event: Event) -> None:
+        slot = self._slot(event)
+        slot.run, slot.activating, slot.refused, slot.is_idle = self._activation(event), None, None, False
+        slot.run.pid = event.number("starter_pid")
+
+    # Runs
+
+    def _run(self, event: Event) -> Account | None:
+        """The slot's run, which may be older than the log."""
+        slot = self._slot(event)
+        if slot.run is None and not slot.is_idle:
+            slot.run = self._account(Phase.RUN, event, incidental=True)
+            slot.run.resumed = True
+        return slot.run
+
+    @on("eviction_reason", "want_hold", "deactivated", "claim_released")
+    def _told_to_stop(self, event: Event) -> None:
+        if (run := self._run(event)) is not None:
+            run.events.append(event)
+
+    @on("startd_stopping", "drain_requested")
+    def _machine_stopping(self, event: Event) -> None:
+        self._stopping = event
+
+    @on("state_changed")
+    def _state_changed(self, event: Event) -> None:
+        state, slot = event.get("state"), self._slot(event)
+        if state == "Preempting":
+            slot.is_idle |= event.get("old_activity") == "Idle"
+            if event.get("old_activity") in _WITH_A_STARTER and (run := self._run(event)) is not None:
+                run.events += [*filter(None, [self._stopping]), event]
+                run.incidental = run.incidental and bool(run.first("claim_released", "deactivated"))
+        elif state == "Unclaimed" and self.stream.name:
+            self.slots_seen.setdefault((self.stream.name, parent_slot_id(event.get("slot"))), event.time)
+
+    @on("lease_expired", "claim_disowned", "withdrawn_by_policy")
+    def _claim_dropped(self, event: Event) -> None:
+        slot = self._slot(event)
+        if event.kind == "withdrawn_by_policy":
+            account = slot.unused  # after a run this is only policy at work
+        else:
+            account = slot.unused or self._run(event)
+            account = self._account(Phase.CLAIMED, event) if account is None else account
+        if account is not None:
+            account.events.append(event)
+            account.incidental = False
+
+    @on("claim_over", "slot_deleted")
+    def _claim_over(self, event: Event) -> None:
+        self._end_claim(self._slot(event), event)
+
+    def _end_claim(self, slot: _Slot, event: Event) -> None:
+        for ending in (slot.claim, slot.unused, slot.run):
+            if ending is not None:
+                ending.end = event.time
+        slot.claim = slot.unused = slot.run = slot.activating = None
+        slot.is_idle = True
+
+    @on("starter_exited", "starter_died")
+    def _starter_ended(self, event: Event) -> None:
+        """This line names no slot; the one after it does."""
+        self._place_starter_exit(None)
+        self._starter_exit = event
+
+    @on("starter_gone")
+    def _starter_gone(self, event: Event) -> None:
+        slot = self._slot(event)
+        if (run := self._run(event)) is not None:
+            self._place_starter_exit(run)
+            run.end = event.time
+            run.events = run.events or [event]
+        self._starter_exit, slot.run, slot.is_idle = None, None, True
+
+    def _place_starter_exit(self, run: Account | None) -> None:
+        event, self._starter_exit = self._starter_exit, None
+        if event is None:
+            return
+        if run is None:
+            running = [slot.run for slot in self._slots.values() if slot.run is not None]
+            run = running[0] if len(running) == 1 else self._account(Phase.RUN, event, incidental=True)
+            run.resumed = run.resumed or not run.events
+        run.events.append(event)
+        run.pid, run.end = event.number("starter_pid"), event.time
+        run.incidental = run.incidental and event.get("exit_code") == "0"
+
+    @on("starter_not_located")
+    def _shadow_came_looking(self, event: Event) -> None:
+        schedd, _, rest = (event.get("global_job_id") or "").partition("#")
+        job = job_id(rest.partition("#")[0])
+        if run := next((run for run in reversed(self.accounts[-200:]) if job and run.job_id == job), None):
+            run.events.append(event)
+            run.claim_id, run.schedd = (
+                event.get("claim_id"),
+                run.schedd or self.names.submit_host(schedd.rpartition("@")[2]),
+            )
+
+    @on("starting_up", "stack_dump", "fatal_error")
+    def _startd_gone(self, event: Event) -> None:
+        """Every claim ends with its startd."""
+        self._place_starter_exit(None)
+        for slot in self._slots.values():
+            if slot.run and slot.run.end is None:
+                slot.run.events.append(event)
+            self._end_claim(slot, event)
+        self._requests.clear()
+        self._stopping = None
+
+
+def _continues(request: Account, event: Event) -> bool:
+    """Whether the line belongs to the slot's open request, or begins another."""
+    if event.kind == "match_notice" or request.first(event.kind or ""):
+        return False
+    waited = event.time - request.events[-1].time
+    if request.end is None:
+        return waited <= 60 * MINUTE
+    return event.kind in _REQUEST_ENDINGS and waited <= SAME_BREATH and not request.first("claim_failed")

@@ -1,0 +1,75 @@
+"""Follows the starters of one slot. They take turns in one file, each with a banner of its own."""
+
+from condorlog.align import Names, Stream
+from condorlog.correlate.accounts import Account, Phase
+from condorlog.correlate.follower import Follower, on
+from condorlog.events import Event
+from condorlog.identifiers import job_id
+
+_SETUP = ("setup_problem", "setup_failed", "uid_domain_mismatch", "input_not_transferred", "transfer_error")
+_LAUNCH = ("job_launching", "job_started", "job_file_problem", "program_missing", "exec_failed", "launch_failed")
+_STOP = ("job_exited", "starter_stopping", "vacate_reason", "starter_holding", "starter_removing", "starter_finished")
+_TROUBLE = ("memory_exceeded", "machine_out_of_memory", "shadow_lost", "shadow_recovered", "shadow_never_returned")
+
+
+class StarterFollower(Follower):
+    def __init__(self, stream: Stream, names: Names) -> None:
+        super().__init__(stream, names)
+        self._current: Account | None = None
+        self._by_pid: dict[int | None, Account] = {}
+        self._slot = names.slot(stream.slot, stream.name)
+
+    def _new(self, event: Event, resumed: bool) -> Account:
+        run = Account(
+            self.stream, Phase.RUN, event.time, [], machine=self.stream.name, slot=self._slot, resumed=resumed
+        )
+        run.pid = event.number("pid")
+        self._current = self._by_pid[run.pid] = self.keep(run)
+        return run
+
+    def _run(self, event: Event) -> Account:
+        """A transfer writes under a pid of its own, and belongs to the latest starter."""
+        pid = event.number("pid")
+        run = self._by_pid.get(pid) if pid is not None else None
+        if run is None or run.end is not None:
+            run = self._current
+        return run if run is not None and run.end is None else self._new(event, resumed=True)
+
+    @on("starting_up")
+    def _started(self, event: Event) -> None:
+        self._new(event, resumed=False)
+
+    @on("banner_pid")
+    def _pid(self, event: Event) -> None:
+        if self._current is not None and not self._current.events:
+            self._current.pid = event.number("pid")
+
+    @on("shadow_contacted", "submit_host")
+    def _shadow(self, event: Event) -> None:
+        run = self._run(event)
+        if run.schedd is None:
+            run.schedd = self.names.submit_host(event.get("shadow_addr") or event.get("submit_host"))
+            run.events.append(event)
+
+    @on("job_scheduled", *_SETUP, *_LAUNCH, *_STOP, *_TROUBLE)
+    def _said(self, event: Event) -> None:
+        run = self._run(event)
+        run.job_id = run.job_id or job_id(event.get("job_id"))
+        if event.kind != "job_scheduled":
+            run.events.append(event)
+
+    @on("exiting", "fatal_error", "stack_dump")
+    def _ended(self, event: Event) -> None:
+        if self._current is not None and self._current.end is not None and event.kind != "fatal_error":
+            self._current.events.append(event)  # the last words of a starter that has already failed
+        else:
+            run = self._run(event)
+            run.events.append(event)
+            run.end = event.time
+
+    def finish(self) -> None:
+        self.accounts = [run for run in self.accounts if run.events]
+        for run in self.accounts:
+            run.incidental = (
+                run.resumed and not run.job_id and not run.first(*_SETUP, *_LAUNCH, *_TROUBLE, "fatal_error")
+            )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from condorlog_parsers.expressions import STRING
 
 _TERMINAL_WIDTH = 80
-_MAIL_WIDTHS = range(70, 101)
+_MAIL_WIDTHS = range(60, 101)
 
 _STRING = re.compile(STRING)
 _CLOSED_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
@@ -76,6 +76,8 @@ class Cursor:
     def is_wrapped(self, line_spacing: int) -> bool:
         """Whether the next line follows directly, with a first word that had no room on the last one."""
         if not self._ahead or self._ahead[0].number - self.last.number > line_spacing:
+            return False
+        if self.next_text.startswith(("..", "--")):
             return False
         width = len(self.last.raw)
         return width < _MAIL_WIDTHS.stop and width + len(self.next_text.partition(" ")[0]) >= _MAIL_WIDTHS.start

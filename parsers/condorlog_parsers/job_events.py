@@ -26,6 +26,7 @@ _ENTRY = re.compile(
 _DAEMON_LINE = re.compile(rf"^{_SPACE}*+\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d", re.MULTILINE)
 _TERMINATOR = re.compile(rf"\n{_SPACE}*+(?:\.\.\.|\u2026)")
 _BLANK_LINE = re.compile(rf"\n{_SPACE}*+\r?\n")
+_TERMINATOR_OR_PROSE = re.compile(rf"{_TERMINATOR.pattern}|{_BLANK_LINE.pattern}(?!\t)")
 _ADDRESS = re.compile(r"<[^<>]*+>|<[^\s<>]++")
 _SLOT = re.compile(
     r"(?:SlotName:|reconnect(?:ed)? to|(?:Error|Warning|Message) from \w+ on)\s++([^\s<,:]++(?: at [^\s<,:]++)?)"
@@ -72,8 +73,8 @@ def parse_job_events(text: str) -> Iterator[JobEvent]:
 
 
 def _body(text: str) -> str:
-    """Pasted text may lack the closing dots. A blank line then keeps the prose out."""
-    end = _TERMINATOR.search(text) or _BLANK_LINE.search(text)
+    """Pasted text may lack the closing dots, so unless it is double-spaced, a new paragraph also ends the body."""
+    end = (_TERMINATOR if _BLANK_LINE.match(text) else _TERMINATOR_OR_PROSE).search(text)
     return text[: end.start()] if end else text
 
 

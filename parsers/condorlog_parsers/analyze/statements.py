@@ -17,12 +17,12 @@ _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct",
 _COMMAND = re.compile(r"condor_q (?=.{0,200}?-(?:ana|bet))(?:\S+ ){0,8}?(\d{1,18}\.\d{1,18})(?!\.?\w)")
 _DAEMON_ANALYSIS = re.compile(r"(?:^|\. )Analysis:$")
 _SUMMARY_ROW = re.compile(
-    r"(\d{1,18}\.\d{1,18}) (?:(?:\d+:)?\d+/(\d+) )?(\d{1,9}) (\d{1,9}) (?:\d+/)?(\d{1,9}) (\d{1,9}) (\d{1,9})\b"
+    r"(\d{1,18}\.\d{1,18}) (?:(?:\d+:)?\d+/(\d+) )?(\d{1,9}) (\d{1,9}) (?:\d+/)?(\d{1,9}) (\d{1,9}) (\d{1,9})(?!\S)"
 )
 # Where a line break was, in text that a mailer has refilled as a paragraph.
 _LOST_BREAK = re.compile(
     r"(?:machines,|\b(?:requirements|pool|reasons|jobs?|users|offline|recorded\.)|:\d\d \d{4})"
-    r"( )(?=\d+(?: slots)?(?: (?:are|reject|match|would)\b|$)|No succ|Last (?:succ|fail)|Reason for)"
+    r"( )(?=\d+(?: slots)?(?: (?:are|reject|match|would)\b|$)|(?:No|Last|Reason)(?: succ| fail| for|$))"
 )
 
 
@@ -46,7 +46,7 @@ class Statement:
 
 def statements_in(text: str) -> Iterator[Statement]:
     cursor = Cursor([piece for line in lines_of(text) for piece in _with_breaks_restored(line)])
-    kind_before = ""
+    lines_after_failure = range(0)
     n_summarised = None
     while cursor:
         before = cursor.last
@@ -55,15 +55,16 @@ def statements_in(text: str) -> Iterator[Statement]:
         if not parsed:
             if command := _COMMAND.search(first.text):
                 yield Statement("command", unpadded(command[1]), first.number, first.number, {})
-            elif n_summarised is not None and (row := _SUMMARY_ROW.match(first.text)):
+            elif n_summarised is not None and (row := _SUMMARY_ROW.match(f"{first.text} {cursor.next_text}")):
                 yield from _summary_row(row, n_summarised, first.number)
-            kind_before = ""
             continue
         kind, fields, length = parsed
         rest = _take_opening(cursor, length)
         if kind == "summary_heading":
             n_summarised = int(fields["n_slots"])
-        elif kind == "autocluster_reason" and kind_before == "last_failure":
+        elif kind == "last_failure":
+            lines_after_failure = range(first.number, first.number + _LINES_PER_STATEMENT)
+        elif kind == "autocluster_reason" and first.number in lines_after_failure:
             kind = "failure_reason"
         elif kind == "status" and "job_id" not in fields and rest not in ("", "."):
             kind = "other"  # a sentence that begins alike
@@ -74,7 +75,6 @@ def statements_in(text: str) -> Iterator[Statement]:
         if facts is not None:
             job_id = unpadded(fields["job_id"]) if "job_id" in fields else ""
             yield Statement(kind, job_id, first.number, cursor.last.number, facts)
-        kind_before = kind
 
 
 def _with_breaks_restored(line: Line) -> Iterator[Line]:
@@ -88,6 +88,8 @@ def _with_breaks_restored(line: Line) -> Iterator[Line]:
 
 def _parse_next(cursor: Cursor) -> Parsed | None:
     """The following lines are included because the statement may have been wrapped."""
+    if not cursor.next_text.strip("-"):
+        return None
     return parse_beginning(" ".join(line.text[:_LONGEST_OPENING] for line in cursor.peek(_LINES_PER_STATEMENT)))
 
 

@@ -1,0 +1,107 @@
+import textwrap
+from datetime import datetime
+
+import pytest
+
+from condorlog_parsers.job_events import JobEvent, is_job_event_log, parse_job_events
+
+LOG = """\
+000 (012.003.000) 2024-03-07 09:05:01 Job submitted from host: <192.0.2.1:9618>
+...
+001 (012.003.000) 2024-03-07 09:05:20 Job executing on host: <192.0.2.2:9618?sock=startd_1>
+\tSlotName: slot1_3@ep1.example.org
+\tCpus = 1
+...
+012 (012.003.000) 2024-03-07 09:06:00 Job was held.
+\tThe job used more memory
+than it asked for
+\tCode 34 Subcode 0
+...
+"""
+USAGE = "\t(0) CPU times\n\t\tUsr 0 00:00:00, Sys 0 00:00:00  -  Run Remote Usage\n\t0  -  Run Bytes Sent By Job\n"
+RESOURCES = "\tPartitionable Resources :    Usage  Request Allocated\n\t   Cpus : 0 1 1\n"
+
+
+def only_event(code, text, stamp="03/07 09:05:01"):
+    (event,) = parse_job_events(f"{code:03} (001.000.000) {stamp} {text}\n...\n")
+    return event
+
+
+@pytest.mark.parametrize("text", [LOG, LOG.replace("\n", "\r\n"), textwrap.indent(LOG, "    ")])
+def test_entries(text):
+    submitted, executing, held = parse_job_events(text)
+    assert (submitted.code, submitted.address, submitted.line) == (0, "<192.0.2.1:9618>", 1)
+    assert executing == JobEvent(
+        code=1,
+        job_id="12.3",
+        stamp="2024-03-07 09:05:20",
+        time=datetime(2024, 3, 7, 9, 5, 20),
+        has_year=True,
+        is_utc=False,
+        headline="Job executing on host: <192.0.2.2:9618?sock=startd_1>",
+        address="<192.0.2.2:9618?sock=startd_1>",
+        slot="slot1_3@ep1.example.org",
+        reason=None,
+        hold_code=None,
+        line=3,
+    )
+    assert (held.reason, held.hold_code, held.line) == ("The job used more memory than it asked for", 34, 7)
+
+
+@pytest.mark.parametrize(
+    ("stamp", "time", "has_year", "is_utc"),
+    [
+        ("02/29 09:05:01", datetime(1972, 2, 29, 9, 5, 1), False, False),
+        ("03/07 09:05:01.250Z", datetime(1972, 3, 7, 9, 5, 1, 250_000), False, True),
+        ("2024-03-07 09:05:01.250", datetime(2024, 3, 7, 9, 5, 1, 250_000), True, False),
+        ("2024-03-07T09:05:01Z", datetime(2024, 3, 7, 9, 5, 1), True, True),
+    ],
+)
+def test_stamps(stamp, time, has_year, is_utc):
+    event = only_event(5, "Job terminated.", stamp)
+    assert (event.stamp, event.time, event.has_year, event.is_utc) == (stamp, time, has_year, is_utc)
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "reason", "slot"),
+    [
+        (4, f"Job was evicted.\n{USAGE}{RESOURCES}", None, None),
+        (4, f"Job was evicted.\n{USAGE}\tLease expired\n{RESOURCES}", "Lease expired", None),
+        (4, f"Job was evicted. Code 1 Subcode 0\n{USAGE}\tReason: Draining\n{RESOURCES}", "Draining", None),
+        (7, "Shadow exception!\n\tNo starter\n\t0  -  Run Bytes Sent By Job", "No starter", None),
+        (9, "Job was aborted by the user.\n\tvia condor_rm (by user eve)", "via condor_rm (by user eve)", None),
+        (12, "Job was held.\n\tReason unspecified\n\tCode 0 Subcode 0", None, None),
+        (13, "Job was released.\n\tBy policy", "By policy", None),
+        (21, "Error from starter on slot1@ep1:\n\tNo such file\n\tCode 6 Subcode 2", "No such file", "slot1@ep1"),
+        (22, "Job disconnected, attempting to reconnect\n Gone\n Trying to reconnect to vm1@a <b:1>", "Gone", "vm1@a"),
+        (23, "Job reconnected to slot1 at ep1\n    startd address: <192.0.2.2:9618>", None, "slot1@ep1"),
+        (24, "Job reconnection failed\n Too long\n Can not reconnect to vm1@a, rescheduling job", "Too long", "vm1@a"),
+    ],
+)
+def test_reason_and_slot(code, text, reason, slot):
+    event = only_event(code, text)
+    assert (event.reason, event.slot) == (reason, slot)
+
+
+def test_wrapped_address():
+    assert only_event(1, "Job executing on host:\n<192.0.2.2:9618>").address == "<192.0.2.2:9618>"
+
+
+def test_prose_after_an_unfinished_entry_is_not_its_reason():
+    (event,) = parse_job_events("I get:\n\n012 (7.0.0) 03/07 09:05:01 Job was held.\n\tDisk full\n\nWhy?\n...\n")
+    assert (event.reason, event.line) == ("Disk full", 3)
+
+
+def test_double_spaced_entries():
+    assert [event.hold_code for event in parse_job_events(LOG.replace("\n", "\n\n"))] == [None, None, 34]
+
+
+def test_an_impossible_date_costs_only_its_entry():
+    assert [event.code for event in parse_job_events(LOG.replace("03-07 09:05:20", "13-07 09:05:20"))] == [0, 12]
+
+
+def test_is_job_event_log():
+    assert is_job_event_log(LOG)
+    assert is_job_event_log(f"My log says:\n{LOG}")
+    assert not is_job_event_log("")
+    assert not is_job_event_log(f"03/07/24 09:05:01 Got SIGHUP.\n{LOG}")

@@ -1,4 +1,4 @@
-"""Puts a wrapped claim ID together again, wherever it stands, since its secret is only recognised whole."""
+"""Puts a wrapped claim ID or token together again, wherever it stands, since its secret is only recognised whole."""
 
 import re
 
@@ -8,10 +8,11 @@ _LONGEST = 2500
 _KEY_LENGTHS = (32, 40, 48, 64)
 _INFO = r"\[[^\[\]]*+"
 _IN_INFO = re.compile(rf"#{_INFO}$")
-_IN_KEY = re.compile(rf"#(?:(?<=[\dxX*.]#)|(?=\[))(?:{_INFO}\] ?)?(?P<key>[0-9a-f]*+)$")
+_IN_KEY = re.compile(rf"#(?:(?<=[\dxX*.]#)|(?=\[|[0-9]*[a-f]))(?:{_INFO}\] ?)?(?P<key>[0-9a-f]*+)$")
 _IN_NUMBERS = re.compile(r"(?:>|#\d*+)$")
 _INFO_GOES_ON = re.compile(r"\S*(?:[\];=]|$)|\S+ \S*;")
 _NUMBERS_GO_ON = re.compile(r"\d*+#(?:[\d\[a-f.]|$)")
+_TOKEN_GOES_ON = re.compile(r"[\w.-]{20}|(?![A-Z]?[a-z]+\b)[\w.-]+(?:[\")]|$)")
 _KEY_GOES_ON = re.compile(r"[0-9a-f]++(?!\w)")
 
 
@@ -28,8 +29,10 @@ def join_claim_ids(rows: list[Row]) -> list[Row]:
 
 
 def _goes_on(tail: str, row: Row) -> bool:
-    if row.is_head or ("#" not in tail and "#" not in row.text):
+    if row.is_head:
         return False
+    if "eyJ" in tail.rpartition(" ")[2] and _TOKEN_GOES_ON.match(row.text):
+        return True
     if _IN_INFO.search(tail):
         return _INFO_GOES_ON.match(row.text) is not None
     if _IN_NUMBERS.search(tail) and _NUMBERS_GO_ON.match(row.text):

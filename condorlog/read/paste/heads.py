@@ -4,7 +4,7 @@ import re
 
 from condorlog.read.paste.known import is_known
 from condorlog.read.paste.rows import Row
-from condorlog.read.paste.wording import HEADERLESS
+from condorlog.read.paste.wording import HEADERLESS, is_heading
 from condorlog_parsers.header import Header, parse_header
 
 _MAY_HOLD_STAMP = re.compile(r":\d\d:\d\d|\d{10}")
@@ -19,15 +19,22 @@ _TRIES_PER_FORM = 100
 
 def mark_heads(rows: list[Row]) -> None:
     doubtful: dict[bool, list[tuple[Row, int]]] = {True: [], False: []}
+    in_bare_log = False
     for before, row in zip([None, *rows], rows, strict=False):
-        if found := _find_header(row.text):
-            start, header = found
-            if before and before.text.endswith("touched") and header.end == len(row.text):
-                continue
-            if "month" in header.stamp or "program" in header.fields:
-                _make_head(row, start)
-            elif header.end < len(row.text):
-                doubtful["epoch" in header.stamp].append((row, start))
+        if row.after_blank or (before and not before.is_head and is_heading(before.text)):
+            in_bare_log = False
+        if row.text.endswith(" wrote:") or not (found := _find_header(row.text)):
+            continue
+        start, header = found
+        if before and header.end == len(row.text) and before.text.endswith("touched"):
+            continue
+        if in_bare_log and row.text[:start].endswith(" "):  # "port: 9618 " ends a message that was re-flowed
+            continue
+        if "month" in header.stamp or "program" in header.fields:
+            _make_head(row, start)
+            in_bare_log = not start
+        elif header.end < len(row.text):
+            doubtful["epoch" in header.stamp].append((row, start))
     # A wrapped line can open with an epoch or a spelled-out date, so those need a known message to count as stamps.
     alone = not any(row.is_head for row in rows)
     for form in doubtful.values():
@@ -62,7 +69,8 @@ def _strip_prefixes_after_heads(rows: list[Row]) -> None:
         if row.is_head:
             head = row
             continue
-        if head and head.prefix and (prefix := _like(head).match(row.text)):
+        is_number = row.text.isdigit() and not row.indent  # a wrapped value, where `cat -n` would indent
+        if head and head.prefix and not is_number and (prefix := _like(head).match(row.text)):
             rest = row.text[prefix.end() :]
             row.prefix, row.source, row.text = prefix[0], head.source, rest.lstrip()
             row.indent = rest[: len(rest) - len(row.text)]

@@ -4,6 +4,7 @@ import errno
 import os
 import re
 from functools import cache
+from itertools import pairwise
 
 from condorlog_parsers.catalog import RULES
 from condorlog_parsers.lines import parse_line
@@ -25,8 +26,12 @@ def shape(token: str) -> str:
 
 
 def vocabulary(text: str) -> set[str]:
-    """The shapes of what stands between spaces, and the runs of letters within."""
-    return {*shape(text).split(), *LETTERS.findall(text)}
+    """The shapes of what stands between spaces, the words within, and each word with the next."""
+    return {*shape(text).split(), *LETTERS.findall(text), *word_pairs(text)}
+
+
+def word_pairs(text: str) -> list[str]:
+    return [" ".join(pair) for pair in pairwise(LETTERS.findall(text))]
 
 
 @cache

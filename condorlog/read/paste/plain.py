@@ -2,12 +2,14 @@
 
 import re
 
-from condorlog.read.paste.wording import CONTINUATION, FURTHER_CONTINUATION, introduces
+from condorlog.read.paste.wording import CONTINUATION, FURTHER_CONTINUATION, introduces, reads_as_prose
 from condorlog_parsers.header import parse_header
 
 SAMPLED_ABOVE = 256 << 10
 _WINDOW = 8 << 10
 _N_WINDOWS = 8
+_LONG = 130  # wider than mail is wrapped
+_LONG_RUN = 100
 _MAX_PASTE = 16 << 20  # beyond this a heading on top is not worth leaving the bulk path for
 
 _USUAL_STAMP = (
@@ -20,13 +22,17 @@ _BLOCK = re.compile(
         [ \t]*+\n
       | --[ ](?:Logs[ ]begin|Journal[ ]begins|Boot|Reboot|No[ ]entries).*+\n | [ ]{24}(?![ ]*\d).*+\n   # journalctl
       | [ ]\d\d/\d\d/\d\d[ ].*+\n(?=\d\d/)         # after a message that ends in a newline and a space
-      | [\d/:. -]{0,20}+(?<![.-])\n\Z                                                              # a stamp cut short
+      | [ ]RealUID[ ]=[ ]\d+\n                           # a banner that another shadow cut into
+      | (?:\d\d?(?:/[\d/:. ]*+)?|\d{4}-[\d:. -]*+)\n\Z   # a stamp cut short
       | (?![A-Z_]\w*[ ]=[ ].*+\n(?!\w+[ ]=[ ]))      # one attribute alone may be the end of a wrapped line
         (?-x:%s).*+\n (?:(?![ \t]*+(?-x:%s))(?-x:%s).*+\n)*+
     )*+"""
     % (CONTINUATION.pattern.encode(), _USUAL_STAMP, FURTHER_CONTINUATION.pattern.encode()),
     re.VERBOSE,
 )
+_STAMPED = re.compile(rb"\n(?=%s)" % _USUAL_STAMP)
+_LONG_LINE = re.compile(rb"\n(?:%s)[^\n]{%d}" % (_USUAL_STAMP, _LONG))
+_TIME = re.compile(r"\d\d:\d\d:\d\d")
 _MID_LINE_STAMP = re.compile(rb"/(?<=[^:\n] \d\d/)\d\d(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
 _ANY_STAMP = re.compile(rb"\n[> \t]*+\d\d/\d\d/\d\d \d\d:")
 _MAIL_CHARACTERS = tuple(mark.encode() for mark in ("\xa0", "\u201c", "n\u2019t"))
@@ -80,23 +86,39 @@ def _is_stamped(line: bytes) -> bool:
 
 
 def _count_lines(window: bytes) -> tuple[int, int]:
-    """About how many lines have a stamp, and how many runs of lines no daemon is known to write."""
+    """About how many lines have a stamp, and how many runs of other lines speak of pasting."""
     n_stamped = n_odd = position = 0
-    in_odd_run = False
+    has_long_lines = None
     while position < len(window):
-        end = window.find(b"\n", position) + 1 or len(window)
-        block = _BLOCK.match(window, position)
-        if block and block.end() > position:
+        start, block = position, _BLOCK.match(window, position)
+        if block and block.end() > start:
             position = block.end()
-        elif _is_stamped(window[position : min(end, position + 100)]):
-            found = _UNSTAMPED.search(window, position)
-            end = found.end() if found else len(window)
-            n_stamped += 1 + (end - position) // 100
-            position, in_odd_run = end, False
+        elif _is_stamped(window[start : start + 100].partition(b"\n")[0]):
+            position = _end_of(_UNSTAMPED, window, start)
+            n_stamped += 1 + (position - start) // 100
+        elif start == 0:  # the first line may be cut short
+            position = window.find(b"\n") + 1 or len(window)
         else:
-            if position > 0 and not in_odd_run:  # the first line may be cut short
-                n_odd, in_odd_run = n_odd + 1, True
-            elif in_odd_run and not n_stamped and position > _WINDOW:
-                break
-            position = end
+            position = _end_of(_STAMPED, window, start)
+            before = window[window.rfind(b"\n", 0, start - 1) + 1 : start]
+            run = window[start:position].split(b"\n", _LONG_RUN)
+            if has_long_lines is None:
+                has_long_lines = _LONG_LINE.search(window) is not None
+            is_the_daemons = len(run) > _LONG_RUN or (has_long_lines and _had_room(before, run[0]))
+            n_odd += not is_the_daemons or any(map(_seems_pasted, run[:_LONG_RUN]))
     return n_stamped, n_odd
+
+
+def _had_room(line: bytes, following: bytes) -> bool:
+    """Whether a wrap that spared the long lines cannot have broken this one. A claim ID gets a closer look anyway."""
+    return len(line) + len(following.partition(b" ")[0]) < _LONG - 10 and b"#" not in line + following
+
+
+def _end_of(pattern: re.Pattern[bytes], window: bytes, start: int) -> int:
+    found = pattern.search(window, start)
+    return found.end() if found else len(window)
+
+
+def _seems_pasted(line: bytes) -> bool:
+    text = line[:200].decode(errors="ignore").strip()
+    return text.startswith(">") or _TIME.search(text) is not None or reads_as_prose(text)

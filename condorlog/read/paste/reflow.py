@@ -17,7 +17,7 @@ _STAMP_START = re.compile(r"(?<!\S)\d[\d/-]{0,9}(?: \d[\d:]{0,6})?$")
 _NO_NEW_MESSAGE = re.compile(
     r"(?:\b(?:touched|[Aa]t|[Ss]ince|[Oo]n|until|[Aa]round|after|before|between)|\(\d+\.\d+\.\d+\)|\[\d+\]:| =)\s+$"
 )
-_STRAY_QUOTE_MARKS = re.compile(r"(?<!\s)(?:\s++>++)*+\s*+$")
+_STRAY_QUOTE_MARKS = re.compile(r"(?:\s++>++)++$")
 
 
 def mend_stamps(rows: list[Row]) -> list[Row]:
@@ -57,4 +57,6 @@ def split_at_stamps(rows: list[Row]) -> Iterator[Row]:
 
 
 def _without_stray_marks(text: str) -> str:
-    return _STRAY_QUOTE_MARKS.sub("", text)
+    text = text.rstrip()
+    found = _STRAY_QUOTE_MARKS.search(text, max(len(text) - 40, 0))
+    return text[: found.start()] if found else text

@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-OPEN_ADDRESS = re.compile(r"<[^\s<>]*$")
+_OPEN_ADDRESS = re.compile(r"<(?!=)[^\s<>]*$")
 ADDRESS_END = re.compile(r"[^\s<>]*>")
 _OTHER_MARK = re.compile(r"[> \t]*+(\||[A-Za-z]{1,20}>)(?=[ \t>]|\d\d?/|$)")
-_FENCE = re.compile(r"^\{(?:code|noformat)(?::[^}]*)?\}(?=.)|(?<=.)(?:\{(?:code|noformat)\}|(?<!`)```)$")
-_IN_BACKTICKS = re.compile(r"(\s*)(?:`+|\{\{)(\d[^`]*?)(?:`+|\}\})?")
+_JIRA_FENCE = re.compile(r"^\{(?:code|noformat)(?::[^}]*)?\}(?=.)|(?<=.)\{(?:code|noformat)\}$")
+_DATE_AHEAD = r"(?=\d\d?/[\d/]++ \d\d:|\d{4}-\d\d-\d\d \d\d:)"
+_BULLET = re.compile(rf"\s*+(?:(?:[-*#\u2022]|\d{{1,3}}[.)]) ++|\.\.\. ?){_DATE_AHEAD}")
+_EMPHASIS = re.compile(rf"\s*+(`++|\*++|[\"'_]){_DATE_AHEAD}")
 _STAMP = re.compile(r"[> \t]*\d[\d/-]+[ T]\d\d:\d\d")
 
 
@@ -42,17 +44,15 @@ def unquote(lines: list[tuple[int, str]]) -> list[Row]:
     quoting = re.compile(rf"(?:[ \t]*+(?:{marks}))*+")
     rows: list[Row] = []
     after_blank = in_address = False
+    padding = " "
     for number, line in lines:
         quote = found[0] if (found := quoting.match(line)) else ""
         if rows and (in_address or rows[-1].text.endswith((" -", " --"))) and _ends_in_text(quote, line, rows[-1]):
             quote = quote[:-1].rstrip()
-        rest = line[len(quote) :].removeprefix(" " if quote else "")
-        if "`" in rest or "{" in rest:
-            rest = (
-                code[1] + code[2]
-                if (code := _IN_BACKTICKS.fullmatch(rest[:2000])) and len(rest) < 2000
-                else _FENCE.sub("", rest)
-            )
+        rest = line[len(quote) :]
+        if quote and _STAMP.match(rest):
+            padding = " " if rest.startswith(" ") else ""
+        rest = _without_markup(rest.removeprefix(padding) if quote else rest)
         if text := rest.strip():
             indent = rest[: len(rest) - len(rest.lstrip())]
             depth = quote.count(">") + quote.count("|")
@@ -63,11 +63,22 @@ def unquote(lines: list[tuple[int, str]]) -> list[Row]:
 
 
 def is_in_address(text: str) -> bool:
-    return OPEN_ADDRESS.match(text, max(text.rfind("<"), 0)) is not None
+    return _OPEN_ADDRESS.match(text, max(text.rfind("<"), 0)) is not None
+
+
+def _without_markup(line: str) -> str:
+    """Only what shares a line with the text. A fence on a line of its own stays, to end the excerpt."""
+    if found := _BULLET.match(line):
+        line = line[found.end() :]
+    if found := _EMPHASIS.match(line):
+        line = line[found.end() :].removesuffix(found[1])
+    if line.strip("` "):
+        line = line.removesuffix("```")
+    return _JIRA_FENCE.sub("", line) if "{" in line else line
 
 
 def _other_marks(lines: list[str]) -> list[str]:
-    """ "|" and "Name>" quote only where they stand before a stamp or on line after line: "noUDP>" ends an address."""
+    """A "|" or "Name>" quotes only before a stamp or on line after line, since "noUDP>" ends an address."""
     marks: dict[str, None] = {}
     for before, line in pairwise(["", *lines]):
         found = _OTHER_MARK.match(line)

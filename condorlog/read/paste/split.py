@@ -110,12 +110,9 @@ def _is_enclosed(rows: list[Row], index: int) -> bool:
     for row in rows[index : index + _MAX_UNUSUAL_LINES + 1]:
         if row.after_blank or row.is_head:
             return not row.after_blank
-        if any(reads(row.text) for reads in _READS_AS_PROSE):
+        if wording.reads_as_prose(row.text):
             return False
     return False
-
-
-_READS_AS_PROSE = (wording.is_heading, wording.is_label, wording.is_mark, wording.is_personal, wording.is_sentence)
 
 
 def _without_elision(line: str) -> str:

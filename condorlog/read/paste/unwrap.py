@@ -1,10 +1,12 @@
 """Decides how many of the rows after a line's first are the rest of it, and joins them."""
 
+import re
 from collections.abc import Iterator
 
 from condorlog.read.paste.known import is_known
 from condorlog.read.paste.rows import Row
 from condorlog.read.paste.wording import (
+    ATTRIBUTE,
     CONTINUATION,
     FURTHER_CONTINUATION,
     is_heading,
@@ -12,11 +14,13 @@ from condorlog.read.paste.wording import (
     is_personal,
     is_sentence,
 )
-from condorlog.read.paste.wrapping import Wrapping
+from condorlog.read.paste.wrapping import Wrapping, continues_ruler
+from condorlog_parsers.header import parse_header, parse_prefix
 
 _MAX_PIECES = 200
 _MAX_PARSED_PIECES = 16
 _LOOK_AHEAD = 4
+_OPENS_WITH_NAME = re.compile(r"slot[\d_]+@|<\d")
 _BRACKETS = (("<", ">"), ("(", ")"), ("[", "]"))
 
 
@@ -72,30 +76,49 @@ def _leads_to_message(rows: list[Row], index: int) -> bool:
 
 def _seems_wrapped(rows: list[Row], start: int, index: int, text: str, head: Row, wrapping: Wrapping) -> bool:
     first, before, row = rows[start], rows[index - 1], rows[index]
-    own_line = CONTINUATION if first.is_head else FURTHER_CONTINUATION
-    is_own_line = own_line.match(row.indent.removeprefix(head.indent) + row.text) is not None
-    if is_own_line and not first.is_head and not (text.endswith("[") or ("[0x" in row.text and text[-1] != "]")):
-        return False
+    is_tight = wrapping.was_full(before.width, row)
+    is_own_line = _is_own_line(row, first, head)
+    if is_own_line and not first.is_head:
+        return "[0x" in row.text and " " not in text and not text.endswith("]")  # the end of a stack frame
     if _closes_bracket(text, row.text) and not row.text.startswith("|"):
         return True
-    if (is_own_line and first.is_head) or is_mark(row.text) or text.endswith("frames)"):
+    if before is first and _is_header_only(text):
+        return is_tight or not (is_personal(row.text) or row.after_blank > first.after_blank)
+    if is_own_line:  # an attribute that stands alone is more often the end of a message than an ad
+        return bool(ATTRIBUTE.match(row.text)) and is_tight and wrapping.is_evident and _leads_to_message(rows, index)
+    if (is_mark(row.text) and not continues_ruler(text, row.text)) or text.endswith("frames)"):
         return False
     # Where a wrapped text was wrapped again, a short piece is followed by more, so all pieces count.
     if not wrapping.was_full(max(before.width, first.width + len(text) - len(first.text)), row):
         return False
-    is_tight = wrapping.was_full(before.width, row)
     if is_tight and not row.after_blank and wrapping.evident_glue(text, row.text) == "":
         return True
     if row.after_blank and not (head.after_blank or _leads_to_message(rows, index) or is_tight):
         return False
+    if is_tight and _OPENS_WITH_NAME.match(row.text) and not row.text.endswith("?"):
+        return True
     if is_personal(row.text):
         return is_tight and wrapping.is_evident and wrapping.is_familiar(row.text) and not row.text[0].isupper()
     if not is_sentence(row.text):
         return True
-    is_enclosed = wrapping.is_evident and is_tight and _leads_to_message(rows, index)
     if row.text[0].isupper() and (row.after_blank > head.after_blank or row.text.endswith((":", ","))):
         return False
-    return is_enclosed or (wrapping.is_familiar(row.text) and (is_tight or _leads_to_message(rows, index)))
+    if is_tight and wrapping.is_evident and _leads_to_message(rows, index):
+        return True
+    if wrapping.is_stock_phrase(row.text):
+        return is_tight or wrapping.is_evident
+    # A message that is whole as it stands might end in free text, which would swallow any sentence.
+    return is_tight and wrapping.is_familiar(row.text) and not is_known(text)
+
+
+def _is_own_line(row: Row, first: Row, head: Row) -> bool:
+    line = row.indent.removeprefix(head.indent) + row.text
+    return (CONTINUATION if first.is_head else FURTHER_CONTINUATION).match(line) is not None
+
+
+def _is_header_only(text: str) -> bool:
+    header = parse_header(text)
+    return header is not None and (parse_prefix(f"{text} ", header.end) or header).end >= len(text)
 
 
 def _closes_bracket(text: str, more: str) -> bool:

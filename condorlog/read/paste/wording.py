@@ -2,13 +2,14 @@
 
 import re
 
-_FRAME = r"\t?\S*(?:\(\S*\))? ?\[0x[0-9a-f]+\]"
+ATTRIBUTE = re.compile(r"(?:[A-Z_]|x509|[a-z]++[A-Z])\w*+ = \S")
+_FRAME = r"\t?\S{0,999}? ?\[0x[0-9a-f]++\]"
 CONTINUATION = re.compile(
-    r"[A-Z_]\w* = \S|\|[A-Z_]+:\d+:|Step +Matched +Condition|Stack dump for process |Caught signal \d"
-    rf"|\s*Backtrace bt:|\t[A-Z]+ |slot type \d+: |\" into ClassAd|(?=.{{0,999}}\[0x){_FRAME}"
+    rf"{ATTRIBUTE.pattern}|\|[A-Z_]+:\d+:|Step +Matched +Condition|Stack dump for process |Caught signal \d"
+    rf"|[ \t]*+Backtrace bt:|\t[A-Z]+ |slot type \d+: |\" into ClassAd|{_FRAME}"
 )
 """A line that a daemon writes straight after a stamped one."""
-FURTHER_CONTINUATION = re.compile(rf"[\w.]+ = |\[\d+\] |-{{5}}[- ]*(?![^\n])|\t|  |{CONTINUATION.pattern}")
+FURTHER_CONTINUATION = re.compile(rf"[\w.]+ = |\[\d+\] |-{{5}}[- ]*+(?![^\n])|\t|  |{CONTINUATION.pattern}")
 """A line that may follow one of those."""
 HEADERLESS = ("Stack dump for process ", "Caught signal ")
 
@@ -18,7 +19,7 @@ ELISION = re.compile(
     r" ?(?:[\]>)}]|\.{3}|-{2,})|snip",
     re.IGNORECASE,
 )
-RULER = re.compile(r"[-=_*~#+]{3,}|(?:```|~~~)[\w -]*|\{(?:code|noformat|quote)(?::[^}]*)?\}")
+_RULER = re.compile(r"[-=_*~#+]{3,}|(?:```|~~~)[\w -]*|\{(?:code|noformat|quote)(?::[^}]*)?\}")
 LOG_NAME = re.compile(
     r"\b(?:[A-Z][A-Za-z]+Log|(?i:(?:sched|start|shadow|negot|master|collector|match)[a-z]*[ _.]?log))"
 )
@@ -33,8 +34,9 @@ _PERSONAL = re.compile(
     r"|(?<![\w./=-])(?i:we|my|our|me|you|please|thanks?|regards|cheers|hi|hello|here|anyone|ideas?|seems?|looks|why"
     r"|what|how|then|meanwhile|happens?|shows?|says|repeats|nothing|forever|and so on)(?![\w/=-]|\.\w)"
 )
+_PREFIXED_STAMP = re.compile(r"(?:[>|\s]*|\S+?:|[\w.-]+: |\d+\t)\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
 _SENTENCE = re.compile(r"[A-Z][a-z']*,?(?: [a-z][a-z']*\b|[.!:,]?$)")
-_WORDS_ONLY = re.compile(r"\(?[^\W\d_]+(?:[ ,'-]{1,2}[^\W\d_]+){2,}[.:!]?\)?")
+_WORDS_ONLY = re.compile(r"\(?[^\W\d_]+(?:(?:,? +|['-])[^\W\d_]+){2,}[.:!]?\)?")
 
 
 def is_heading(line: str) -> bool:
@@ -55,7 +57,7 @@ def is_label(line: str) -> bool:
 
 
 def is_mark(line: str) -> bool:
-    return len(line) < 200 and bool(ELISION.fullmatch(line) or RULER.fullmatch(line))
+    return len(line) < 200 and bool(ELISION.fullmatch(line) or _RULER.fullmatch(line))
 
 
 def is_personal(line: str) -> bool:
@@ -68,6 +70,10 @@ def is_sentence(line: str) -> bool:
     return bool(_SENTENCE.match(line) or _WORDS_ONLY.fullmatch(line))
 
 
+def reads_as_prose(line: str) -> bool:
+    return any(test(line) for test in (is_heading, is_label, is_mark, is_personal, is_sentence))
+
+
 def introduces(line: str) -> bool:
     """Whether a file's first line is a person's, and not the end of a message that was cut."""
     line = line.strip()
@@ -75,6 +81,5 @@ def introduces(line: str) -> bool:
         is_heading(line)
         or is_mark(line)
         or (line[:1].isupper() and (line.endswith(":") or is_personal(line)))
-        or bool(re.match(r"[>|\s]*\d\d?/\d\d?[/ ][\d ]*\d\d:\d\d:\d\d ", line))
-        or bool(re.match(r"\S*Log\S*", line))
+        or _PREFIXED_STAMP.match(line) is not None
     )

@@ -1,0 +1,144 @@
+import pytest
+
+from condorlog.read.paste import Excerpt, Paste, split_paste
+
+BUSY = "03/07/24 09:05:01 slot1: Changing activity: Idle -> Busy"
+OWNER = "03/07/24 09:05:02 slot1: Remote owner is alice@example.org"
+HELD = "03/07/24 09:05:03 (7.0) (99): Job 7.0 going into Hold state (code 13,2): out.txt is gone"
+REJECTED = "03/07/24 09:05:04       Rejected 7.0 alice@example.org <192.0.2.1:9618>: no match found"
+AD = ['MyType = "Job"', "RequestCpus = 1"]
+STACK = ["Stack dump for process 7 at timestamp 1709802301 (2 frames)", "condor_startd(main+0x1d)[0x4e]", "[0x4f]"]
+TABLE = ["Step    Matched  Condition", "-----  --------  ---------", "[0]  0  [1] ||", "        [2]"]
+
+
+def split(*lines: str) -> Paste:
+    paste = split_paste("".join(f"{line}\n" for line in lines).encode())
+    assert paste
+    return paste
+
+
+def logs(*lines: str) -> list[list[str]]:
+    return [excerpt.text.decode().splitlines() for excerpt in split(*lines).excerpts]
+
+
+def test_excerpts_and_prose_keep_their_line_numbers() -> None:
+    paste = split("> StartLog on ep1:", "> -----", f"> {BUSY}", ">", f"> {OWNER}", "And then:", HELD, "   Bob")
+    assert paste.excerpts == [
+        Excerpt(f"{BUSY}\n{OWNER}\n".encode(), [3, 5], "StartLog on ep1:"),
+        Excerpt(f"{HELD}\n".encode(), [7], "And then:"),
+    ]
+    assert paste.prose == "StartLog on ep1:\n-----\n\n\n\nAnd then:\n\n   Bob\n"
+
+
+@pytest.mark.parametrize("margin", [">", "> ", ">> ", " > > ", "| ", "Bob> ", "    ", "\t", "&gt; ", ">\xa0", "ep1: "])
+def test_margins_go_and_continuation_lines_stay(margin: str) -> None:
+    log = [BUSY, *AD, OWNER, "|SECMAN:2003:TCP connection failed.", BUSY, *TABLE, OWNER, *STACK]
+    assert logs(*(margin + line for line in log)) == [log]
+
+
+@pytest.mark.parametrize(
+    ("prefix", "label"),
+    [
+        ("ep1/StartLog:", "ep1/StartLog"),
+        ("StartLog.old:12:", "StartLog.old"),
+        ("ep-1/StartLog-12-", "ep-1/StartLog"),
+        ("C:\\condor\\log\\StartLog:", "C:\\condor\\log\\StartLog"),
+        ("ep1.example.org: ", "ep1.example.org"),
+        ("ep1: /var/log/condor/StartLog:", "ep1: /var/log/condor/StartLog"),
+        ("12:", ""),
+        ("    12\t", ""),
+    ],
+)
+def test_prefixes_become_labels(prefix: str, label: str) -> None:
+    log = [BUSY, *AD, OWNER]
+    wanted = Excerpt("\n".join([*log, ""]).encode(), [1, 2, 3, 4], label)
+    assert split(*(prefix + line for line in log)).excerpts == [wanted]
+
+
+@pytest.mark.parametrize(
+    ("heading", "label"),
+    [
+        ("==> ep1/StartLog <==", "ep1/StartLog"),
+        ("$ tail x.txt", "$ tail x.txt"),
+        ("Hello.", ""),
+        ("StartLog", "StartLog"),
+    ],
+)
+def test_headings_become_labels_that_outlast_an_elision(heading: str, label: str) -> None:
+    assert [excerpt.label for excerpt in split(heading, "```", BUSY, "...", OWNER, "```").excerpts] == [label] * 2
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "...",
+        "[...]",
+        "[snip]",
+        "<snip>",
+        "--",
+        "\u2026",
+        "[30 lines omitted]",
+        "and a bit later",
+        "ShadowLog:",
+        "{code}",
+    ],
+)
+def test_what_ends_an_excerpt(between: str) -> None:
+    assert logs(HELD, between, OWNER) == [[HELD], [OWNER]]
+
+
+def test_a_new_depth_or_file_ends_an_excerpt() -> None:
+    assert logs(f"> {BUSY}", f">> {OWNER}", f">> a:{BUSY}", f">> b:{OWNER}") == [[BUSY], [OWNER], [BUSY], [OWNER]]
+
+
+@pytest.mark.parametrize("wrapped_too", [[], [REJECTED[:68], REJECTED[68:]] * 2])
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "Any ideas?",
+        "Thanks,",
+        "Bob",
+        "The job stays on hold.",
+        "so the startd refuses the claim",
+        "(sorry for the long mail)",
+        "condor_q -hold says the same",
+        "It ran on 23.0.1 without trouble",
+        "7.0:  Run analysis summary.  Of 2 machines,",
+        "Date: Thu, 7 Mar 2024 09:05:01 -0600",
+    ],
+)
+def test_free_text_does_not_swallow_prose(wrapped_too: list[str], prose: str) -> None:
+    paste = split("Log:", *wrapped_too, HELD, prose)
+    assert paste.excerpts[-1].text.endswith(f"{HELD}\n".encode())
+    assert prose in paste.prose
+
+
+@pytest.mark.parametrize(
+    ("pasted", "wanted"),
+    [
+        ([f"> {REJECTED[:60]}", REJECTED[60:]], [REJECTED]),
+        ([f"> {REJECTED[:70]}", f"> {REJECTED[70:]}"], [REJECTED]),
+        ([REJECTED[:70], REJECTED[70:]], [REJECTED]),
+        ([REJECTED[:54], "", REJECTED[55:]], [REJECTED]),
+        ([BUSY[:-6], BUSY[-6:]], [BUSY]),
+        ([f"{BUSY} {OWNER}"], [BUSY, OWNER]),
+        ([f"{BUSY} {OWNER[:8]}", OWNER[9:]], [BUSY, OWNER]),
+        ([f"> {BUSY} {OWNER[:4]}", f"> {OWNER[4:]}"], [BUSY, OWNER]),
+        ([f"All it says is this: {BUSY}"], [BUSY]),
+        ([f"{{noformat}}{BUSY}", f"{OWNER}{{noformat}}"], [BUSY, OWNER]),
+        ([f"`{BUSY}`", f"*{OWNER}*", f"- {BUSY}", f'"{OWNER}"'], [BUSY, OWNER] * 2),
+        ([REJECTED.replace("<", "&lt;").replace(">", "&gt;")], [REJECTED]),
+        ([REJECTED.replace(".org", ".org<mailto:alice@example.org>")], [REJECTED]),
+        (["03/07/24 09:05:01 Can\u2019t open \u201cx\u201d"], ['03/07/24 09:05:01 Can\'t open "x"']),
+        (
+            ["> 03/07/24 09:05:01 (pid:4711) (D_ALWAYS) ** Log last touched", "> 3/7 09:04:00"],
+            ["03/07/24 09:05:01 (pid:4711) (D_ALWAYS) ** Log last touched 3/7 09:04:00"],
+        ),
+    ],
+)
+def test_damage_is_undone(pasted: list[str], wanted: list[str]) -> None:
+    assert logs(*pasted) == [wanted]
+
+
+def test_a_time_in_a_sentence_is_no_message() -> None:
+    assert logs("It failed at 03/07/24 09:05:01 and again later.", "Last failed match: Thu Mar 7 09:05:01 2024") == []

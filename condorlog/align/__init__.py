@@ -32,7 +32,7 @@ def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Al
     drop_copies(files)
     year_note = infer_years(files, year)
     logs = [log for file in files for log in file.logs]
-    names = Names(logs)
+    names = Names(files)
     name_hosts(logs, names)
     streams = make_streams(logs, names)
     aligned = Aligned(files, streams, names, set_clocks(streams, names, offsets), year_note)

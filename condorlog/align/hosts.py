@@ -18,6 +18,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     places: defaultdict[Place, list[Log]] = defaultdict(list)
     for log in logs:
         places[place_of(log.file)].append(log)
+        log.host = log.host and names.full(log.host)  # syslog gives a short name
 
     def settle(evidence: Callable[[Log], str | None]) -> None:
         for log, host in [(log, evidence(log)) for log in logs if log.host is None]:

@@ -1,10 +1,10 @@
 """One name for each host, however a log spells it: address, alias, short name or the tail of a slot's name."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from functools import cache
 
-from condorlog.events import Log
+from condorlog.events import File, Log
 from condorlog.identifiers import is_ip, parse_address, short_host
 
 _NAMING_A_SLOT = {
@@ -20,7 +20,7 @@ _NAMING_A_SCHEDD = {"matched", "rejected", "submitter_started", "claimant"}
 
 
 class Names:
-    def __init__(self, logs: Iterable[Log]) -> None:
+    def __init__(self, files: list[File]) -> None:
         self.machines: set[str] = set()
         self.schedds: set[str] = set()
         self.has_nameless_schedd = False
@@ -28,7 +28,9 @@ class Names:
         self._startd_names: defaultdict[str, set[str]] = defaultdict(set)
         self._second_schedds: dict[Hashable, str] = {}
         slots, schedd_addresses = [], []
-        for log in logs:
+        for file in files:
+            schedd_addresses += self._learn_from_texts(file)
+        for log in (log for file in files for log in file.logs):
             slots += log.distinct(_NAMING_A_SLOT, "slot", "startd_addr")
             schedd_addresses += [address for (address,) in log.distinct(_NAMING_A_SCHEDD, "schedd_addr") if address]
             self._learn_own_names(log)
@@ -43,6 +45,13 @@ class Names:
                 self.machines.add(machine)
                 self._startd_names[machine].update([slot.partition("@")[2]] if slot and "@" in slot else [])
         self.schedds.update(filter(None, map(self.host, schedd_addresses)))
+
+    def _learn_from_texts(self, file: File) -> list[str]:
+        """Gives the schedds that condor_q and job event logs name."""
+        for analysis in file.analyses:
+            self._learn(analysis.schedd_addr, analysis.schedd)
+        submitted_at = {event.address for event in file.job_events if event.code == 0 and event.address}
+        return [*submitted_at, *(analysis.schedd for analysis in file.analyses if analysis.schedd)]
 
     def _learn_own_names(self, log: Log) -> None:
         for (address,) in log.distinct({"own_address"}, "own_addr")[:5]:

@@ -64,7 +64,7 @@ def drop_copies(files: list[File]) -> None:
         alike = seen[len(texts[0]), texts[0][-200:]]
         original = next((other for other in alike if [log.text for log in other.logs] == texts), None)
         if original:
-            file.logs = []
+            file.logs, file.analyses, file.job_events = [], [], []
             file.notes.append(f"skipped: the same as {original.name}")
         else:
             alike.append(file)
@@ -117,6 +117,7 @@ def _absorb(chain: list[Log], log: Log) -> bool:
         clashes |= end - begin > 2 * SECOND and len(shared) < inside / 2 and not (near or log.is_excerpt)
     if not clashes and repeated.any():
         log.messages = log.messages.select(~repeated)
+        log.notes += (f"{repeated.sum():,} messages are also in another file, and count there",)
     return not clashes
 
 

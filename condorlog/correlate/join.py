@@ -30,7 +30,13 @@ def join(accounts: list[Account], streams: list[Stream]) -> list[Attempt]:
     _share_among_nodes(tries)
     unused_matches = attach_matches(tries, [one for one in others if one.phase is Phase.MATCH], streams)
     answers = join_negotiation([one for one in others if one.phase is not Phase.MATCH and _matters(one)], streams)
-    return sorted([*unused_matches, *answers, *tries], key=attrgetter("time"))
+    return sorted([*unused_matches, *answers, *tries], key=_place_in_time)
+
+
+def _place_in_time(attempt: Attempt) -> tuple[int, int, int]:
+    """A job can fail and start again within one second, and then the order of the lines decides."""
+    submit_side = attempt.by_schedd or attempt.by_shadow
+    return attempt.time, submit_side.events[0].id if submit_side else -1, _last_moment(attempt)
 
 
 def _matters(attempt: Attempt) -> bool:

@@ -23,10 +23,13 @@ class Cycle:
     warming_up: bool = False
     """The negotiator has just started, and has yet to see a machine."""
     uses_groups: bool = False
+    shows_quotas: bool = False
     n_slots: int | None = None
     n_submitters: int | None = None
     n_matched: int = 0
     n_rejected: int = 0
+    unreached: set[str | None] = field(default_factory=set)
+    """The schedds with which a session failed."""
     out_of_time: list[tuple[str | None, Event]] = field(default_factory=list)
     """The submitters whom a time limit cut short or skipped."""
 
@@ -64,7 +67,8 @@ class NegotiatorFollower(Follower):
 
     def _close_cycle(self) -> None:
         if self._cycle:
-            self._cycle.uses_groups = self._groups.in_use
+            self._cycle.uses_groups, self._cycle.shows_quotas = self._groups.in_use, bool(self._groups.rows)
+            self._cycle.unreached = {schedd for _, schedd in self._outages}
         self.accounts += self._groups.close()
         self.accounts += self._outages.values()
         self._cycle, self._outages, self._groups = None, {}, _Groups()

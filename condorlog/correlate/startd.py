@@ -104,6 +104,13 @@ class StartdFollower(Follower):
         account.phase, account.time, account.slot, account.claim = Phase.CLAIMED, event.time, slot.name, slot.claim
         slot.unused, slot.is_idle = account, True
 
+    @on("claim_already_gone")
+    def _released_too_late(self, event: Event) -> None:
+        claim_id = event.get("claim_id")
+        for request in self._requests.values() if claim_id else ():
+            if request.claim_id == claim_id and request.end is not None:
+                request.events.append(event)
+
     # Commands that fail before they reach a slot
 
     @on("command_received")

@@ -38,14 +38,14 @@ _WITH_RULES = {"negotiator", "schedd", "shadow", "startd", "starter", "master"}
 
 
 def daemon_named_by(name: str) -> str | None:
-    found = LOG_NAME.search(name.rpartition("/")[2])
+    found = LOG_NAME.search(name.rpartition("/")[2] or name)
     return _BY_LOG_NAME[found[1].lower()] if found else None
 
 
 def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
     """The rows of each daemon. A file that was put together from several logs gives several parts."""
     everything = np.arange(len(log))
-    hint = daemon_named_by(log.label) or daemon_named_by(log.file)
+    hint = log.daemon or daemon_named_by(log.label) or daemon_named_by(log.file)
     names, writers = _writers(log)
     counts = np.bincount(writers, minlength=len(names))
     votes = Counter({name: int(count) for name, count in zip(names[1:], counts[1:], strict=True) if count})

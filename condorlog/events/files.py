@@ -1,11 +1,32 @@
-"""Turns one input file into the logs that it holds."""
+"""Turns one input file into the logs that it holds, and what else bears on a job."""
 
 from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from condorlog.events.daemons import split_by_daemon
 from condorlog.events.log import Log
 from condorlog.events.scan import scan
+from condorlog.events.syslog import split_by_writer
 from condorlog.read import Source
+from condorlog.read.paste import Paste
+from condorlog.times import from_datetime
+from condorlog_parsers.analyze import Analysis, Stated, parse_analyses
+from condorlog_parsers.conditions import parse_ads
+from condorlog_parsers.job_events import JobEvent, parse_job_events
+
+Ad = dict[str, Stated]
+
+_ANALYZE_WORDS = (
+    "nalysis summary",
+    "equirements expression",
+    "match failure",
+    "Job is ",
+    "Request is ",
+    "Hold reason",
+    "Autocluster",
+    "Considered",
+)
 
 
 @dataclass(eq=False)
@@ -16,26 +37,60 @@ class File:
     damaged: bool
     n_secrets: int
     logs: list[Log] = field(default_factory=list)
-    year_hint: int | None = None
-    """A full date that stands in the file, outside its logs."""
+    analyses: list[Analysis] = field(default_factory=list)
+    job_events: list[JobEvent] = field(default_factory=list)
+    ads: list[Ad] = field(default_factory=list)
+    prose: list[str] = field(default_factory=list, repr=False)
+    """The lines that the analyses and ads were read from, kept for quoting."""
+
+    @property
+    def is_understood(self) -> bool:
+        return bool(self.analyses or self.job_events or self.ads) or any(log.n_recognised for log in self.logs)
+
+    @property
+    def other_content(self) -> list[str]:
+        kinds = {"condor_q analysis": self.analyses, "job event log": self.job_events, "ClassAds": self.ads}
+        return [f"read as {kind}" for kind, found in kinds.items() if found]
+
+    @property
+    def year_hint(self) -> int | None:
+        """A full date that stands in the file, outside its logs."""
+        dates = [date for analysis in self.analyses for date in (analysis.last_match, analysis.last_failure) if date]
+        dates += [event.time for event in self.job_events[-1:] if event.has_year]
+        return from_datetime(max(dates)) if dates else None
 
 
 def parse_source(source: Source) -> File:
     file = File(source.name, source.modified, list(source.notes), source.damaged, source.n_secrets)
-    if source.text:
+    if source.paste:
+        _take_paste(file, source.paste)
+    elif source.text:
         file.logs = _logs_in(Log(source.name, None, source.text, *scan(source.text)))
-        if not file.logs:
-            file.notes.append("skipped: not an HTCondor daemon log")
+    if (source.paste or source.text) and not (file.logs or file.is_understood):
+        file.notes.append("skipped: not an HTCondor daemon log")
     return file
 
 
+def _take_paste(file: File, paste: Paste) -> None:
+    for excerpt in paste.excerpts:
+        lines = np.array(excerpt.lines, np.int64)
+        file.logs += _logs_in(Log(file.name, None, excerpt.text, *scan(excerpt.text), True, excerpt.label, lines))
+    if any(words in paste.prose for words in _ANALYZE_WORDS):
+        file.analyses = [analysis for analysis in parse_analyses(paste.prose) if analysis.job_id]
+    file.job_events = [event for event in parse_job_events(paste.prose) if event.code != 8]
+    if "Requirements = " in paste.prose and ("ClusterId = " in paste.prose or "Machine = " in paste.prose):
+        file.ads = [
+            ad for ad in parse_ads(paste.prose) if "Requirements" in ad and ("ClusterId" in ad or "Machine" in ad)
+        ]
+    if file.analyses or file.ads:
+        file.prose = paste.prose.split("\n")
+
+
 def _logs_in(whole: Log) -> list[Log]:
-    if not len(whole):
-        return []
-    parts = [
-        replace(
-            whole, daemon=daemon, messages=whole.messages if len(rows) == len(whole) else whole.messages.select(rows)
-        )
-        for daemon, rows in split_by_daemon(whole)
+    logs = [
+        replace(part, daemon=daemon, messages=part.messages if len(rows) == len(part) else part.messages.select(rows))
+        for part in split_by_writer(whole)
+        if len(part)
+        for daemon, rows in split_by_daemon(part)
     ]
-    return [log for log in parts if log.daemon or log.n_recognised]
+    return [log for log in logs if log.daemon or log.n_recognised]

@@ -28,8 +28,11 @@ class Log:
     """Someone picked these lines, so that a line is missing proves nothing."""
     label: str = ""
     """What the text around an excerpt calls it."""
+    given_lines: Integers | None = field(default=None, repr=False)
+    """For pasted text, the file's line for each line of `text`."""
     # Set by alignment:
     host: str | None = None
+    notes: tuple[str, ...] = ()
     first_id: int = 0
     clock_offset: int | None = None
     shift: int | Integers = 0
@@ -72,6 +75,15 @@ class Log:
 
     def event(self, row: int) -> "Event":
         return next(self.events_at(np.array([row])))
+
+    def lines_of(self, rows: Integers) -> Integers:
+        lines = self.messages.lines[rows].astype(np.int64)
+        return lines if self.given_lines is None else self.given_lines[lines - 1]
+
+    def line_of(self, row: int, continuation: int = 0) -> int:
+        """The line of the file as it was given."""
+        line = int(self.messages.lines[row]) + continuation
+        return line if self.given_lines is None else int(self.given_lines[line - 1])
 
     def column(self, name: str, rows: Integers) -> pa.Array:
         """One field of many messages, null where a message lacks it."""
@@ -130,7 +142,7 @@ class Event:
 
     @property
     def line(self) -> int:
-        return int(self.log.messages.lines[self.row])
+        return self.log.line_of(self.row)
 
     @property
     def message(self) -> str:
@@ -142,3 +154,12 @@ class Event:
     @property
     def headline(self) -> str:
         return self.message.partition("\n")[0]
+
+    @property
+    def words_and_continuation(self) -> str:
+        """The message without the daemon's prefix."""
+        return self.log.text[self._start + self._shape.words_start : self.log.messages.ends[self.row]].decode().strip()
+
+    @property
+    def words(self) -> str:
+        return self.words_and_continuation.partition("\n")[0]

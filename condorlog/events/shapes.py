@@ -20,6 +20,7 @@ class Shape:
     kind: str | None
     fields: dict[str, slice]
     message_start: int
+    words_start: int
     stamp: StampForm | None
     daemons: tuple[str, ...]
     intruder: int | None
@@ -37,6 +38,7 @@ def shape_of(zeroed: bytes) -> Shape | None:
         kind=line.rule.kind if line.rule else None,
         fields=line.fields,
         message_start=line.message_start,
+        words_start=line.words_start,
         stamp=StampForm.of(text, line.stamp) if line.stamp else None,
         daemons=line.daemons,
         intruder=find_intruder(text, line.message_start),

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from condorlog.read.paste import Paste
+
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -19,6 +21,8 @@ class Source:
     damaged: bool = False
     """Whether a note tells of lost or unreadable content, rather than a routine skip."""
     n_secrets: int = 0
+    paste: Paste | None = field(default=None, repr=False)
+    """Takes the place of `text` if the file is not a log as a daemon wrote it."""
 
     def __post_init__(self) -> None:
         self.name = valid_unicode(self.name)

@@ -8,6 +8,7 @@ from itertools import chain
 import webencodings
 
 from condorlog.read.limits import MAX_LINE, Meter
+from condorlog.read.paste import split_paste
 from condorlog.read.secrets import remove_secrets
 from condorlog.read.skips import reason_to_skip_content
 from condorlog.read.source import Source
@@ -36,8 +37,22 @@ def read_text(source: Source, stream: Stream, meter: Meter) -> Source:
         if not stream.damage:
             source.note("the last line has no line end, so it may be cut short")
 
-    source.text, source.n_secrets = remove_secrets(text)
+    # A secret that was wrapped over two lines must be whole again before it can be found.
+    source.paste = split_paste(text) if text else None
+    if source.paste is None:
+        source.text = _without_secrets(source, text)
+    else:
+        source.paste.prose = _without_secrets(source, source.paste.prose.encode()).decode()
+        for excerpt in source.paste.excerpts:
+            excerpt.text = _without_secrets(source, excerpt.text)
+            excerpt.label = remove_secrets(excerpt.label.encode())[0].decode()
     return source
+
+
+def _without_secrets(source: Source, text: bytes) -> bytes:
+    text, n_removed = remove_secrets(text)
+    source.n_secrets += n_removed
+    return text
 
 
 def _decode(stream: Stream) -> Iterator[bytes]:

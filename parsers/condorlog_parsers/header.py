@@ -30,9 +30,10 @@ _STAMPS = [
         r"\(?(?P<epoch>\d{10})(?:\.(?P<fraction>\d{1,6}))?\)?(?= |$)",
     )
 ]
-_SYSLOG = re.compile(r" (?P<host>[\w.-]+) (?P<program>[\w./-]+)\[(?P<pid>\d+)\]: ?", re.ASCII)
+_SYSLOG = re.compile(r" (?P<syslog_host>[\w.-]+) (?P<syslog_tag>[\w./-]+)\[(?P<pid>\d+)\]: ?", re.ASCII)
 _TAGS = re.compile(r"(?: *\((?:pid:(?P<pid>\d+)|(?:fd|tid|cid|bt):[\w:]+|D_[\w:|]+)\))* ?", re.ASCII)
 _SHADOW = re.compile(r" *\((?:(?P<job_id>\d+\.\d+)|\?\.\?)\) \((?P<pid>\d+)(?:>\d+)?\)(?:>\(\d+\))?: ?", re.ASCII)
+_LOCAL_STARTER = re.compile(r" *\((?P<job_id>\d+\.\d+)\)  ?(?=[^ (])", re.ASCII)
 _SLOT = re.compile(r" *(?P<slot>[A-Za-z][A-Za-z_]*\d+(?:[_.]\d+)?)(?:\[(?P<job_id>\d+\.\d+)\])?: ", re.ASCII)
 _INTRUDER = re.compile(r"(?<=[^\s\"'(\[=/])\d\d/\d\d/\d\d \d\d:\d\d:\d\d[ .]", re.ASCII)
 
@@ -41,7 +42,7 @@ class Header(NamedTuple):
     stamp: dict[str, slice]
     """Where the year, month, day, hour and so on stand, or the epoch."""
     fields: dict[str, slice]
-    """`pid`, and in syslog `host` and `program`."""
+    """`pid`, and in syslog `syslog_host` and `syslog_tag`."""
     end: int
 
 
@@ -75,8 +76,8 @@ def parse_header(line: str, start: int = 0) -> Header | None:
 
 
 def parse_prefix(line: str, start: int) -> Prefix | None:
-    """A shadow's `(12.0) (4711): ` or a startd's `slot1_3: `."""
-    for daemon, form in (("shadow", _SHADOW), ("startd", _SLOT)):
+    """A shadow's `(12.0) (4711): `, a startd's `slot1_3: `, or the `(12.0) ` of a starter in the local universe."""
+    for daemon, form in (("shadow", _SHADOW), ("startd", _SLOT), ("starter", _LOCAL_STARTER)):
         if found := form.match(line, start):
             return Prefix(daemon, _spans(found), found.end())
     return None

@@ -14,6 +14,8 @@ class Line(NamedTuple):
     stamp: dict[str, slice]
     message_start: int
     """Where the header ends. The daemon's prefix is part of the message."""
+    words_start: int
+    """Where the prefix ends."""
     rule: Rule | None
     fields: dict[str, slice]
     daemons: tuple[str, ...]
@@ -22,7 +24,7 @@ class Line(NamedTuple):
 
 def parse_line(line: str) -> Line | None:
     """None if the line only continues the one before."""
-    header = parse_header(line)
+    header = parse_header(line, int(line.startswith(" ")))  # some messages end in a newline and a space
     if header is None:
         if not line.startswith(_HEADERLESS):
             return None
@@ -37,6 +39,7 @@ def parse_line(line: str) -> Line | None:
     return Line(
         header.stamp,
         header.end,
+        start,
         rule,
         header.fields
         | (prefix.fields if prefix else {})

@@ -59,7 +59,7 @@ class Rule:
     def parse(self, message: str) -> dict[str, slice] | None:
         """Where each field stands, or None if this is another message."""
         try:
-            return dict(self.grammar.parse_string(message).items())
+            return self.grammar.parse_string(message).as_dict()
         except pp.ParseBaseException:
             return None
 

@@ -1,0 +1,114 @@
+"""`load`, and the result that it gives."""
+
+import os
+from collections.abc import Iterable, Mapping
+from datetime import timedelta
+from functools import cached_property
+
+import pandas as pd
+
+from condorlog.diagnose import Diagnosis
+from condorlog.pipeline import Input, analyse
+from condorlog.present.explain import explanation
+from condorlog.present.overview import overview
+from condorlog.present.page import Page
+from condorlog.present.caveats import caveats
+from condorlog.selection import Selection
+from condorlog.tables import table
+from condorlog.tables.events import field_table
+
+
+def load(
+    source: Input | Iterable[Input],
+    *,
+    year: int | None = None,
+    offsets: Mapping[str, str | timedelta] | None = None,
+    limits: bool = True,
+) -> "Logs":
+    """Reads HTCondor logs and diagnoses them.
+
+    Args:
+        source: A file, folder or archive, an open file, or a list of them. A `str` is always a path.
+        year: The year in which the logs end, for stamps that have none. By default it is inferred.
+        offsets: How far a host's clock is ahead of the negotiator's, as in `{"ep1": "+09:00"}`.
+            By default it is inferred.
+        limits: False lifts the limits on how much an archive may unpack to.
+
+    Raises:
+        InputError: A path is missing, or nothing in the input was recognised.
+    """
+    is_one = isinstance(source, str | os.PathLike) or hasattr(source, "read")
+    inputs: list[Input] = [source] if is_one else list(source)  # type: ignore[arg-type, list-item]
+    return Logs(analyse(inputs, year, offsets, limits))
+
+
+class Logs:
+    """The diagnosed logs of a pool. Each table is a plain DataFrame, built when it is first used.
+
+    Start with `findings` for what is wrong, `jobs` and `attempts` for who it hit, and `explain` for one story.
+    """
+
+    def __init__(self, diagnosis: Diagnosis) -> None:
+        self._diagnosis = diagnosis
+
+    @cached_property
+    def findings(self) -> pd.DataFrame:
+        """One row for each problem, however many attempts it hit; worst first."""
+        return table("findings", self._diagnosis)
+
+    @cached_property
+    def jobs(self) -> pd.DataFrame:
+        """One row for each job of each schedd, with its state and verdict when the logs end."""
+        return table("jobs", self._diagnosis)
+
+    @cached_property
+    def attempts(self) -> pd.DataFrame:
+        """One row for each rejected request, and for each try of one job on one slot."""
+        return table("attempts", self._diagnosis)
+
+    @cached_property
+    def machines(self) -> pd.DataFrame:
+        """One row for each execute host, with how its tries went."""
+        return table("machines", self._diagnosis)
+
+    @cached_property
+    def cycles(self) -> pd.DataFrame:
+        """One row for each negotiation cycle."""
+        return table("cycles", self._diagnosis)
+
+    @cached_property
+    def events(self) -> pd.DataFrame:
+        """One row for each log message, known or not, in corrected time order."""
+        return table("events", self._diagnosis)
+
+    @cached_property
+    def links(self) -> pd.DataFrame:
+        """Which events are evidence for which attempts. Merge it with `events` and `attempts`."""
+        return table("links", self._diagnosis)
+
+    @cached_property
+    def files(self) -> pd.DataFrame:
+        """One row for each input file, read or skipped."""
+        return table("files", self._diagnosis)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What limits the verdicts: damaged files, logs that were not understood or that do not overlap."""
+        return caveats(self._diagnosis.scene)
+
+    def fields(self, kind: str) -> pd.DataFrame:
+        """The events of one kind, with its own fields as typed columns."""
+        return field_table(self._diagnosis.scene.aligned, kind)
+
+    def explain(self, job: str | None = None, *, schedd: str | None = None, machine: str | None = None) -> Page:
+        """The story of a job (`"12.0"`), a cluster (`"12"`) or a machine, with evidence and next steps.
+
+        It shows itself at a prompt and in a notebook. In a script, `print` it.
+        """
+        return explanation(self._diagnosis, Selection(job=job, schedd=schedd, machine=machine))
+
+    def __repr__(self) -> str:
+        return str(overview(self._diagnosis, Selection()))
+
+    def _repr_html_(self) -> str:
+        return overview(self._diagnosis, Selection())._repr_html_()

@@ -1,0 +1,260 @@
+"""The `condorlog` command. Everything heavy is imported by the command that needs it, so that --help is quick."""
+
+import json
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from condorlog import __version__
+from condorlog import options as o
+from condorlog.causes import Severity
+from condorlog.errors import InputError
+from condorlog.schema import TABLES
+
+if TYPE_CHECKING:
+    from condorlog.diagnose import Diagnosis
+    from condorlog.selection import Selection
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Level = StrEnum("Level", [level.name for level in Severity])  # type: ignore[misc]
+TableName = StrEnum("TableName", list(TABLES))  # type: ignore[misc]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"condorlog {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Why does my job not start? Reads HTCondor's daemon logs and names the step that failed.
+
+    Start with `condorlog diagnose LOGS`, where LOGS is a folder, a tarball, single logs, or a mail with pasted lines.
+
+    Exit status: 0 if the logs were analysed, 1 if --fail-on was met, 2 for bad usage or input.
+    """
+
+
+def _analyse(arguments: dict[str, Any]) -> "tuple[Diagnosis, Selection]":
+    """Reads what the common arguments name, and warns of what limits the result."""
+    from condorlog.pipeline import analyse
+    from condorlog.present.caveats import caveats
+    from condorlog.present.terminal import progress_bar
+    from condorlog.selection import Selection
+
+    selection = Selection(*(arguments.get(name) for name in ("job", "user", "schedd", "machine", "cause")))
+    selection.between(arguments.get("since"), arguments.get("until"), None)  # a typo should not cost a whole read
+    offsets = {}
+    for given in arguments.get("offset") or []:
+        host, equals, offset = given.rpartition("=")
+        if not equals:
+            raise InputError(f"--offset takes HOST=OFFSET, such as ep1=+09:00, not {given!r}.")
+        offsets[host] = offset
+    with progress_bar() as progress:
+        diagnosis = analyse(_paths(arguments), arguments.get("year"), offsets, not arguments["no_limits"], progress)
+    for caveat in caveats(diagnosis.scene):
+        _tell(f"warning: {caveat}")
+    return diagnosis, selection.between(arguments.get("since"), arguments.get("until"), diagnosis.scene.end)
+
+
+def _paths(arguments: dict[str, Any]) -> list[str]:
+    return list(arguments["paths"] or [o.DEFAULT_PATH])
+
+
+def _tell(text: str) -> None:
+    from condorlog.present.page import printable
+
+    print(f"condorlog: {printable(text)}", file=sys.stderr)
+
+
+@app.command()
+def diagnose(
+    context: typer.Context,
+    paths: o.Paths = None,
+    as_json: o.Json = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every finding and stuck job, not one screen.")
+    ] = False,
+    fail_on: Annotated[Level | None, typer.Option(help="Exit 1 if a finding is at least this severe.")] = None,
+    job: o.Job = None,
+    user: o.User = None,
+    schedd: o.Schedd = None,
+    machine: o.Machine = None,
+    cause: o.Cause = None,
+    since: o.Since = None,
+    until: o.Until = None,
+    year: o.Year = None,
+    offset: o.Offset = None,
+    no_limits: o.NoLimits = False,
+) -> None:
+    """Say what is wrong with the pool: the verdict, ranked findings with evidence and advice, and the stuck jobs.
+
+    Example: `condorlog diagnose logs.tar.gz`
+    """
+    diagnosis, selection = _analyse(context.params)
+    if as_json:
+        from condorlog.present.documents import diagnosis_document
+
+        print(json.dumps(diagnosis_document(diagnosis, selection), indent=2))
+    else:
+        from condorlog.present.overview import overview
+        from condorlog.present.terminal import show
+
+        show(overview(diagnosis, selection, _paths(context.params), everything))
+    if fail_on and any(finding.severity >= Severity[fail_on] for finding in selection.apply(diagnosis).findings):
+        raise typer.Exit(1)
+
+
+@app.command()
+def explain(
+    context: typer.Context,
+    paths: o.Paths = None,
+    as_json: o.Json = False,
+    job: o.Job = None,
+    user: o.User = None,
+    schedd: o.Schedd = None,
+    machine: o.Machine = None,
+    cause: o.Cause = None,
+    since: o.Since = None,
+    until: o.Until = None,
+    year: o.Year = None,
+    offset: o.Offset = None,
+    no_limits: o.NoLimits = False,
+) -> None:
+    """Tell one job's or one machine's story across the daemons, with file and line for each step.
+
+    Example: `condorlog explain logs.tar.gz --job 12.0`, or `--machine ep1`
+    """
+    if job is None and machine is None:
+        raise InputError("Say what to explain, with --job 12.0 or --machine NAME.")
+    diagnosis, selection = _analyse(context.params)
+    if as_json:
+        from condorlog.present.documents import explanation_document
+
+        print(json.dumps(explanation_document(diagnosis, selection), indent=2))
+    else:
+        from condorlog.present.explain import explanation
+        from condorlog.present.terminal import show
+
+        show(explanation(diagnosis, selection))
+
+
+@app.command()
+def timeline(
+    context: typer.Context,
+    paths: o.Paths = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each message.")] = False,
+    job: o.Job = None,
+    user: o.User = None,
+    schedd: o.Schedd = None,
+    machine: o.Machine = None,
+    cause: o.Cause = None,
+    since: o.Since = None,
+    until: o.Until = None,
+    year: o.Year = None,
+    offset: o.Offset = None,
+    no_limits: o.NoLimits = False,
+) -> None:
+    """Print the messages of all logs, known or not, merged in corrected time order.
+
+    Example: `condorlog timeline logs.tar.gz --job 12.0 | less`
+    """
+    from condorlog.present.exports import json_lines
+    from condorlog.present.facts import corrections
+    from condorlog.present.timeline import timeline_text
+    from condorlog.tables import table
+
+    diagnosis, selection = _analyse(context.params)
+    for correction in corrections(diagnosis.scene):
+        _tell(correction)
+    events = table("events", diagnosis, selection)
+    sys.stdout.writelines(json_lines(events) if as_json else timeline_text(events))
+    if events.empty:
+        _tell("no message fits the filters.")
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    table: Annotated[TableName, typer.Option(help="The table to write.", show_default=False)],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A file that ends in .csv, .jsonl or .parquet.")],
+    paths: o.Paths = None,
+    job: o.Job = None,
+    user: o.User = None,
+    schedd: o.Schedd = None,
+    machine: o.Machine = None,
+    cause: o.Cause = None,
+    since: o.Since = None,
+    until: o.Until = None,
+    year: o.Year = None,
+    offset: o.Offset = None,
+    no_limits: o.NoLimits = False,
+) -> None:
+    """Write one table as CSV, JSON lines or Parquet.
+
+    Example: `condorlog export logs.tar.gz --table attempts -o attempts.parquet`
+    """
+    from condorlog.present.exports import exportable, writer_for
+    from condorlog.present.output import check_not_an_input, replacing
+
+    write = writer_for(output)
+    diagnosis, selection = _analyse(context.params)
+    check_not_an_input(
+        output, [*_paths(context.params), *(file.name for file in diagnosis.scene.aligned.files if file.is_understood)]
+    )
+    with replacing(output) as draft:
+        write(exportable(table, diagnosis, selection), draft)
+
+
+@app.command()
+def coverage(
+    context: typer.Context,
+    paths: o.Paths = None,
+    as_json: o.Json = False,
+    top: Annotated[int, typer.Option(min=0, help="How many unknown shapes to list.")] = 15,
+    no_limits: o.NoLimits = False,
+) -> None:
+    """Show how much of each file was recognised, and the commonest messages that were not.
+
+    Example: `condorlog coverage logs.tar.gz`
+    """
+    diagnosis, _ = _analyse(context.params)
+    if as_json:
+        from condorlog.present.documents import coverage_document
+
+        print(json.dumps(coverage_document(diagnosis, top), indent=2))
+    else:
+        from condorlog.present.coverage import coverage_page
+        from condorlog.present.terminal import show
+
+        show(coverage_page(diagnosis.scene, top))
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        _tell(str(error))
+        sys.exit(2)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains when it flushes at exit

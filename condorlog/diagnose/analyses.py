@@ -1,0 +1,227 @@
+"""Verdicts from `condor_q -analyze` text. It sees one moment, so a daemon's log outranks it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condorlog.causes import CAUSES, Confidence, Severity
+from condorlog.diagnose.advice import hold_steps
+from condorlog.diagnose.finding import OWNER, Finding, Step, command
+from condorlog.diagnose.jobs import Job, find_job
+from condorlog.diagnose.missing import fetch
+from condorlog.diagnose.negotiation import cause_of_reason
+from condorlog.diagnose.requirements import clause_steps
+from condorlog.diagnose.scene import Scene
+from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Quote
+from condorlog.diagnose.waiting import rejection_steps
+from condorlog.events import File
+from condorlog.times import from_datetime
+from condorlog.words import agreeing, counted, listed, sentence
+from condorlog_parsers.analyze import Analysis, Condition
+
+_STATES = {"held": "held", "running": "running", "completed": "finished", "removed": "removed"}
+_UNFIT = ("rejected_by_job", "rejected_by_slot")
+_FIT_LATER = ("exhausted", "if_drained", "offline", "running_yours", "serving_others")
+
+
+class _Reading(NamedTuple):
+    cause: str
+    confidence: Confidence
+    detail: str
+    lines: list[int]
+    hopeless: bool = False
+
+
+def analysis_findings(scene: Scene) -> Iterator[Finding]:
+    latest: dict[Job, tuple[File, Analysis]] = {}
+    for file in scene.aligned.files:
+        for analysis in file.analyses:
+            names = scene.aligned.names
+            job = find_job(scene.jobs, names.host(analysis.schedd or analysis.schedd_addr), analysis.job_id)
+            if job not in latest or _fullness(analysis) >= _fullness(latest[job][1]):
+                latest[job] = file, analysis
+    for job, (file, analysis) in latest.items():
+        job.analysis = file, analysis
+        if job.cause == "unknown" and (finding := _judge(scene, job, file, analysis)):
+            yield finding
+
+
+def _fullness(analysis: Analysis) -> tuple[bool, bool]:
+    return analysis.slot is None, bool(analysis.counts or analysis.status)
+
+
+def quotes_from(file: File, lines: list[int]) -> list[Quote]:
+    return [Quote(file.name, line, " ".join(file.prose[line - 1].split())) for line in dict.fromkeys(lines)]
+
+
+def _judge(scene: Scene, job: Job, file: File, analysis: Analysis) -> Finding | None:
+    reading = _read(analysis)
+    if reading.cause == "unknown" and job.deciding:
+        return None
+    job.cause, job.confidence, job.detail, job.deciding = reading.cause, reading.confidence, reading.detail, None
+    job.stage = CAUSES[job.cause].stage
+    job.state = _STATES.get(analysis.status.value if analysis.status else "", "waiting")
+    job.quotes += quotes_from(file, reading.lines)
+    seen = [from_datetime(date) for date in (analysis.last_match, analysis.last_failure) if date]
+    job.first_seen, job.last_seen = job.first_seen or min(seen, default=None), job.last_seen or max(seen, default=None)
+    if not job.is_stuck:
+        return None
+    name = scene.name([job])
+    summary = {
+        "job_held": f"{name} is on hold",
+        "unknown": f"condor_q cannot tell why {name} waits",
+        "no_match": f"No machine was found for {name}",
+    }.get(job.cause, f"{name} waits: {reading.detail.partition(';')[0]}")
+    severity = Severity.error if reading.hopeless else Severity.note
+    job.finding = Finding(
+        job.cause,
+        severity,
+        job.confidence,
+        summary.replace("job", "Job", 1) if summary.startswith("job") else summary,
+        [],
+        [job],
+        schedd=job.schedd,
+        first_seen=job.first_seen,
+        last_seen=job.last_seen,
+        ongoing=True,
+    )
+    job.finding.story, job.finding.quotes, job.finding.steps = (
+        [sentence(reading.detail)],
+        job.quotes,
+        _steps(scene, job, analysis),
+    )
+    return job.finding
+
+
+def _read(analysis: Analysis) -> _Reading:
+    """Held or completed decides first, then the reason for the last match failure, then the counts."""
+    status, reason = analysis.status, analysis.failure_reason
+    if analysis.hold_reason:
+        return _Reading("job_held", CERTAIN, analysis.hold_reason.value, [analysis.hold_reason.line], True)
+    if status and status.value in _STATES:
+        cause = {"held": "job_held", "removed": "unknown"}.get(status.value, "ok")
+        return _Reading(
+            cause,
+            CERTAIN if status.value in ("held", "completed") else LIKELY,
+            f"condor_q says that it is {status.value}",
+            [status.line],
+            cause == "job_held",
+        )
+    by_counts = _by_counts(analysis)
+    outdated = analysis.last_match and analysis.last_failure and analysis.last_match > analysis.last_failure
+    cause = cause_of_reason(reason.value) if reason and not outdated else None
+    if reason is None or cause is None:
+        return by_counts
+    if cause == by_counts.cause == "no_match":
+        return by_counts._replace(lines=[*by_counts.lines, reason.line])
+    willing = _count(analysis, "available", "unknown_reasons")
+    anyway = f"; {counted(willing, 'slot')} would take it, so it is not the requirements" if willing else ""
+    return _Reading(cause, LIKELY, f'the negotiator last said "{reason.value}"{anyway}', [reason.line])
+
+
+def _count(analysis: Analysis, *keys: str) -> int:
+    return sum(analysis.counts[key].n for key in keys if key in analysis.counts)
+
+
+def false_conditions(analysis: Analysis) -> list[Condition]:
+    """A row that matches nothing does no harm inside an "or" that matches something."""
+    rows = analysis.conditions or analysis.slot_conditions
+    rows = [row for row in rows if row.step is not None] or rows
+    excused = [row.text for row in rows if row.is_combination and row.n_matched]
+    return [
+        row
+        for row in rows
+        if not row.n_matched and not row.is_combination and not any(f"[{row.step}]" in text for text in excused)
+    ]
+
+
+def _by_counts(analysis: Analysis) -> _Reading:
+    def lines(*keys: str) -> list[int]:
+        return [analysis.counts[key].line for key in keys if _count(analysis, key)]
+
+    if n := _count(analysis, "unknown_reasons", "available"):
+        detail = f"{counted(n, 'slot')} would take it, which rules out both sides' requirements. The cause lies in negotiation, claiming or activation, which condor_q cannot see"
+        if _count(analysis, "unknown_reasons"):
+            detail += '. "Unknown reasons" is no rejection: it counts idle, willing slots'
+        return _Reading("unknown", POSSIBLE, detail, lines("unknown_reasons", "available"))
+    for key, cause, why in (
+        ("better_priority", "insufficient_priority", "serve users with better priority"),
+        ("will_not_preempt", "preemption_refused", "will not preempt their jobs"),
+    ):
+        if n := _count(analysis, key):
+            return _Reading(cause, LIKELY, f"the slots that fit ({n:,}) {why}", lines(key))
+    if n := _count(analysis, *_FIT_LATER):
+        how = "only once emptied or woken" if _count(analysis, "exhausted", "if_drained", "offline") else "but busy"
+        return _Reading(
+            "no_match", LIKELY, f"{counted(n, 'slot')} may fit, {how}, so waiting may help", lines(*_FIT_LATER, *_UNFIT)
+        )
+
+    by_job, by_slot = (_count(analysis, key) for key in _UNFIT)
+    failing = false_conditions(analysis)
+    parts = [f"the job's requirements rule out {counted(by_job, 'slot')}"] * bool(by_job)
+    parts += [f"{counted(by_slot, 'slot')} {agreeing(by_slot, 'refuses', 'refuse')} it by START"] * bool(by_slot)
+    culprits = f"no slot meets {listed((_with_values(analysis, row) for row in failing), 3)}" if failing else ""
+    if not parts and not failing:
+        return _Reading(
+            "unknown",
+            POSSIBLE,
+            "the output is cut short before its counts" if analysis.n_slots != 0 else "condor_q saw no slots at all",
+            [analysis.first_line],
+        )
+    # An abridged output may have lost the line of the slots that do fit.
+    whole = by_job + by_slot == analysis.n_slots and analysis.slot is None
+    detail = "; ".join(filter(None, [" and ".join(parts) + (", which is all of them" if whole else ""), culprits]))
+    return _Reading(
+        "no_match",
+        CERTAIN if whole else LIKELY,
+        detail + ". Waiting will not help" * whole,
+        [*(row.line for row in failing[:2]), *lines(*_UNFIT)],
+        whole,
+    )
+
+
+def _with_values(analysis: Analysis, row: Condition) -> str:
+    values = [f"{name} = {stated.value}" for name, stated in analysis.attributes.items() if name in row.text]
+    return f"{row.text} ({', '.join(values)})" if values else row.text
+
+
+def _steps(scene: Scene, job: Job, analysis: Analysis) -> list[Step]:
+    if job.cause == "job_held":
+        return hold_steps(job.schedd, job.job_id, analysis.hold_reason and analysis.hold_reason.value)
+    if job.cause == "unknown":
+        parallel = Step(
+            "If it is a parallel job, it must be submitted to the schedd that the slots name as DedicatedScheduler.",
+            ("condor_status -af Name DedicatedScheduler",),
+            OWNER,
+        )
+        return [*fetch(scene, "negotiator", None), *fetch(scene, "schedd", job.schedd), parallel]
+    if job.cause != "no_match":
+        reason = analysis.failure_reason.value if analysis.failure_reason else ""
+        limit = (
+            reason.removeprefix("concurrency limit").removesuffix("reached").strip()
+            if job.cause == "concurrency_limit"
+            else None
+        )
+        return rejection_steps(scene, job.cause, job.schedd, job.job_id, limit)
+    steps = []
+    if failing := false_conditions(analysis):
+        steps += clause_steps(" && ".join(f"({row.text})" for row in failing), analysis.attributes, known_false=True)
+    elif _count(analysis, "rejected_by_job") and analysis.requirements and not _count(analysis, *_FIT_LATER):
+        steps += clause_steps(analysis.requirements.value, analysis.attributes, known_false=False)
+    if _count(analysis, "if_drained"):
+        steps.append(
+            Step(
+                "Smaller jobs keep those slots split. Wait, ask for less, or have one drained with condor_drain.",
+                (),
+                OWNER,
+            )
+        )
+    if _count(analysis, "rejected_by_slot"):
+        name = ("-name", job.schedd) if job.schedd else ()
+        steps.append(
+            Step(
+                "This shows which clause of each slot's START refuses the job:",
+                (command("condor_q", *name, job.job_id, "-better-analyze", "-reverse"),),
+                OWNER,
+            )
+        )
+    return steps or rejection_steps(scene, job.cause, job.schedd, job.job_id, None)

@@ -1,0 +1,48 @@
+"""What was done to a host just before it began to fail."""
+
+from collections.abc import Iterator
+
+from condorlog.align import Stream
+from condorlog.diagnose.scene import Scene
+from condorlog.diagnose.verdict import Quote
+from condorlog.events import Event
+from condorlog.identifiers import short_host
+from condorlog.times import HOUR, MINUTE, SECOND
+
+_DEEDS = {
+    "starting_up": "started",
+    "reconfigured": "was reconfigured",
+    "stop_requested": "was told to stop",
+    "drain_requested": "was told to drain",
+}
+
+
+def what_changed(
+    scene: Scene, streams: list[Stream], last_success: int | None, first_failure: int
+) -> tuple[str, Quote] | None:
+    """The latest change between the last success and the first failure, as a phrase and its line."""
+    since = first_failure - HOUR if last_success is None else min(last_success, first_failure - MINUTE)
+    changes = [
+        (event.time, deed, event)
+        for stream in streams
+        for event, deed in _changes(stream)
+        if since <= event.time <= first_failure + SECOND and (last_success is not None or event.row > 30)
+    ]
+    changes = [change for change in changes if change[0] >= (last_success or 0) or change[2].kind != "starting_up"]
+    if not changes:
+        return None
+    time, deed, event = max(changes, key=lambda change: change[0])
+    where = f" on {short_host(event.log.host)}" if event.log.host else ""
+    return f"the {event.log.daemon}{where} {deed} at {scene.when(time)}", Quote.of(event)
+
+
+def _changes(stream: Stream) -> Iterator[tuple[Event, str]]:
+    version = None
+    for event in stream.events({*_DEEDS, "version"}):
+        if event.kind != "version":
+            yield event, _DEEDS[event.kind or ""]
+            continue
+        if version not in (None, event.get("version")):
+            event.time += 1  # so that it outranks the start whose banner it is part of
+            yield event, f"went from version {version} to {event.get('version')}"
+        version = event.get("version")

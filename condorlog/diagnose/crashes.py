@@ -1,0 +1,139 @@
+"""Findings for daemons that died. The failures that only follow from a crash are counted with it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from condorlog.causes import Severity
+from condorlog.correlate import Crash
+from condorlog.diagnose.changes import what_changed
+from condorlog.diagnose.finding import Finding, Step, command
+from condorlog.diagnose.missing import fetch
+from condorlog.diagnose.scene import Scene
+from condorlog.diagnose.verdict import CERTAIN, LIKELY, Quote, Verdict, without_prefix
+from condorlog.times import MINUTE
+from condorlog.words import counted, duration, listed, sentence
+
+_EXIT_CODES = {4: "a fatal error", 44: "its log cannot be written", 127: "its program or a library is missing"}
+_MAIN_FIRST = ["startd", "schedd", "negotiator", "collector", "master"]
+
+
+def crash_findings(scene: Scene) -> Iterator[Finding]:
+    consequences: defaultdict[Crash, list[Verdict]] = defaultdict(list)
+    for verdict in scene.verdicts:
+        if verdict.crash:
+            consequences[verdict.crash].append(verdict)
+    crashes = scene.correlated.crashes
+    with_master = {
+        (crash.host, (crash.back_at or 0) // MINUTE + step)
+        for crash in crashes
+        if crash.silent and crash.daemon == "master"
+        for step in (0, 1)
+    }
+    groups: defaultdict[tuple[str | None, str | None], list[Crash]] = defaultdict(list)
+    for crash in crashes:
+        whole_host = crash.silent and (crash.host, (crash.back_at or 0) // MINUTE) in with_master
+        groups[crash.host, None if whole_host else crash.daemon].append(crash)
+    for (_, daemon), group in groups.items():
+        yield _finding(scene, group, daemon is None, [verdict for crash in group for verdict in consequences[crash]])
+
+
+def _finding(scene: Scene, group: list[Crash], whole_host: bool, verdicts: list[Verdict]) -> Finding:
+    daemons = sorted(
+        {crash.daemon for crash in group}, key=lambda name: _MAIN_FIRST.index(name) if name in _MAIN_FIRST else 9
+    )
+    crashes = [crash for crash in group if crash.daemon == daemons[0]]
+    telling = next((crash for crash in crashes if not crash.silent), crashes[0])
+    daemon, host, last = telling.daemon, telling.host, crashes[-1]
+    where = f" on {host}" if host else ""
+    times = "" if len(crashes) == 1 else f" {len(crashes):,} times"
+    if whole_host and len(daemons) > 1:
+        summary = f"{host or 'A host'} went down without a shutdown{times}"
+    else:
+        summary = f"The {daemon}{where} {'was killed, or its host went down' if telling.silent else 'crashed'}{',' if times and telling.silent else ''}{times}"
+
+    end = max(last.events[0].log.times.max(), last.time) if scene.end is None else scene.end
+    looping = len(crashes) >= 3 and end - last.time <= 3 * (last.time - crashes[0].time) / (len(crashes) - 1)
+    ongoing = bool(looping or last.back_at is None)
+    finding = Finding(
+        "daemon_crashed",
+        Severity.error if ongoing else Severity.warning,
+        LIKELY if telling.silent else CERTAIN,
+        summary,
+        verdicts,
+        scene.jobs_of(verdicts),
+        first_seen=crashes[0].time,
+        last_seen=last.time,
+        ongoing=ongoing,
+    )
+    if daemon == "startd" or (
+        daemon in ("master", "shared_port") and scene.streams("startd", host) and not scene.streams("schedd", host)
+    ):
+        finding.machine = host
+    finding.schedd = host if daemon == "schedd" else None
+    finding.time_lost = sum((crash.back_at or int(end)) - crash.time for crash in crashes) or None
+    finding.story = _story(scene, finding, crashes, telling)
+    finding.quotes = [Quote.of(event) for event in telling.events[:3]]
+    if not telling.silent and (change := what_changed(scene, scene.streams(daemon, host), None, crashes[0].time)):
+        finding.story.append(f"Just before, {change[0]}.")
+    finding.steps = _steps(scene, telling)
+    for job in finding.jobs:
+        if job.is_stuck and job.deciding and job.deciding.crash in group:
+            job.finding = finding
+    return finding
+
+
+def _story(scene: Scene, finding: Finding, crashes: list[Crash], telling: Crash) -> list[str]:
+    span, back_at = scene.span(crashes[0].time, crashes[-1].time), crashes[-1].back_at
+    if telling.silent:
+        story = [f"Its log breaks off {span} and goes on with a fresh start at {scene.when(back_at or 0)}."]
+    else:
+        story = [sentence(f"{span}: {_reason(telling)}")]
+        if back_at is None:
+            story.append("It is not back when the logs end.")
+        elif finding.time_lost:
+            story.append(f"It was down for {duration(finding.time_lost)}, and is back since {scene.when(back_at)}.")
+    if finding.verdicts:
+        causes = Counter(verdict.cause for verdict in finding.verdicts)
+        story.append(f"{counted(len(finding.verdicts), 'attempt')} failed because of it ({listed(causes)}).")
+    return story
+
+
+def _reason(crash: Crash) -> str:
+    for kind in ("fatal_error", "child_died", "child_exited", "child_killed", "caught_signal"):
+        for event in (event for event in crash.events if event.kind == kind):
+            if kind == "child_exited":
+                code = event.number("exit_code") or 0
+                return f"exit status {code}" + (f", which means {_EXIT_CODES[code]}" if code in _EXIT_CODES else "")
+            return event.get("reason") or (
+                f"signal {event.get('signal')}" if event.get("signal") else "it hung, and the master killed it"
+            )
+    return "it dumped its stack" if crash.events[0].kind == "stack_dump" else without_prefix(crash.events[0])
+
+
+def _steps(scene: Scene, crash: Crash) -> list[Step]:
+    there = crash.host or "that host"
+    reason = "" if crash.silent else _reason(crash)
+    if crash.silent or "signal 9" in reason:
+        return [
+            Step(f"On {there}, look for a reboot or the OOM killer in the system's log."),
+            *fetch(scene, "master", crash.host),
+        ]
+    if "library is missing" in reason:
+        return [
+            Step(
+                f"Run the daemon's program by hand on {there}, to see what is missing.",
+                (command("condor_config_val", "-verbose", crash.daemon.upper()),),
+            )
+        ]
+    if "cannot be written" in reason:
+        return [
+            Step(f"Check the space and the permissions of the log directory on {there}.", ("condor_config_val LOG",))
+        ]
+    bug = "signal" in reason or "stack" in reason or "Assertion" in reason
+    text = (
+        "This looks like a bug in HTCondor: keep any core file in LOG, report it with the lines before the crash, and try the latest release."
+        if bug
+        else "Act on the error. If it names nothing of yours, report it with the lines before it."
+    )
+    own_log = fetch(scene, crash.daemon, crash.host) if crash.daemon in _MAIN_FIRST else []
+    return [Step(text, ("condor_version",)), *own_log]

@@ -1,0 +1,44 @@
+"""Finds the reason for a hold. The schedd rarely gives one, so it is often in another daemon's log."""
+
+import re
+
+from condorlog.correlate import Attempt
+from condorlog.diagnose.verdict import without_prefix
+from condorlog.events import Event
+
+_TRANSFER_FAULT = re.compile(r"(?:reading from|writing to|failed to write to) file .*?\(errno \d+\) [^;|]*")
+
+
+def fault_of_job(attempt: Attempt) -> Event | None:
+    """The first line that blames the job's own files, program or use of memory."""
+    starter = attempt.by_starter
+    own = starter.first(
+        "job_file_problem", "program_missing", "exec_failed", "input_not_transferred", "memory_exceeded"
+    )
+    transfers = (
+        event for account in (starter, attempt.by_shadow) for event in account.events if event.kind == "transfer_error"
+    )
+    lasting = next(
+        (event for event in transfers if event.get("hold_code") or _TRANSFER_FAULT.search(event.headline)), None
+    )
+    by_policy = attempt.by_startd.last("want_hold")
+    return (
+        own
+        or lasting
+        or starter.first("starter_holding")
+        or (by_policy if by_policy and by_policy.get("value") == "TRUE" else None)
+    )
+
+
+def hold_reason(attempt: Attempt) -> tuple[str | None, Event | None]:
+    stated = attempt.by_shadow.first("going_on_hold") or attempt.by_schedd.first("job_held")
+    if stated and stated.get("reason"):
+        return stated.get("reason"), stated
+    source = attempt.by_shadow.first("directory_missing") or fault_of_job(attempt)
+    if source is None:
+        return None, None
+    if source.kind == "want_hold":
+        return "the machine's WANT_HOLD policy", source
+    if fault := _TRANSFER_FAULT.search(source.headline):
+        return f"file transfer failed: {fault[0].strip()}", source
+    return without_prefix(source), source

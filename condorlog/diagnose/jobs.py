@@ -1,0 +1,197 @@
+"""Gives every job its state and its verdict: that of its latest attempt that got an answer."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from condorlog.causes import Confidence
+from condorlog.correlate import Account, Correlated, Phase
+from condorlog.diagnose.verdict import LIKELY, POSSIBLE, Quote, Verdict
+from condorlog.events import Event, File
+from condorlog.identifiers import job_id, job_order
+from condorlog.times import SECOND
+from condorlog_parsers.analyze import Analysis
+
+if TYPE_CHECKING:
+    from condorlog.diagnose.finding import Finding
+
+JobKey = tuple[str | None, str]
+
+
+@dataclass(slots=True, eq=False)
+class Job:
+    schedd: str | None
+    job_id: str
+    verdicts: list[Verdict] = field(default_factory=list)
+    submitter: str | None = None
+    state: str = "waiting"
+    deciding: Verdict | None = None
+    cause: str = "unknown"
+    stage: str | None = None
+    confidence: Confidence = POSSIBLE
+    detail: str | None = None
+    rejections: list[Verdict] = field(default_factory=list)
+    """Those that speak for this job, and that no match has answered."""
+    quotes: list[Quote] = field(default_factory=list)
+    """Evidence from outside its attempts."""
+    first_seen: int | None = None
+    last_seen: int | None = None
+    submitted_at: int | None = None
+    started_at: int | None = None
+    analysis: tuple[File, Analysis] | None = None
+    remarks: list[str] = field(default_factory=list)
+    """What ads and job event logs add to its story."""
+    has_gone_quiet: bool = False
+    """It was rejected, and then no longer mentioned."""
+    finding: "Finding | None" = None
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.state in ("waiting", "held") and self.cause != "ok"
+
+    @property
+    def queue_wait(self) -> int | None:
+        started = self.started_at or next((verdict.attempt.time for verdict in self.verdicts if verdict.ran), None)
+        return None if started is None or self.submitted_at is None else max(0, started - self.submitted_at)
+
+    def adopt(self, verdict: Verdict) -> None:
+        self.deciding, self.cause, self.stage = verdict, verdict.cause, verdict.stage
+        self.confidence, self.detail = verdict.confidence, verdict.detail
+
+
+def judge_jobs(verdicts: list[Verdict], correlated: Correlated) -> dict[JobKey, Job]:
+    _name_schedds(verdicts)
+    jobs: dict[JobKey, Job] = {}
+    for verdict in verdicts:
+        if verdict.attempt.job_id:
+            key = verdict.attempt.schedd, verdict.attempt.job_id
+            jobs.setdefault(key, Job(*key)).verdicts.append(verdict)
+    latest_match = {(match.schedd, match.job_id): match for match in correlated.matches}
+    changes: defaultdict[tuple[str | None, str | None], list[Event]] = defaultdict(list)
+    for schedd, event in correlated.queue_changes:
+        changes[schedd, job_id(event.get("job_id"))].append(event)
+    for key, job in jobs.items():
+        _decide(job, latest_match.get(key))
+        _follow_queue(job, changes.get(key, []))
+    return jobs
+
+
+def find_job(jobs: dict[JobKey, Job], schedd: str | None, job: str) -> Job:
+    """The job that another kind of input speaks of, which is new if no log names it."""
+    if (schedd, job) not in jobs:
+        schedds = {name for name, _ in jobs}
+        namesakes = [name for name in schedds if (name, job) in jobs and None in (name, schedd)]
+        if len(namesakes) == 1 or (schedd is None and len(schedds) == 1):
+            schedd = namesakes[0] if namesakes else schedds.pop()
+    return jobs.setdefault((schedd, job), Job(schedd, job))
+
+
+def in_order(jobs: dict[JobKey, Job]) -> list[Job]:
+    return sorted(jobs.values(), key=lambda job: (job.schedd or "", job_order(job.job_id)))
+
+
+def _name_schedds(verdicts: list[Verdict]) -> None:
+    """An unnamed schedd is taken to be the named one if there is only one."""
+    named = {verdict.attempt.schedd for verdict in verdicts} - {None}
+    for verdict in verdicts if len(named) == 1 else ():
+        if verdict.attempt.job_id and not verdict.attempt.by_schedd:
+            verdict.attempt.schedd = next(iter(named))
+
+
+def _decide(job: Job, latest_match: Account | None) -> None:
+    attempts = [verdict.attempt for verdict in job.verdicts]
+    job.first_seen, job.last_seen = attempts[0].time, max(attempt.end or attempt.latest for attempt in attempts)
+    submitters = [attempt.submitter for attempt in attempts if attempt.submitter]
+    job.submitter = next((name for name in reversed(submitters) if "@" in name), submitters[-1] if submitters else None)
+
+    tries = [verdict for verdict in job.verdicts if verdict.attempt.phase is not Phase.REJECTION]
+    answered = [verdict for verdict in tries if _got_an_answer(verdict)]
+    last = _deciding_try(answered)
+    job.state = _state_after(last)
+    if job.state in ("waiting", "held") or (last and not last.attempt.by_schedd and not last.attempt.by_shadow):
+        job.rejections = _unanswered_rejections(job, tries, latest_match)
+    keeps_failing = (
+        last is not None and sum(verdict.cause == last.cause for verdict in answered) > 1 and last.is_failure
+    )
+    if job.rejections and not (keeps_failing and job.state == "waiting"):
+        job.state = "waiting"
+        job.adopt(job.rejections[-1])
+    else:
+        job.adopt(last or (tries or job.verdicts)[-1])
+        open_since = (
+            last is not None and tries[-1] is not last and not _got_an_answer(tries[-1]) and job.state == "waiting"
+        )
+        unseen_sequel = last is not None and not last.attempt.by_schedd and job.state != "finished"
+        if open_since or unseen_sequel:
+            job.confidence = min(job.confidence, LIKELY)
+
+
+def _got_an_answer(verdict: Verdict) -> bool:
+    return verdict.cause != "unknown" or (verdict.attempt.phase is Phase.RUN and verdict.attempt.end is not None)
+
+
+def _deciding_try(answered: list[Verdict]) -> Verdict | None:
+    """The latest, passing over what only follows from a crash. One failed node fails a parallel job."""
+    if not answered:
+        return None
+    last = answered[-1]
+    for verdict in reversed(answered):
+        sibling = verdict.attempt.by_schedd is last.attempt.by_schedd and bool(last.attempt.by_schedd)
+        if verdict.is_failure and not verdict.crash and (last.crash or sibling):
+            return verdict
+        if not (sibling or verdict.crash):
+            break
+    return last
+
+
+def _state_after(last: Verdict | None) -> str:
+    if last is None:
+        return "waiting"
+    if last.cause == "job_held":
+        return "held"
+    if last.variant == "stopped":
+        return "removed"
+    if last.cause == "ok" and not last.attempt.by_shadow.first("being_requeued"):
+        return (
+            "running"
+            if last.attempt.end is None and not last.attempt.by_starter.first("starter_finished")
+            else "finished"
+        )
+    disconnected = (
+        last.cause == "connection_lost"
+        and last.attempt.end is None
+        and not last.attempt.by_shadow.first("reconnect_failed")
+    )
+    return "running" if disconnected else "waiting"
+
+
+def _unanswered_rejections(job: Job, tries: list[Verdict], latest_match: Account | None) -> list[Verdict]:
+    """A rejection in the cycle of the job's match, or during its run, speaks for the like jobs behind it."""
+    since = max((verdict.attempt.end or verdict.attempt.latest for verdict in tries), default=-1)
+    if tries and tries[-1].cause == "ok" and tries[-1].attempt.end is None:
+        return []
+
+    def follows_match(rejected: Account) -> bool:
+        if latest_match is None:
+            return True
+        same_cycle = (
+            rejected.cycle is latest_match.cycle if rejected.cycle else rejected.time - latest_match.time <= 5 * SECOND
+        )
+        return rejected.time >= latest_match.time and not same_cycle
+
+    return [
+        verdict
+        for verdict in job.verdicts
+        if verdict.attempt.phase is Phase.REJECTION
+        and verdict.attempt.time > since
+        and follows_match(verdict.attempt.accounts[-1])
+    ]
+
+
+def _follow_queue(job: Job, changes: list[Event]) -> None:
+    """Releases and removals that came after the job's last attempt began."""
+    for event in changes:
+        if event.time >= job.verdicts[-1].attempt.time and job.state != "finished":
+            if event.kind == "job_removed" or job.state == "held":
+                job.state = "removed" if event.kind == "job_removed" else "waiting"
+                job.quotes.append(Quote.of(event))

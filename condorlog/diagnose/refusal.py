@@ -1,0 +1,111 @@
+"""Why a startd said no: whose expression failed, which clause, and with what values."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from condorlog.correlate import Account
+from condorlog.diagnose.verdict import Quote, without_prefix
+from condorlog.events import Event
+from condorlog_parsers.analyze_text import Stated
+from condorlog_parsers.conditions import Condition, parse_refusal
+from condorlog_parsers.conditions import Refusal as Block
+from condorlog_parsers.expressions import attributes_in
+
+_SUMMARIES = {
+    "start": "START is false for this job",
+    "size": "the slot has too little left for this job",
+    "slot": "the slot's START or Requirements is false for this job",
+    "job": "the job's Requirements is false on this slot",
+    "split": "the slot's START is false for this job, or the slot has too little left",
+}
+
+
+class Clause(NamedTuple):
+    text: str
+    values: list[str]
+    """Such as `job has Fussy = true`."""
+    line: int
+    """Counted from the stamped line of the analysis."""
+    job_attributes: dict[str, str]
+
+
+@dataclass
+class Refusal:
+    event: Event
+    whose: str
+    """A key of _SUMMARIES, or `other`."""
+    clauses: list[Clause] = field(default_factory=list)
+    block: Block | None = None
+
+    @property
+    def summary(self) -> str:
+        headline = _SUMMARIES.get(self.whose) or without_prefix(self.event)
+        failing = [f"{c.text} ({', '.join(c.values)})" if c.values else c.text for c in self.clauses[:3]]
+        return f"{headline}: {'; '.join(failing)}" if failing else headline
+
+    def quote(self, line: int) -> Quote:
+        return Quote.of(self.event, line)
+
+
+def refusal_of(*accounts: Account) -> Refusal:
+    """From the first of the accounts that says anything about it."""
+    analyses = ("pslot_analysis", "slot_requirements_false", "job_requirements_false", "refusal_analysis")
+    for event in (event for account in accounts for event in account.events if event.kind in analyses):
+        block, whose, clauses = _read(event.words_and_continuation)
+        if clauses:
+            return Refusal(event, "job" if event.kind == "job_requirements_false" else whose, clauses, block)
+    for kinds, whose in (
+        (("job_requirements_false",), "job"),
+        (("slot_requirements_false", "pslot_requirements_undefined"), "slot"),
+        (("activation_check_failed",), "slot"),
+        (("claim_refusal_reason", "command_ignored", "activation_refused"), "other"),
+        (("pslot_not_split",), "split"),
+    ):
+        if event := next(filter(None, (account.first(*kinds) for account in accounts)), None):
+            return Refusal(event, "job" if event.get("whose") == "Job" else whose)
+    return Refusal(next(account for account in accounts if account).events[-1], "other")
+
+
+@lru_cache(maxsize=1024)
+def _read(message: str) -> tuple[Block, str, list[Clause]]:
+    block = parse_refusal(message)
+    failing = _failing(block.conditions)
+    limits = _squeezed(block.slot_attributes.get("WithinResourceLimits"))
+    is_size = [bool(limits) and "".join(condition.text.split()) in limits for condition in failing]
+    whose = (
+        "size"
+        if all(is_size)
+        else "start"
+        if "Start" in block.slot_attributes or "START" in block.slot_attributes
+        else "slot"
+    )
+    return block, whose, [_clause(condition, block) for condition in failing]
+
+
+def _squeezed(stated: Stated | None) -> str:
+    return "".join(stated.value.split()) if stated else ""
+
+
+def _failing(conditions: list[Condition]) -> list[Condition]:
+    """A false clause does no harm inside an "or" that is true."""
+    excused: set[int] = set()
+    for row in reversed(conditions):
+        if row.is_combination and (row.n_matched or row.step in excused):
+            excused.update(int(step) for step in re.findall(r"\[(\d{1,6})\]", row.text))
+    return [row for row in conditions if not row.n_matched and not row.is_combination and row.step not in excused]
+
+
+def _clause(condition: Condition, block: Block) -> Clause:
+    job = {name.lower(): stated.value for name, stated in block.job_attributes.items()}
+    slot = {name.lower(): stated.value for name, stated in block.slot_attributes.items()}
+    values, of_job = [], {}
+    for reference in attributes_in(condition.text):
+        scope, _, name = reference.rpartition(".")
+        if scope.upper() != "TARGET" and name.lower() in slot:
+            values.append(f"slot has {name} = {slot[name.lower()]}")
+        elif scope.upper() != "MY" and name.lower() in job:
+            values.append(f"job has {name} = {job[name.lower()]}")
+            of_job[name] = job[name.lower()]
+    return Clause(condition.text, values, condition.line, of_job)

@@ -1,0 +1,76 @@
+"""Takes a Requirements expression apart, and gives the command that tests each clause against the pool."""
+
+import re
+from collections.abc import Mapping
+
+from condorlog.diagnose.finding import OWNER, Step, command
+from condorlog_parsers.analyze import Stated
+from condorlog_parsers.expressions import attributes_in, clauses
+
+# What condor_submit adds by itself. A clause on anything else was written at this site, and is the first suspect.
+_STANDARD = {
+    "arch",
+    "opsys",
+    "disk",
+    "memory",
+    "cpus",
+    "gpus",
+    "filesystemdomain",
+    "hasfiletransfer",
+    "diskusage",
+    "imagesize",
+    "requestdisk",
+    "requestmemory",
+    "requestcpus",
+    "requestgpus",
+    "jobvmmemory",
+    "ckptarch",
+    "ckptopsys",
+}
+_MOST_CLAUSES = 6
+
+
+def site_clauses_first(expression: str) -> list[str]:
+    def is_standard(clause: str) -> bool:
+        names = [name.rpartition(".")[2].lower() for name in attributes_in(clause)]
+        return bool(names) and all(name in _STANDARD for name in names)
+
+    return sorted(clauses(expression), key=is_standard)
+
+
+def clause_steps(expression: str, job_attributes: Mapping[str, Stated], known_false: bool) -> list[Step]:
+    values = {name.lower(): stated.value for name, stated in job_attributes.items()}
+    ordered = site_clauses_first(expression)[:_MOST_CLAUSES]
+    tests = tuple(_test(clause, values) for clause in ordered if attributes_in(clause))
+    if any(clause.lower() == "false" for clause in ordered):
+        return [Step("The job's requirements hold a plain `false`. Take it out of the submit description.", (), OWNER)]
+    if known_false:
+        text = "Correct or drop that in the submit description. A string needs double quotes. This shows what the slots offer:"
+    else:
+        text = "Test the clauses one by one, the site's own first. The one that lists no slot, or the wrong values, is the cause:"
+    offers = tuple(_offer(clause, values) for clause in ordered if attributes_in(clause))
+    return [Step(text, offers if known_false else tests, OWNER)]
+
+
+def _of_job(reference: str, values: Mapping[str, str]) -> bool:
+    scope, _, name = reference.lower().rpartition(".")
+    return scope == "my" or (
+        not scope and (name in values or name.startswith("request") or name in ("diskusage", "imagesize"))
+    )
+
+
+def _offer(clause: str, values: Mapping[str, str]) -> str:
+    names = [reference.rpartition(".")[2] for reference in attributes_in(clause) if not _of_job(reference, values)]
+    return f"{command('condor_status', '-af', *(names or ['Name']))} | sort | uniq -c"
+
+
+def _test(clause: str, values: Mapping[str, str]) -> str:
+    """condor_status knows no job, so the job's own values are put in. Where they are unknown, it lists the slots' side."""
+    constraint = clause
+    for reference in attributes_in(clause):
+        name = reference.rpartition(".")[2]
+        value = values.get(name.lower()) if _of_job(reference, values) else name
+        if value is None or (value != name and attributes_in(value)):
+            return _offer(clause, values)
+        constraint = re.sub(rf'(?<![\w."]){re.escape(reference)}(?![\w"])', value.replace("\\", r"\\"), constraint)
+    return command("condor_status", "-total", "-constraint", constraint)

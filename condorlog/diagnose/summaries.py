@@ -1,0 +1,63 @@
+"""A job's verdict in one sentence."""
+
+from condorlog.diagnose.jobs import Job
+from condorlog.identifiers import slot_id
+
+_WHAT_WENT_WRONG = {
+    "claim_refused": "{machine} refuses the claim",
+    "claim_denied": "{machine} denies the schedd access",
+    "startd_unreachable": "the schedd cannot reach {machine}",
+    "match_timed_out": "its match with {machine} timed out",
+    "claim_unknown": "{machine} does not know the claim",
+    "claim_lost": "{machine} dropped the claim",
+    "activation_refused": "{machine} grants the claim, then will not start it",
+    "starter_failed": "the starter on {machine} failed",
+    "shadow_failed": "its shadow could not run",
+    "shadow_exception": "its shadow died",
+    "evicted": "{machine} evicted it",
+    "connection_lost": "the connection to {machine} was lost",
+    "no_match": "no machine was found for it",
+    "concurrency_limit": "a concurrency limit is used up",
+    "quota_exceeded": "its quota is used up",
+    "insufficient_priority": "its submitter has had a fair share of the pool",
+    "preemption_refused": "the slots that fit are busy",
+    "unknown": "these logs cannot tell why",
+}
+
+
+def job_predicate(job: Job) -> str:
+    """What follows the job's name, as in `has not started: ep1 refuses the claim`."""
+    attempt = job.deciding.attempt if job.deciding else None
+    machine = (attempt and attempt.machine) or "the machine"
+    place = f" on {attempt.slot if slot_id(attempt.slot) else machine}" if attempt and attempt.machine else ""
+    if job.state == "removed":
+        return (
+            "was removed" if job.cause in ("ok", "unknown") else f"was removed; before that, {_problem(job, machine)}"
+        )
+    if job.cause == "ok":
+        return {"running": f"is running{place}", "finished": f"ran{place}"}.get(
+            job.state, f"ran{place}, and went back to the queue"
+        )
+    if job.cause == "job_held":
+        return ("is on hold" if job.state == "held" else "was held, and has been released") + (
+            f": {job.detail}" if job.detail else ""
+        )
+    if job.cause == "unknown" and job.deciding:
+        return (
+            f"may or may not have run: {job.detail}"
+            if not any(verdict.ran for verdict in job.verdicts)
+            else f"has not finished: {job.detail}"
+        )
+    return (
+        f"has not {'finished' if any(verdict.ran for verdict in job.verdicts) else 'started'}: {_problem(job, machine)}"
+    )
+
+
+def _problem(job: Job, machine: str) -> str:
+    return _WHAT_WENT_WRONG.get(job.cause, "it was held").format(machine=machine)
+
+
+def job_summary(job: Job) -> str:
+    predicate = job_predicate(job)
+    adds = job.detail and job.detail not in predicate and job.detail != "no match found"
+    return f"Job {job.job_id} {predicate}" + (f" ({job.detail})." if adds else ".")

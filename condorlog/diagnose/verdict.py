@@ -1,0 +1,79 @@
+"""What is decided about one attempt, and the lines that are quoted for it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from condorlog.causes import Confidence
+from condorlog.correlate import Attempt, Crash
+from condorlog.events import Event
+
+if TYPE_CHECKING:
+    from condorlog.diagnose.finding import Finding
+
+POSSIBLE, LIKELY, CERTAIN = Confidence
+
+
+class Quote(NamedTuple):
+    """One line of the input."""
+
+    file: str
+    line: int
+    text: str
+    event: Event | None = None
+
+    @classmethod
+    def of(cls, event: Event, continuation: int = 0) -> Self:
+        """An event's first line, or one that continues it."""
+        text = event.message.split("\n")[continuation].strip()
+        return cls(event.log.file, event.log.line_of(event.row, continuation), text, event)
+
+
+class Ruling(NamedTuple):
+    cause: str
+    confidence: Confidence
+    detail: str | None = None
+    evidence: tuple[Event | None, ...] = ()
+    """The most telling line first."""
+    variant: str = ""
+    """Which form of the cause it is, where the advice depends on that: `timeout` or `refused`, say."""
+    stage: str | None = None
+    """Only for causes that have no stage of their own."""
+
+
+@dataclass(slots=True, eq=False)
+class Verdict:
+    number: int
+    attempt: Attempt
+    cause: str
+    stage: str | None
+    confidence: Confidence
+    detail: str | None
+    evidence: tuple[Event, ...]
+    variant: str
+    ran: bool
+    crash: Crash | None = None
+    """The crash of which this failure is only a consequence."""
+    finding: "Finding | None" = None
+
+    @property
+    def time(self) -> int:
+        """When it went wrong, or else when it began."""
+        return self.evidence[0].time if self.is_failure and self.evidence else self.attempt.time
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return [Quote.of(event) for event in self.evidence]
+
+    @property
+    def is_rejection(self) -> bool:
+        return self.stage == "match" and self.cause not in ("unknown", "job_held")
+
+    @property
+    def is_failure(self) -> bool:
+        """A rejection is none: it is how jobs wait."""
+        return self.cause not in ("ok", "unknown") and not self.is_rejection
+
+
+def without_prefix(event: Event) -> str:
+    """The message's own words, for use in a sentence."""
+    return event.words.removeprefix("State change: ").rstrip(".")

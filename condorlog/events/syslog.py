@@ -1,0 +1,28 @@
+"""Syslog and the journal mix the lines of many hosts and programs. This takes them apart again."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from condorlog.events.log import Log
+
+_PROGRAM = re.compile(r"(?:.*/)?(?:ht)?condor(?:_([a-z_]+))?", re.IGNORECASE)
+
+
+def split_by_writer(log: Log) -> list[Log]:
+    """One log for each host and HTCondor program. Other programs' lines are left out."""
+    if not any("syslog_tag" in shape.fields for shape in log.shapes):
+        return [log]
+    rows = np.arange(len(log))
+    columns = (log.column(name, rows).to_pylist() for name in ("syslog_host", "syslog_tag", "pid"))
+    writers: defaultdict[tuple[str | None, str, str | None], list[int]] = defaultdict(list)
+    for row, (host, program, pid) in enumerate(zip(*columns, strict=True)):
+        if found := _PROGRAM.fullmatch(program or "condor"):
+            # Under one tag for all daemons, as systemd gives them, only the pid tells them apart.
+            writers[host, (found[1] or "").lower(), None if found[1] else pid].append(row)
+    return [
+        replace(log, messages=log.messages.select(np.array(own)), host=host, daemon=daemon or None)
+        for (host, daemon, _), own in writers.items()
+    ]

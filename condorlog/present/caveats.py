@@ -1,0 +1,51 @@
+"""What limits the verdicts, so that "nothing failed" is never confused with "nothing was read"."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from condorlog.align import Stream
+from condorlog.diagnose import Scene
+from condorlog.identifiers import short_host
+from condorlog.times import MINUTE
+from condorlog.words import counted
+
+MAIN_LOGS = {"negotiator": "NegotiatorLog", "schedd": "SchedLog", "startd": "StartLog"}
+_MOST = 5
+
+
+def caveats(scene: Scene) -> list[str]:
+    found = []
+    for source in (_damage, _not_understood, _apart):
+        texts = list(source(scene))
+        found += texts[:_MOST]
+        if len(texts) > _MOST:
+            found.append(f"... and {counted(len(texts) - _MOST, 'more like it', 'more like it')}; see the files table.")
+    return found
+
+
+def _damage(scene: Scene) -> Iterator[str]:
+    return (f"{file.name}: {'; '.join(file.notes)}." for file in scene.aligned.files if file.damaged)
+
+
+def _not_understood(scene: Scene) -> Iterator[str]:
+    for log in scene.aligned.logs:
+        if log.daemon in MAIN_LOGS and len(log) >= 10 and log.n_recognised < len(log) / 2:
+            yield f"{log.file}: only {log.n_recognised:,} of {len(log):,} messages were recognised, so failures in it may be missed. `condorlog coverage` shows the rest."
+
+
+def _apart(scene: Scene) -> Iterator[str]:
+    """One daemon's logs as a whole against another's."""
+    spans: dict[str, list[Stream]] = {}
+    for stream in scene.aligned.streams:
+        if stream.daemon in (*MAIN_LOGS, "shadow"):
+            spans.setdefault(stream.daemon, []).append(stream)
+    for ours, theirs in combinations(spans.values(), 2):
+        slack = MINUTE if all(stream.is_whole for stream in (*ours, *theirs)) else MINUTE // 6
+        if not any(a.start - slack <= b.end and b.start - slack <= a.end for a in ours for b in theirs):
+            yield f"{_described(scene, ours)} and {_described(scene, theirs)} do not overlap in time, so nothing is joined between them. If the clocks differ, give --offset."
+
+
+def _described(scene: Scene, streams: list[Stream]) -> str:
+    host = f" of {short_host(streams[0].host)}" if len(streams) == 1 and streams[0].host else ""
+    span = scene.span(min(stream.start for stream in streams), max(stream.end for stream in streams))
+    return f"the {MAIN_LOGS.get(streams[0].daemon or '', 'ShadowLog')}{host} ({span})"

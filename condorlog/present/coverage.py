@@ -1,0 +1,68 @@
+"""The page of `coverage`: how much of each file the rules know, and the commonest shapes that they do not."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from condorlog.diagnose import Quote, Scene
+from condorlog.present.page import Page, source_of
+from condorlog.words import counted
+
+_VARYING = re.compile(r"<[^<>\s]*>|\S+@\S+|(?<=[\s\"'=(])/\S+|0x[0-9a-f]+|\d+(?:\.\d+)*")
+_PREFIX_LENGTH = 300
+
+
+class Unknown(NamedTuple):
+    shape: str
+    n_messages: int
+    daemon: str | None
+    example: Quote
+
+
+def unknown_shapes(scene: Scene, most: int) -> list[Unknown]:
+    counts: Counter[tuple[str, str | None]] = Counter()
+    examples: dict[tuple[str, str | None], Quote] = {}
+    for log in scene.aligned.logs:
+        rows = np.flatnonzero(log.by_shape([shape.kind is None for shape in log.shapes]))
+        _, firsts, sizes = np.unique(log.messages.shape_ids[rows], return_index=True, return_counts=True)
+        for event, size in zip(log.events_at(rows[firsts]), sizes.tolist(), strict=True):
+            key = _VARYING.sub("*", " ".join(event.words[:_PREFIX_LENGTH].split())), log.daemon
+            counts[key] += size
+            examples.setdefault(key, Quote(log.file, event.line, "", event))
+    return [Unknown(shape, n, daemon, examples[shape, daemon]) for (shape, daemon), n in counts.most_common(most)]
+
+
+def coverage_page(scene: Scene, most: int) -> Page:
+    page, rows = Page(), []
+    n_messages = n_known = 0
+    for file in scene.aligned.files:
+        total, known = sum(map(len, file.logs)), sum(log.n_recognised for log in file.logs)
+        n_messages, n_known = n_messages + total, n_known + known
+        daemons = ", ".join(dict.fromkeys(log.daemon or "?" for log in file.logs))
+        notes = [*file.notes, *file.other_content, *(note for log in file.logs for note in log.notes)]
+        rows.append(
+            [
+                _share(known, total),
+                f"{total:,}" if total else "",
+                daemons,
+                file.name + (f"  ({'; '.join(notes)})" if notes else ""),
+            ]
+        )
+    page.add(f"{_share(n_known, n_messages) or 'None'} of {counted(n_messages, 'message')} have a kind.", "bold")
+    page.gap()
+    page.table(["Known", "Messages", "Daemon", "File"], rows, indent=0)
+    if unknown := unknown_shapes(scene, most):
+        page.heading("Commonest unknown shapes")
+        page.table(
+            ["Count", "First at", "Shape"],
+            [[f"{one.n_messages:,}", source_of(one.example), one.shape[:160] or "(empty)"] for one in unknown],
+            indent=0,
+        )
+    return page
+
+
+def _share(known: int, total: int) -> str:
+    """Rounded down, so that 100% means all."""
+    return f"{known * 1000 // total / 10:g}%" if total else ""

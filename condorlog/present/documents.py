@@ -1,0 +1,51 @@
+"""What the commands print for --json. Rows have the tables' column names, and NA is null."""
+
+from typing import Any
+
+from condorlog.diagnose import Diagnosis
+from condorlog.present.caveats import caveats
+from condorlog.present.coverage import unknown_shapes
+from condorlog.present.explain import explanation
+from condorlog.present.exports import exportable, records
+from condorlog.present.facts import flow_of, verdict_line, what_was_read
+from condorlog.selection import Selection
+
+Document = dict[str, Any]
+
+
+def _tables(diagnosis: Diagnosis, selection: Selection, *names: str) -> Document:
+    return {name: records(exportable(name, diagnosis, selection)) for name in names}
+
+
+def diagnosis_document(diagnosis: Diagnosis, selection: Selection) -> Document:
+    selected = selection.apply(diagnosis)
+    return {
+        "verdict": verdict_line(selected),
+        "read": " ".join(what_was_read(diagnosis.scene)),
+        "warnings": caveats(diagnosis.scene),
+        "flow": flow_of(selected)._asdict(),
+    } | _tables(diagnosis, selection, "findings", "jobs", "machines")
+
+
+def explanation_document(diagnosis: Diagnosis, selection: Selection) -> Document:
+    text = str(explanation(diagnosis, selection))
+    document = _tables(diagnosis, selection, "jobs", "findings", "attempts")
+    for row, verdict in zip(document["attempts"], selection.apply(diagnosis).verdicts, strict=True):
+        row["evidence"] = [
+            f"{event.log.file}:{event.line}" for event in sorted(verdict.attempt.events, key=lambda event: event.time)
+        ]
+    return {"text": text} | document
+
+
+def coverage_document(diagnosis: Diagnosis, most: int) -> Document:
+    unknown = [
+        {
+            "shape": one.shape,
+            "n_lines": one.n_messages,
+            "daemon": one.daemon,
+            "file": one.example.file,
+            "line": one.example.line,
+        }
+        for one in unknown_shapes(diagnosis.scene, most)
+    ]
+    return _tables(diagnosis, Selection(), "files") | {"unknown": unknown}

@@ -1,0 +1,163 @@
+"""The few facts that head every summary: the verdict, what was read, and the flow from requests to runs."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from condorlog.causes import Severity
+from condorlog.correlate import Phase
+from condorlog.diagnose import Diagnosis, Job, Scene
+from condorlog.identifiers import short_host
+from condorlog.present.caveats import MAIN_LOGS
+from condorlog.times import DAY, to_datetime
+from condorlog.words import agreeing, counted, listed, signed
+
+
+class Flow(NamedTuple):
+    """One match can give several claims, and one claim several runs."""
+
+    requests: int
+    matched: int
+    claims: int
+    claims_failed: int
+    activated: int
+    ran: int
+
+
+def flow_of(diagnosis: Diagnosis) -> Flow:
+    verdicts, scene = diagnosis.verdicts, diagnosis.scene
+    attempts = [verdict.attempt for verdict in verdicts]
+    answers = {attempt.by_negotiator for attempt in attempts}
+    matched = (
+        len(scene.correlated.matches)
+        if verdicts is scene.verdicts
+        else sum(answer.phase is Phase.MATCH for answer in answers)
+    )
+    runs = [verdict for verdict in verdicts if verdict.attempt.phase is Phase.RUN]
+    return Flow(
+        requests=matched + sum(answer.phase is Phase.REJECTION for answer in answers),
+        matched=matched,
+        claims=len({verdict.attempt.claim or verdict for verdict in runs}),
+        claims_failed=sum(attempt.phase in (Phase.REQUEST, Phase.CLAIMED) for attempt in attempts),
+        activated=sum(
+            verdict.ran
+            or bool(verdict.attempt.by_startd.first("activated") or verdict.attempt.by_shadow.first("run_accepted"))
+            or (verdict.cause in ("starter_failed", "unknown") and verdict.variant != "starting")
+            for verdict in runs
+        ),
+        ran=sum(verdict.ran for verdict in verdicts),
+    )
+
+
+def stuck_jobs(diagnosis: Diagnosis) -> list[Job]:
+    stuck = [job for job in diagnosis.jobs if job.is_stuck and not job.has_gone_quiet]
+    return sorted(stuck, key=lambda job: job.finding.number if job.finding else len(diagnosis.scene.verdicts))
+
+
+def is_blocked(job: Job) -> bool:
+    """Stuck on a fault, as opposed to waiting its turn or being lost from sight."""
+    return job.finding is not None and job.finding.severity is not Severity.note
+
+
+def verdict_line(diagnosis: Diagnosis) -> str:
+    stuck = stuck_jobs(diagnosis)
+    n_blocked = sum(map(is_blocked, stuck))
+    n_untold = sum(job.cause == "unknown" and not is_blocked(job) for job in stuck)
+    n_waiting = len(stuck) - n_blocked - n_untold
+    n_ran = sum(job.cause == "ok" for job in diagnosis.jobs)
+    severities = Counter(finding.severity for finding in diagnosis.findings)
+    errors = [finding for finding in diagnosis.findings if finding.severity is Severity.error]
+    jobless = [finding for finding in errors if not any(job.finding is finding for job in finding.jobs)]
+
+    sentences = []
+    if n_blocked:
+        sentences.append(f"{counted(n_blocked, 'job')} {agreeing(n_blocked, 'is', 'are')} stuck.")
+    if jobless:
+        others = f" There {agreeing(len(jobless) - 1, 'is', 'are')} {counted(len(jobless) - 1, 'more such fault')}."
+        sentences.append(f"{jobless[0].summary}.{others if len(jobless) > 1 else ''}")
+    if not sentences and severities[Severity.warning]:
+        sentences.append(
+            f"{counted(severities[Severity.warning], 'thing')} went wrong, and nothing shows that it still does."
+        )
+    if not sentences and not n_untold:
+        sentences.append(
+            "No fault shows in these logs."
+            if diagnosis.verdicts or diagnosis.jobs
+            else "These logs show no job being placed, and no fault."
+        )
+    if n_waiting:
+        sentences.append(f"{counted(n_waiting, 'job')} {agreeing(n_waiting, 'is', 'are')} waiting for a match.")
+    if n_untold:
+        sentences.append(f"For {counted(n_untold, 'job')}, these logs cannot tell.")
+    if n_ran:
+        everyone = n_ran == len(diagnosis.jobs)
+        sentences.append(
+            f"{'All ' if everyone and n_ran > 2 else ''}{counted(n_ran, 'job' if everyone else 'other job')} ran."
+        )
+    return " ".join(sentences)
+
+
+def versions(scene: Scene) -> list[str]:
+    found = {
+        version
+        for log in scene.aligned.logs
+        if log.daemon in (*MAIN_LOGS, "master")
+        for (version,) in log.distinct({"version"}, "version")
+    }
+    return sorted(filter(None, found))
+
+
+def what_was_read(scene: Scene) -> list[str]:
+    streams, files = scene.aligned.streams, scene.aligned.files
+    hosts = {stream.host for stream in streams if stream.host}
+    n_read = sum(bool(file.logs) or file.is_understood for file in files)
+    parts = [
+        counted(n_read, "file")
+        + (f" of {counted(len(hosts), 'host')}" if hosts and all(s.is_whole for s in streams) else "")
+    ]
+    if found := versions(scene):
+        parts.append(f"HTCondor {listed(found, 3)}")
+    if scene.start is not None and scene.end is not None:
+        form = "%H:%M:%S" if scene.start // DAY == scene.end // DAY else "%Y-%m-%d %H:%M:%S"
+        parts.append(f"{to_datetime(scene.start):%Y-%m-%d %H:%M:%S} to {to_datetime(scene.end):{form}}")
+    if scene.correlated.cycles:
+        parts.append(counted(len(scene.correlated.cycles), "cycle"))
+    parts += dict.fromkeys(content.removeprefix("read as ") for file in files for content in file.other_content)
+    sentences = [", ".join(parts) + ".", *_clocks(scene), *filter(None, [scene.aligned.year_note])]
+    if streams and (
+        lacking := [name for daemon, name in MAIN_LOGS.items() if all(stream.daemon != daemon for stream in streams)]
+    ):
+        sentences.append(f"No {' or '.join(lacking)}.")
+    return sentences
+
+
+def corrections(scene: Scene) -> list[str]:
+    """An offset or a year that was applied is always shown."""
+    return [
+        text for text in (*_clocks(scene), scene.aligned.year_note) if text and text.startswith(("Times", "The stamps"))
+    ]
+
+
+def _clocks(scene: Scene) -> list[str]:
+    clocks = scene.aligned.clocks
+    if len({clock.origin for clock in clocks.all if clock.host}) < 2 and not any(
+        clock.offset or clock.steps for clock in clocks.all
+    ):
+        return []
+
+    def name(host: str | None, daemon: str | None) -> str:
+        return short_host(host) if host else f"the {daemon}'s host"
+
+    moved = [
+        f"{name(clock.host, clock.streams[0].daemon)} {signed(clock.offset or 0)}"
+        + "".join(f" then {signed((clock.offset or 0) + change)}" for _, change in clock.steps)
+        for clock in clocks.all
+        if clock.offset or clock.steps
+    ]
+    unknown = list(dict.fromkeys(short_host(clock.host) for clock in clocks.all if clock.offset is None and clock.host))
+    reference = name(clocks.all[0].host, clocks.all[0].streams[0].daemon)
+    sentences = [f"Times are on the clock of {reference}; corrected for {listed(moved, 8)}."] if moved else []
+    if not moved and len(clocks.all) - len(unknown) > 1:
+        sentences.append("Clocks agree" + (" where they can be compared." if unknown else "."))
+    elif unknown:
+        sentences.append(f"No shared event shows the {agreeing(len(unknown), 'clock', 'clocks')} of {listed(unknown)}.")
+    return sentences

@@ -1,0 +1,117 @@
+"""The page of `diagnose`: one screen with the verdict, the flow, the ranked findings and the stuck jobs."""
+
+from collections import Counter
+
+from condorlog.causes import CAUSES
+from condorlog.diagnose import Diagnosis, Finding, Job, Scene, Step
+from condorlog.diagnose.finding import command
+from condorlog.identifiers import short_host, user
+from condorlog.present.facts import flow_of, is_blocked, stuck_jobs, verdict_line, what_was_read
+from condorlog.present.page import SEVERITY_STYLES, Page, Span
+from condorlog.selection import Selection
+from condorlog.words import agreeing, counted
+
+_MOST_FINDINGS = 6
+_MOST_JOBS = 10
+
+
+def overview(whole: Diagnosis, selection: Selection, paths: list[str] | None = None, everything: bool = False) -> Page:
+    """`paths` are the command's own, for the commands that the page suggests."""
+    diagnosis, page = selection.apply(whole), Page()
+    nothing_selected = selection and not (diagnosis.verdicts or diagnosis.jobs or diagnosis.findings)
+    page.add("Nothing in these logs fits the filters." if nothing_selected else verdict_line(diagnosis), "bold")
+    page.gap()
+    page.add(" ".join(what_was_read(diagnosis.scene)), lead=[Span("Read   ", "bold")])
+    _add_flow(page, diagnosis)
+
+    shown = diagnosis.findings if everything else diagnosis.findings[:_MOST_FINDINGS]
+    for finding in shown:
+        add_finding(page, diagnosis.scene, finding, paths)
+    if rest := diagnosis.findings[len(shown) :]:
+        page.gap()
+        causes = ", ".join(f"{n:,} {cause}" for cause, n in Counter(finding.cause for finding in rest).most_common())
+        page.add(f"{counted(len(rest), 'more finding')} ({causes}). --all lists them.")
+    _add_stuck(page, diagnosis, everything)
+    _add_closing(page, diagnosis)
+    return page
+
+
+def _add_flow(page: Page, diagnosis: Diagnosis) -> None:
+    flow = flow_of(diagnosis)
+    steps = [counted(flow.requests, "request"), f"{flow.matched:,} matched"] if flow.requests else []
+    if (
+        flow.claims
+        or flow.claims_failed
+        or (flow.matched and any(stream.daemon == "schedd" for stream in diagnosis.scene.aligned.streams))
+    ):
+        failed = f" ({flow.claims_failed:,} {'more ' if flow.claims else ''}failed)" if flow.claims_failed else ""
+        steps += [counted(flow.claims, "claim") + failed, f"{flow.activated:,} activated", f"{flow.ran:,} ran"]
+    if steps:
+        page.add(" > ".join(steps), lead=[Span("Flow   ", "bold")])
+    if flow.claims > flow.matched > 0 or flow.activated > flow.claims:
+        page.add("One match can give several claims, and one claim several runs.", "dim", lead=[" " * 7])
+
+
+def add_finding(page: Page, scene: Scene, finding: Finding, paths: list[str] | None) -> None:
+    page.gap()
+    severity = finding.severity.name
+    lead: list[Span | str] = [f"{finding.number:<2} ", Span(severity, SEVERITY_STYLES[severity]), "  "]
+    page.add(finding.summary, "bold", lead=lead, tail=f"{finding.cause}, {finding.confidence.name}")
+    page.add(" ".join(finding.story), lead=["   "])
+    page.quotes(finding.quotes[:3], indent=5)
+    steps = finding.steps[:2]
+    stuck = [job for job in finding.jobs if job.finding is finding and job.verdicts]
+    if paths is not None and stuck and len(finding.steps) > len(steps):
+        schedd = ("--schedd", stuck[0].schedd) if stuck[0].schedd and len(scene.of_schedd) > 1 else ()
+        steps = [
+            *steps,
+            Step("The whole story:", (command("condorlog", "explain", *paths, "--job", stuck[0].job_id, *schedd),)),
+        ]
+    for number, step in enumerate(steps):
+        page.step(step, ["   ", Span("Then: " if number else "Next: ", "bold")])
+
+
+def tally(job: Job) -> str:
+    verbs = Counter(CAUSES[verdict.cause].verb for verdict in job.verdicts)
+    return (
+        ", ".join(f"{n:,} {verb}" for verb, n in sorted(verbs.items(), key=lambda item: item[0] == "rejected"))
+        or "none logged"
+    )
+
+
+def _add_stuck(page: Page, diagnosis: Diagnosis, everything: bool) -> None:
+    stuck = [job for job in stuck_jobs(diagnosis) if job.verdicts]
+    if not stuck:
+        return
+    page.heading("Stuck when the logs end" if any(map(is_blocked, stuck)) else "Not running when the logs end")
+    rows = []
+    for job in stuck if everything else stuck[:_MOST_JOBS]:
+        machine = job.deciding.attempt.machine if job.deciding and job.finding and job.finding.machine else None
+        since = next((verdict.time for verdict in job.verdicts if verdict.cause == job.cause), job.verdicts[0].time)
+        cause = (
+            job.cause
+            + (f" on {short_host(machine)}" if machine else "")
+            + (f" ({job.finding.number})" if job.finding else "")
+        )
+        rows.append(
+            [
+                job.job_id,
+                short_host(job.schedd or "?"),
+                (user(job.submitter) or "?")[:24],
+                diagnosis.scene.when(since),
+                tally(job),
+                cause,
+            ]
+        )
+    page.table(["Job", "Schedd", "User", "Since", "Attempts", "Cause"], rows, indent=3)
+    if len(stuck) > len(rows):
+        page.add(f"... and {len(stuck) - len(rows):,} more. --all lists them.", lead=["   "])
+
+
+def _add_closing(page: Page, diagnosis: Diagnosis) -> None:
+    ordinary = sum(verdict.is_rejection for job in diagnosis.jobs if job.cause == "ok" for verdict in job.verdicts)
+    if ordinary:
+        page.gap()
+        page.add(
+            f"{counted(ordinary, 'rejection')} {agreeing(ordinary, 'was', 'were')} ordinary waiting: {agreeing(ordinary, 'that job', 'those jobs')} ran."
+        )

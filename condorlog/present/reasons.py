@@ -1,0 +1,145 @@
+"""The "Why" of a job's page: the specific reason, with the lines that show it."""
+
+from condorlog.diagnose import Job, Scene, Verdict
+from condorlog.diagnose.advice import COLLECTOR_ATTRIBUTES
+from condorlog.diagnose.analyses import false_conditions, quotes_from
+from condorlog.diagnose.refusal import Refusal, refusal_of
+from condorlog.diagnose.verdict import Quote
+from condorlog.identifiers import short_host
+from condorlog.present.page import Page, Span, source_of
+from condorlog.words import counted, sentence
+
+_INDENT = ["  "]
+
+
+def add_reasons(page: Page, scene: Scene, job: Job) -> None:
+    verdict = job.deciding
+    if job.cause == "ok" and not job.quotes:
+        return
+    page.heading("Why" if job.cause != "ok" else "Evidence")
+    if verdict and verdict.is_failure:
+        _add_failure(page, scene, verdict)
+    elif job.finding:
+        page.add(" ".join(job.finding.story), lead=_INDENT)
+        page.quotes(
+            [quote for quote in (verdict.quotes if verdict else job.finding.quotes) if quote not in job.quotes],
+            indent=4,
+        )
+    elif verdict and job.cause != "ok":
+        page.add(sentence(verdict.detail or job.cause), lead=_INDENT)
+    page.quotes(job.quotes, indent=4)
+    if verdict and job.analysis:
+        _add_analysis(page, job)
+    for line in job.remarks:
+        page.add(line, lead=_INDENT)
+
+
+def _add_failure(page: Page, scene: Scene, verdict: Verdict) -> None:
+    attempt = verdict.attempt
+    refusal = (
+        refusal_of(attempt.by_startd, attempt.by_shadow)
+        if verdict.variant in ("start", "size", "slot", "job")
+        else None
+    )
+    if refusal and refusal.clauses:
+        _add_clauses(page, verdict, refusal)
+    else:
+        page.add(sentence(verdict.detail or "these logs do not give the reason"), lead=_INDENT)
+        page.quotes(verdict.quotes, indent=4)
+    if verdict.variant == "split":
+        page.add(
+            "The line blames size, but the startd writes it for any refusal by a partitionable slot.", lead=_INDENT
+        )
+    if gone := attempt.by_startd.first("claim_already_gone"):
+        page.add(
+            f'The later "can\'t find resource" ({source_of(Quote.of(gone))}) is only a consequence: the schedd released a claim that was already gone.',
+            lead=_INDENT,
+        )
+    if verdict.cause not in ("evicted", "connection_lost") and (evicted := attempt.by_shadow.first("being_evicted")):
+        page.add(f'The shadow\'s "being evicted" ({source_of(Quote.of(evicted))}) is only a consequence.', lead=_INDENT)
+    if verdict.finding and (verdict.crash or len(verdict.finding.jobs) > 1 or verdict.finding.machine):
+        finding = verdict.finding
+        context = [
+            text
+            for text in finding.story
+            if text != sentence(verdict.detail or "") and not text.startswith(("The job ", "Once,"))
+        ]
+        where = (
+            f"{finding.summary}. "
+            if verdict.crash
+            else f"On {short_host(finding.machine)}: "
+            if finding.machine
+            else ""
+        )
+        if context and not (
+            refusal and refusal.clauses and len(context) == 1 and context[0].startswith(("All", "Both"))
+        ):
+            page.add(
+                where + " ".join(text for text in context if not text.startswith(("START", "The slot"))), lead=_INDENT
+            )
+
+
+def _add_clauses(page: Page, verdict: Verdict, refusal: Refusal) -> None:
+    slot = verdict.attempt.slot or "the slot"
+    headline = {
+        "start": f"START on {slot} is false for this job.",
+        "size": f"{slot} has too little left for this job.",
+        "job": f"The job's Requirements is false on {slot}.",
+    }
+    page.add(
+        headline.get(refusal.whose, f"The Requirements of {slot} is false for this job."),
+        lead=_INDENT,
+        tail=source_of(refusal.quote(0)),
+    )
+    attributes = refusal.block.slot_attributes if refusal.block else {}
+    if start := (attributes.get("Start") or attributes.get("START")) if refusal.whose == "start" else None:
+        page.add(f"Start = {start.value}", lead=["    "], tail=source_of(refusal.quote(start.line)), most_lines=6)
+    for clause in refusal.clauses[:8]:
+        values = f"   ({', '.join(clause.values)})" if clause.values else ""
+        page.add(
+            clause.text + values,
+            lead=["    ", Span("false", "red"), "  "],
+            tail=source_of(refusal.quote(clause.line)),
+            most_lines=4,
+        )
+    if stray := next(
+        (name for name in COLLECTOR_ATTRIBUTES if any(name in clause.text for clause in refusal.clauses)), None
+    ):
+        page.add(
+            f"The negotiator likely keeps matching it because the collector adds {stray}: START is true in the collector's copy of the slot, and false on the machine. condor_q -better-analyze reads that copy too, so it will probably show a match.",
+            lead=_INDENT,
+        )
+    split = verdict.attempt.by_startd.first("pslot_not_split")
+    if split and refusal.whose != "size" and refusal.block:
+        asked, free = refusal.block.job_attributes, attributes
+        sizes = [
+            f"{asked[f'Request{name}'].value} of {free[name].value} {unit}"
+            for name, unit in (("Cpus", "CPUs"), ("Memory", "MB"))
+            if f"Request{name}" in asked and name in free
+        ]
+        fits = not any("Request" in clause.text and "<=" in clause.text for clause in refusal.clauses)
+        if fits:
+            page.add(
+                f"Size is not the reason, although line {split.line} says so"
+                + (f": the job asks for {' and '.join(sizes)} free." if sizes else "."),
+                lead=_INDENT,
+            )
+
+
+def _add_analysis(page: Page, job: Job) -> None:
+    """What condor_q adds to a verdict that came from the daemons' logs."""
+    if job.analysis is None:
+        return
+    file, analysis = job.analysis
+    rejected = analysis.counts.get("rejected_by_job")
+    if failing := false_conditions(analysis):
+        page.add("condor_q finds no slot for:", lead=_INDENT)
+        page.quotes(quotes_from(file, [row.line for row in failing[:3]]), indent=4)
+    elif rejected and rejected.n == analysis.n_slots:
+        page.add(
+            f"condor_q agrees that the job's requirements rule out all {counted(rejected.n, 'slot')}.", lead=_INDENT
+        )
+        page.quotes(
+            quotes_from(file, [rejected.line, *([analysis.requirements.line] if analysis.requirements else [])]),
+            indent=4,
+        )

@@ -1,0 +1,127 @@
+"""Tells a series of attempts line by line across the daemons, with repeats folded."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+
+from condorlog.correlate import Attempt, Phase
+from condorlog.diagnose import Quote, Scene, Verdict
+from condorlog.events import Event
+from condorlog.identifiers import short_host
+from condorlog.present.page import Page, Span, shortened, source_of
+from condorlog.times import SECOND
+from condorlog.words import counted, listed
+
+_MOST_EPISODES = 5
+_MOST_LINES = 16
+_FILLER = {
+    "claim_accepted",
+    "claim_owner",
+    "claimant",
+    "shadow_initializing",
+    "shadow_contacted",
+    "submit_host",
+    "remote_global_job",
+    "deactivated",
+    "starter_finished",
+    "claim_unneeded",
+    "run_reported",
+    "exiting",
+    "job_launching",
+    "transfer_completed",
+    "want_hold",
+    "starter_stopping",
+}
+# Stamps are whole seconds, so within one the protocol gives the order. A log's own order is always kept.
+_TURN_OF_DAEMON = {"negotiator": 0, "startd": 1, "schedd": 2, "shadow": 2, "starter": 5}
+_TURN_OF_KIND = {
+    "activation_requested": 3,
+    "remote_job": 3,
+    "run_accepted": 4,
+    "run_refused": 4,
+    "eviction_reason": 5,
+    "state_changed": 5,
+    "starter_stopping": 6,
+    "job_exited": 6,
+    "starter_exited": 7,
+    "starter_died": 7,
+    "starter_lost": 8,
+    "being_evicted": 9,
+    "job_terminated": 9,
+    "transfer_error": 8,
+    "starter_not_located": 9,
+    "locate_failed": 10,
+    "shadow_exited": 11,
+    "claim_released": 12,
+}
+
+
+def in_protocol_order(attempt: Attempt) -> list[Event]:
+    keyed = []
+    for account in attempt.accounts:
+        turn, second = _TURN_OF_DAEMON.get(account.stream.daemon or "", 0), 0
+        for event in sorted(set(account.events), key=lambda event: event.id):
+            turn, second = max(turn, _TURN_OF_KIND.get(event.kind or "", 0)), max(second, event.time // SECOND)
+            keyed.append((second, turn, event.id, event))
+    return [event for *_, event in sorted(keyed, key=lambda item: item[:3])]
+
+
+def add_story(
+    page: Page, scene: Scene, verdicts: list[Verdict], last: Verdict | None = None, name_jobs: bool = False
+) -> None:
+    """`last` is the attempt that decides, and is never left out."""
+    episodes: defaultdict[Hashable, list[Verdict]] = defaultdict(list)
+    for verdict in verdicts:
+        episodes[verdict.cause, verdict.attempt.machine, verdict.variant].append(verdict)
+    ordered = sorted(episodes.values(), key=lambda alike: (last in alike, alike[0].attempt.time))
+    if not ordered:
+        return
+    page.heading("What happened")
+    if left_out := ordered[:-_MOST_EPISODES]:
+        page.add(
+            f"{counted(sum(map(len, left_out)), 'earlier attempt')} left out; `condorlog timeline` has every line.",
+            "dim",
+            lead=["  "],
+        )
+    for number, alike in enumerate(ordered[-_MOST_EPISODES:]):
+        if number:
+            page.gap()
+        page.add(_title(scene, alike, name_jobs), "bold", lead=["  "])
+        _add_lines(page, scene, alike[0])
+
+
+def _title(scene: Scene, alike: list[Verdict], name_jobs: bool) -> str:
+    first, attempt = alike[0], alike[0].attempt
+    title = "ran" if first.cause == "ok" else first.cause
+    title += f", job {attempt.job_id}" if name_jobs and attempt.job_id else ""
+    title += f" on {short_host(attempt.machine)}" if attempt.machine and not name_jobs else ""
+    if (
+        attempt.phase is Phase.REJECTION
+        and (job := scene.jobs.get((attempt.schedd, attempt.job_id or "")))
+        and alike[-1] not in job.rejections
+    ):
+        title += ", while it or a like job waited its turn"
+    repeats = [scene.when(verdict.attempt.time) for verdict in alike[1:]]
+    if len(repeats) > 3:
+        return f"{title} ({len(repeats):,} more like it, until {repeats[-1]})"
+    return f"{title} (repeated at {listed(repeats)})" if repeats else title
+
+
+def _add_lines(page: Page, scene: Scene, verdict: Verdict) -> None:
+    events = [
+        event for event in in_protocol_order(verdict.attempt) if event.kind not in _FILLER or event in verdict.evidence
+    ]
+    firsts = {(event.log, event.kind): event for event in reversed(events)}
+    events = [event for event in events if firsts[event.log, event.kind] is event or event in verdict.evidence]
+    if len(events) > _MOST_LINES:
+        kept = {*events[: _MOST_LINES // 2], *events[-_MOST_LINES // 2 :], *verdict.evidence}
+        events = [event for event in events if event in kept]
+    quotes = [Quote.of(event) for event in events]
+    width = max(map(len, map(source_of, quotes)), default=0)
+    for event, quote in zip(events, quotes, strict=True):
+        failing = verdict.cause != "ok" and event in verdict.evidence[:1]
+        lead: list[Span | str] = [
+            Span("> " if failing else "  ", "red"),
+            f"{scene.when(event.time)[-8:]}  ",
+            Span(source_of(quote).ljust(width + 2), "dim"),
+        ]
+        page.add(shortened(quote.text), "bold" if failing else "", lead=lead, most_lines=3)

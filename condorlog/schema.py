@@ -1,0 +1,186 @@
+"""Each table's columns, with their types and meanings. A table has these whether or not it has rows."""
+
+from typing import Literal, NamedTuple
+
+Type = Literal[
+    "text",
+    "integer",
+    "optional integer",
+    "boolean",
+    "optional boolean",
+    "time",
+    "duration",
+    "severity",
+    "confidence",
+    "event IDs",
+]
+
+
+class Column(NamedTuple):
+    type: Type
+    meaning: str
+
+
+class Table(NamedTuple):
+    row: str
+    columns: dict[str, Column]
+
+
+_SCHEDD = Column("text", "the schedd's name, or its address if no log gives one")
+_JOB_ID = Column("text", "such as `12.0`; unique only with `schedd`")
+_MACHINE = Column("text", "the execute host's name, or its address if no log gives one")
+_SLOT = Column("text", "the most exact name known, as `condor_status` spells it")
+_CLAIM_ID = Column("text", "the public part; most logs do not have it")
+_CLUSTER = Column("optional integer", "the first part of `job_id`")
+_PROC = Column("optional integer", "the second part of `job_id`")
+_SUBMITTER = Column("text", "the user or accounting group, with its domain where a log gives it")
+_STAGE = Column("text", "negotiation, match, claim, activation or execution")
+_CAUSE = Column("text", "see [causes](causes.md)")
+_CONFIDENCE = Column("confidence", "possible < likely < certain")
+_EVENT_ID = Column("integer", "a row of `events`")
+_FINDING_ID = Column("optional integer", "the row of `findings` that it belongs to")
+_HOST = Column("text", "who wrote the log")
+_DAEMON = Column("text", "negotiator, schedd, startd, shadow, starter, master, collector and so on")
+_FILE = Column("text", "the path as given, followed by the path within an archive")
+_VERSION = Column("text", "HTCondor's version at the latest start in the logs")
+
+TABLES = {
+    "events": Table(
+        "a log message, with its continuation lines",
+        {
+            "event_id": Column("integer", "holds for one load"),
+            "time": Column("time", "on the reference clock"),
+            "logged_time": Column("time", "what the line says; UTC for an epoch stamp"),
+            "host": _HOST,
+            "daemon": _DAEMON,
+            "kind": Column("text", "see [messages](messages.md); NA if no rule knows it"),
+            "schedd": _SCHEDD,
+            "job_id": _JOB_ID,
+            "machine": _MACHINE,
+            "slot": _SLOT,
+            "claim_id": _CLAIM_ID,
+            "message": Column("text", "all that follows the header"),
+            "file": _FILE,
+            "line": Column("integer", "of the file as given, from 1"),
+        },
+    ),
+    "attempts": Table(
+        "a request that the negotiator rejected, or one try of one job on one slot",
+        {
+            "attempt_id": Column("integer", "holds for one load"),
+            "schedd": _SCHEDD,
+            "job_id": _JOB_ID,
+            "cluster": _CLUSTER,
+            "proc": _PROC,
+            "submitter": _SUBMITTER,
+            "machine": _MACHINE,
+            "slot": _SLOT,
+            "claim_id": _CLAIM_ID,
+            "cycle_id": Column("optional integer", "the cycle of its match or rejection"),
+            "match_no": Column("optional integer", "the same for attempts that came of one match"),
+            "claim_no": Column("optional integer", "the same for attempts on one claim"),
+            "started_at": Column("time", "its first moment in the logs; on a reused claim, its own start"),
+            "matched_at": Column("time", "when the negotiator made the match"),
+            "claimed_at": Column("time", "when the claim was granted"),
+            "activated_at": Column("time", "when the startd accepted the job"),
+            "ended_at": Column("time", "NA while it goes on"),
+            "ran": Column("boolean", "the job's program started, as far as the logs show"),
+            "stage": _STAGE,
+            "cause": _CAUSE,
+            "confidence": _CONFIDENCE,
+            "detail": Column("text", "the specific reason"),
+            "finding_id": _FINDING_ID,
+        },
+    ),
+    "links": Table(
+        "one event that is evidence for one attempt",
+        {
+            "attempt_id": Column("integer", "a row of `attempts`"),
+            "event_id": _EVENT_ID,
+        },
+    ),
+    "jobs": Table(
+        "one job of one schedd",
+        {
+            "schedd": _SCHEDD,
+            "job_id": _JOB_ID,
+            "cluster": _CLUSTER,
+            "proc": _PROC,
+            "submitter": _SUBMITTER,
+            "state": Column("text", "waiting, running, finished, held or removed, when the logs end"),
+            "n_attempts": Column("integer", "rejections included"),
+            "n_failed": Column("integer", "attempts that were rejected or failed"),
+            "first_seen": Column("time", "its first attempt"),
+            "last_seen": Column("time", "the latest sign of it"),
+            "submitted_at": Column("time", "known only from a job event log"),
+            "queue_wait": Column("duration", "from `submitted_at` to its first run"),
+            "stage": _STAGE,
+            "cause": _CAUSE,
+            "confidence": _CONFIDENCE,
+            "summary": Column("text", "the verdict in a sentence"),
+            "finding_id": Column("optional integer", "the finding that it is stuck on"),
+        },
+    ),
+    "machines": Table(
+        "one execute host",
+        {
+            "machine": _MACHINE,
+            "version": _VERSION,
+            "n_attempts": Column("integer", "tries there"),
+            "n_ran": Column("integer", "tries in which the job's program started"),
+            "n_failed": Column("integer", "tries that failed, at any step"),
+            "last_success": Column("time", "the start of its latest good run"),
+            "first_failure": Column("time", "when a try first failed there"),
+        },
+    ),
+    "findings": Table(
+        "one problem, however many attempts it hit; worst first",
+        {
+            "finding_id": Column("integer", "its rank, from 1"),
+            "severity": Column("severity", "note < warning < error"),
+            "stage": _STAGE,
+            "cause": _CAUSE,
+            "confidence": _CONFIDENCE,
+            "machine": Column("text", "the machine at fault"),
+            "schedd": Column("text", "the schedd concerned, if only one is"),
+            "n_jobs": Column("integer", "jobs that it hit"),
+            "n_attempts": Column("integer", "attempts that it hit"),
+            "first_seen": Column("time", "the first failure"),
+            "last_seen": Column("time", "the latest failure"),
+            "last_success": Column("time", "the last time that it worked before the first failure"),
+            "ongoing": Column("optional boolean", "it still goes on when the logs end"),
+            "time_lost": Column("duration", "the jobs' delays added up, or a daemon's time down"),
+            "summary": Column("text", "one line"),
+            "detail": Column("text", "the counts, the reason, and what changed just before"),
+            "advice": Column("text", "the next steps, each command on an indented line"),
+            "evidence": Column("event IDs", "the lines that show it; `file:line` in exports"),
+        },
+    ),
+    "cycles": Table(
+        "a negotiation cycle",
+        {
+            "cycle_id": Column("integer", "holds for one load"),
+            "started_at": Column("time", "its first line"),
+            "duration": Column("duration", "NA if it was aborted or the log ends in it"),
+            "n_slots": Column("optional integer", "slot ads that the negotiator got"),
+            "n_submitters": Column("optional integer", "submitter ads that it got"),
+            "n_matched": Column("integer", "matches made"),
+            "n_rejected": Column("integer", "requests rejected"),
+        },
+    ),
+    "files": Table(
+        "an input file, read or skipped; a file with several daemons' lines has a row for each",
+        {
+            "file": _FILE,
+            "host": _HOST,
+            "daemon": _DAEMON,
+            "version": _VERSION,
+            "first_seen": Column("time", "its first message"),
+            "last_seen": Column("time", "its last message"),
+            "clock_offset": Column("duration", "`logged_time - time` at its start; NA if unknown"),
+            "n_lines": Column("integer", "messages, each with its continuation lines"),
+            "n_recognised": Column("integer", "messages that have a kind"),
+            "note": Column("text", "why it was skipped, or what was amiss"),
+        },
+    ),
+}

@@ -1,0 +1,122 @@
+"""The commands' filters. They select from the result, so they never change a verdict."""
+
+import re
+from dataclasses import dataclass, fields, replace
+from datetime import datetime, time
+from typing import Self
+
+from condorlog.causes import CAUSES
+from condorlog.diagnose import Diagnosis, Finding, Job, Verdict
+from condorlog.errors import InputError
+from condorlog.identifiers import job_id, short_host, user
+from condorlog.times import from_datetime, to_datetime
+
+
+@dataclass(frozen=True)
+class Selection:
+    job: str | None = None
+    """A job, or a whole cluster."""
+    user: str | None = None
+    schedd: str | None = None
+    machine: str | None = None
+    cause: str | None = None
+    since: int | None = None
+    until: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.job is not None and not re.fullmatch(r"\d{1,18}(\.\d{1,18})?", self.job, re.ASCII):
+            raise InputError(f"{self.job!r} is not a job ID such as 12.0, nor a cluster such as 12.")
+        if self.cause is not None and self.cause not in CAUSES:
+            raise InputError(f"{self.cause!r} is not a cause; these are: {', '.join(CAUSES)}.")
+
+    def __bool__(self) -> bool:
+        return any(getattr(self, field.name) is not None for field in fields(self))
+
+    def between(self, since: str | None, until: str | None, logs_end: int | None) -> Self:
+        return replace(self, since=_moment(since, logs_end, time.min), until=_moment(until, logs_end, time.max))
+
+    def is_job(self, job: str | None) -> bool:
+        if self.job is None or job is None:
+            return self.job is None
+        return job == job_id(self.job) if "." in self.job else job.startswith(f"{int(self.job)}.")
+
+    def is_user(self, submitter: str | None) -> bool:
+        name = user(submitter) or ""
+        return self.user in (None, submitter, name) or name.endswith(f".{self.user}")
+
+    def overlaps(self, first: int | None, last: int | None) -> bool:
+        after = self.since is None or (last is not None and last >= self.since)
+        return after and (self.until is None or (first is not None and first <= self.until))
+
+    def has_verdict(self, verdict: Verdict) -> bool:
+        attempt = verdict.attempt
+        return (
+            self.is_job(attempt.job_id)
+            and self.is_user(attempt.submitter)
+            and is_host(self.schedd, attempt.schedd)
+            and is_host(self.machine, attempt.machine)
+            and self.cause in (None, verdict.cause)
+            and self.overlaps(attempt.time, attempt.end or attempt.latest)
+        )
+
+    def has_job(self, job: Job) -> bool:
+        return (
+            self.is_job(job.job_id)
+            and self.is_user(job.submitter)
+            and is_host(self.schedd, job.schedd)
+            and (
+                self.machine is None or any(is_host(self.machine, verdict.attempt.machine) for verdict in job.verdicts)
+            )
+            and self.cause in (None, job.cause)
+            and self.overlaps(job.first_seen, job.last_seen)
+        )
+
+    def has_finding(self, finding: Finding) -> bool:
+        if self.cause not in (None, finding.cause):
+            return False
+        if any(map(replace(self, cause=None).has_verdict, finding.verdicts)):
+            return True
+        # What stops a whole schedd or pool names no job, and stops this user's and this cluster's too.
+        blocks_all = finding.stage == "negotiation" and finding.ongoing
+        about_jobs = self.job is not None or self.user is not None
+        return (
+            (not about_jobs or blocks_all or (not finding.verdicts and any(map(self.has_job, finding.jobs))))
+            and (is_host(self.schedd, finding.schedd) or bool(blocks_all and finding.schedd is None))
+            and is_host(self.machine, finding.machine)
+            and self.overlaps(finding.first_seen, finding.last_seen)
+        )
+
+    def apply(self, diagnosis: Diagnosis) -> Diagnosis:
+        if not self:
+            return diagnosis
+        return Diagnosis(
+            diagnosis.scene,
+            list(filter(self.has_verdict, diagnosis.verdicts)),
+            list(filter(self.has_job, diagnosis.jobs)),
+            list(filter(self.has_finding, diagnosis.findings)),
+        )
+
+
+def is_host(wanted: str | None, host: str | None) -> bool:
+    """A short name, a full name or one of the host's slots will do."""
+    if wanted is None or host is None:
+        return wanted is None
+    name, host = wanted.lower(), host.lower()
+    return name == host or name.rpartition("@")[2] in (host, short_host(host)) or short_host(name) == host
+
+
+def _moment(text: str | None, logs_end: int | None, time_of_day: time) -> int | None:
+    """A date and time, a date, or a time of day on the day that the logs end."""
+    if text is None:
+        return None
+    try:
+        if re.fullmatch(r"\d\d?:\d\d(:\d\d)?", text):
+            day = to_datetime(logs_end or 0).date()
+            return from_datetime(datetime.combine(day, time(*map(int, text.split(":")))))  # type: ignore[arg-type]
+        logged = re.fullmatch(r"\d\d/\d\d/\d\d \d\d:\d\d:\d\d", text)
+        moment = datetime.strptime(text, "%m/%d/%y %H:%M:%S") if logged else datetime.fromisoformat(text)
+    except ValueError:
+        raise InputError(f"{text!r} is not a time such as '2026-03-07 09:05', '2026-03-07' or '09:05'.") from None
+    if moment.tzinfo:
+        raise InputError(f"{text!r} has a time zone, but times are on the clock of the logs, which name none.")
+    return from_datetime(moment if ":" in text else datetime.combine(moment.date(), time_of_day))

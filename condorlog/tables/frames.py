@@ -1,0 +1,39 @@
+"""Gives plain Python values the types that the schema declares."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from condorlog.causes import Confidence, Severity
+from condorlog.schema import TABLES, Type
+
+_DTYPES = {
+    "text": "str",
+    "integer": "int64",
+    "optional integer": "Int64",
+    "boolean": "bool",
+    "optional boolean": "boolean",
+    "event IDs": "object",
+}
+
+
+def frame(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    records = list(rows)
+    columns = TABLES[name].columns
+    return pd.DataFrame({key: _series([row[key] for row in records], column.type) for key, column in columns.items()})
+
+
+def _series(values: list[Any], kind: Type) -> "pd.Series[Any]":
+    if kind in ("time", "duration"):
+        moments = pa.array(values, pa.timestamp("us") if kind == "time" else pa.duration("us"))
+        return pd.Series(moments.to_numpy(zero_copy_only=False))
+    if kind in ("severity", "confidence"):
+        levels = Severity if kind == "severity" else Confidence
+        return pd.Series(
+            pd.Categorical.from_codes(
+                [int(value) for value in values], pd.Index([level.name for level in levels]), ordered=True
+            )
+        )
+    return pd.Series(values, dtype=_DTYPES[kind])

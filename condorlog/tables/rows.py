@@ -1,0 +1,189 @@
+"""The rows of every table but `events`, as plain values."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from condorlog.correlate import Attempt, Phase
+from condorlog.diagnose import Diagnosis, Verdict
+from condorlog.diagnose.summaries import job_summary
+from condorlog.events import Log
+from condorlog.identifiers import job_order
+from condorlog.selection import Selection, is_host
+
+Row = dict[str, Any]
+
+
+def _job_columns(schedd: str | None, job: str | None, submitter: str | None) -> Row:
+    cluster, proc = job_order(job) if job else (None, None)
+    return {"schedd": schedd, "job_id": job, "cluster": cluster, "proc": proc, "submitter": submitter}
+
+
+def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
+    scene = diagnosis.scene
+    match_numbers: dict[Hashable, int] = {match: number for number, match in enumerate(scene.correlated.matches)}
+    claim_numbers = {
+        claim: number
+        for number, claim in enumerate(dict.fromkeys(filter(None, (v.attempt.claim for v in scene.verdicts))))
+    }
+    openers = {verdict.attempt.claim: verdict for verdict in reversed(scene.verdicts)}
+    for verdict in diagnosis.verdicts:
+        attempt, negotiator = verdict.attempt, verdict.attempt.by_negotiator
+        matched_at = negotiator.time if negotiator.phase is Phase.MATCH else None
+        activation = attempt.by_startd.first("activated") or attempt.by_shadow.first("run_accepted")
+        opens_claim = attempt.claim is None or openers[attempt.claim] is verdict
+        yield _job_columns(attempt.schedd, attempt.job_id, attempt.submitter) | {
+            "attempt_id": verdict.number,
+            "machine": attempt.machine,
+            "slot": attempt.slot,
+            "claim_id": attempt.claim_id,
+            "cycle_id": negotiator.cycle.number if negotiator.cycle else None,
+            "match_no": match_numbers.get(negotiator),
+            "claim_no": claim_numbers[attempt.claim] if attempt.claim else None,
+            "started_at": min(
+                account.events[0].time for account in attempt.accounts if opens_claim or account is not negotiator
+            ),
+            "matched_at": matched_at,
+            "claimed_at": _claimed_at(attempt),
+            "activated_at": activation.time if activation else None,
+            "ended_at": None if attempt.phase is Phase.MATCH else attempt.end,
+            "ran": verdict.ran,
+            "stage": verdict.stage,
+            "cause": verdict.cause,
+            "confidence": verdict.confidence,
+            "detail": verdict.detail,
+            "finding_id": verdict.finding.number if verdict.finding else None,
+        }
+
+
+def _claimed_at(attempt: Attempt) -> int | None:
+    """The startd logs the moment. A schedd's claim is first seen when its first shadow starts."""
+    claim = attempt.by_startd.claim or attempt.claim
+    return claim.start if claim and not claim.resumed else None
+
+
+def links(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
+    for verdict in diagnosis.verdicts:
+        for event_id in sorted({event.id for event in verdict.attempt.events}):
+            yield {"attempt_id": verdict.number, "event_id": event_id}
+
+
+def jobs(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
+    for job in diagnosis.jobs:
+        yield _job_columns(job.schedd, job.job_id, job.submitter) | {
+            "state": job.state,
+            "n_attempts": len(job.verdicts),
+            "n_failed": sum(verdict.cause not in ("ok", "unknown") for verdict in job.verdicts),
+            "first_seen": job.first_seen,
+            "last_seen": job.last_seen,
+            "submitted_at": job.submitted_at,
+            "queue_wait": job.queue_wait,
+            "stage": job.stage,
+            "cause": job.cause,
+            "confidence": job.confidence,
+            "summary": job_summary(job),
+            "finding_id": job.finding.number if job.finding else None,
+        }
+
+
+def _version(logs: list[Log]) -> str | None:
+    for log in reversed(logs):
+        if len(banners := log.rows({"version"})):
+            return log.event(banners[-1]).get("version")
+    return None
+
+
+def machines(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
+    tries: defaultdict[str, list[Verdict]] = defaultdict(list)
+    for verdict in diagnosis.verdicts:
+        if verdict.attempt.machine:
+            tries[verdict.attempt.machine].append(verdict)
+    streams = diagnosis.scene.aligned.streams
+    idle = {
+        stream.name
+        for stream in streams
+        if stream.daemon == "startd" and stream.name and is_host(selection.machine, stream.name)
+    }
+    for machine in sorted(set(tries) | (idle if selection == Selection(machine=selection.machine) else set())):
+        failures = [verdict.time for verdict in tries[machine] if verdict.is_failure]
+        yield {
+            "machine": machine,
+            "version": _version(
+                [
+                    log
+                    for daemon in ("starter", "startd")
+                    for stream in diagnosis.scene.streams(daemon, machine)
+                    for log in stream.logs
+                ]
+            ),
+            "n_attempts": len(tries[machine]),
+            "n_ran": sum(verdict.ran for verdict in tries[machine]),
+            "n_failed": len(failures),
+            "last_success": max((verdict.time for verdict in tries[machine] if verdict.cause == "ok"), default=None),
+            "first_failure": min(failures, default=None),
+        }
+
+
+def findings(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
+    copied = (
+        "severity",
+        "stage",
+        "cause",
+        "confidence",
+        "machine",
+        "schedd",
+        "first_seen",
+        "last_seen",
+        "last_success",
+        "ongoing",
+        "time_lost",
+        "summary",
+    )
+    for finding in diagnosis.findings:
+        yield {name: getattr(finding, name) for name in copied} | {
+            "finding_id": finding.number,
+            "n_jobs": len(finding.jobs),
+            "n_attempts": len(finding.verdicts),
+            "detail": " ".join(finding.story),
+            "advice": finding.advice,
+            "evidence": list(dict.fromkeys(quote.event.id for quote in finding.quotes if quote.event)),
+        }
+
+
+def cycles(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
+    for cycle in diagnosis.scene.correlated.cycles:
+        if selection.overlaps(cycle.start, cycle.end or cycle.start):
+            counts = {name: getattr(cycle, name) for name in ("n_slots", "n_submitters", "n_matched", "n_rejected")}
+            yield counts | {
+                "cycle_id": cycle.number,
+                "started_at": cycle.start,
+                "duration": cycle.end and cycle.end - cycle.start,
+            }
+
+
+def files(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
+    for file in diagnosis.scene.aligned.files:
+        parts: defaultdict[tuple[str | None, str | None], list[Log]] = defaultdict(list)
+        for log in file.logs:
+            parts[log.host, log.daemon].append(log)
+        for (host, daemon), logs in parts.items() or [((None, None), [])]:
+            times = [log.times for log in logs if len(log)]
+            first, last = (
+                (int(min(t.min() for t in times)), int(max(t.max() for t in times))) if times else (None, None)
+            )
+            if is_host(selection.machine, host) and is_host(selection.schedd, host) and selection.overlaps(first, last):
+                yield {
+                    "file": file.name,
+                    "host": host,
+                    "daemon": daemon,
+                    "version": _version(logs),
+                    "first_seen": first,
+                    "last_seen": last,
+                    "clock_offset": logs[0].clock_offset if logs else None,
+                    "n_lines": sum(map(len, logs)),
+                    "n_recognised": sum(log.n_recognised for log in logs),
+                    "note": "; ".join(
+                        dict.fromkeys([*file.notes, *file.other_content, *(note for log in logs for note in log.notes)])
+                    )
+                    or None,
+                }

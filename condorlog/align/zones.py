@@ -1,5 +1,6 @@
 """Time zones, from lines that hold both a local stamp and an epoch."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -7,24 +8,21 @@ from typing import TYPE_CHECKING
 from condorlog.align.names import Names
 from condorlog.align.sightings import QUARTER_HOUR
 from condorlog.events import Log
-from condorlog.identifiers import claim_key
 from condorlog.times import HOUR, SECOND
 
 if TYPE_CHECKING:
     from condorlog.align.clocks import Clock
 
-_WITH_CLAIM_IDS = {"match_repeated", "match_notice", "claim_offered", "claim_already_gone", "starter_not_located"}
+_CLAIM_ID = re.compile(rb"(<[^<>\s]{1,500}>)#(\d{10})#")
 _SLACK = 60 * SECOND
 
 
 def zones_of(clocks: list["Clock"], names: Names) -> dict["Clock", int]:
     """How far each clock runs ahead of UTC, for those that show it."""
     births: defaultdict[str | None, set[int]] = defaultdict(set)
-    for log in (log for clock in clocks for log in clock.logs):
-        for (claim_id,) in log.distinct(_WITH_CLAIM_IDS, "claim_id"):
-            epoch = claim_key(claim_id or "").strip("#").partition("#")[0]
-            if len(epoch) == 10 and epoch.isdecimal():
-                births[names.host(claim_id)].add(int(epoch) * SECOND)
+    for log in (log for clock in clocks for log in clock.logs if log.daemon in ("schedd", "startd")):
+        for address, epoch in set(_CLAIM_ID.findall(log.text)):
+            births[names.host(address.decode())].add(int(epoch) * SECOND)
     zones = {}
     for clock in clocks:
         for lead in (lead for log in clock.logs for lead in _leads(log, births[clock.host])):

@@ -12,6 +12,17 @@ from condorlog.times import MINUTE, SECOND
 _ONE_PER_JOB = {"shadow", "starter", "gridmanager", "transfer_stats", "procd", "schedd_audit", None}
 _LAST_WORDS = {"fatal_error", "caught_signal", "stack_dump", "unhandled_exception", "startd_aborting"}
 _FAREWELLS = {"exiting", "stop_requested", "all_children_gone", "startd_stopping"}
+_AT_WORK = {
+    "own_address",
+    "state_changed",
+    "cycle_started",
+    "negotiating",
+    "shadow_started",
+    "shadow_exited",
+    "child_started",
+    "claim_established",
+    "activity_changed",
+}
 _SAME_DEATH = 30 * SECOND
 
 
@@ -50,7 +61,7 @@ def _in_own_log(stream: Stream) -> Iterator[Crash]:
         else:
             if crash:
                 crash.back_at = event.time
-            elif not leaving and (last := _last_sign_of_life(event, started)):
+            elif not leaving and (last := _last_sign_of_life(event)):
                 yield Crash(stream.daemon or "", stream.host, last.time, [last, event], event.time, silent=True)
             crash, leaving, started = None, False, event
 
@@ -61,17 +72,18 @@ def _is_forked_child(event: Event, banner: Event | None) -> bool:
     return len(pids) == 2 and None not in pids
 
 
-def _last_sign_of_life(banner: Event, previous_banner: Event | None) -> Event | None:
+def _last_sign_of_life(banner: Event) -> Event | None:
     """The former process's last line, if this file has one. A new process writes some lines before its banner."""
     log = banner.log
-    if log.is_excerpt and previous_banner is None:
+    at_work = log.rows(_AT_WORK)
+    if not len(at_work) or at_work[0] > banner.row:
         return None
-    for row in range(banner.row - 1, max(banner.row - 200, -1), -1):
+    last_at_work = at_work[at_work.searchsorted(banner.row) - 1]
+    for row in range(banner.row - 1, max(last_at_work, banner.row - 200), -1):
         event = log.event(row)
-        other_process = event.get("pid") not in (None, banner.get("pid"))
-        if other_process or banner.time - event.time > 2 * SECOND or event.kind == "own_address":
-            return event if previous_banner or banner.time - event.time > 10 * SECOND or row > 30 else None
-    return None
+        if event.get("pid") not in (None, banner.get("pid")) or banner.time - event.time > 2 * SECOND:
+            return event
+    return log.event(last_at_work)
 
 
 def _in_master_log(stream: Stream) -> Iterator[Crash]:
@@ -112,6 +124,8 @@ def _merged(crashes: list[Crash]) -> list[Crash]:
             merged.append(crash)
         else:
             earlier.events += [] if crash.silent else crash.events
+            if not crash.silent and crash.events[0].log.daemon == "master":  # a stack dump has no stamp
+                earlier.time = crash.time
             earlier.back_at = earlier.back_at or crash.back_at
     return merged
 
@@ -124,4 +138,5 @@ def _same_death(earlier: Crash, later: Crash) -> bool:
             later.time - _SAME_DEATH <= earlier.time
             and (later.back_at or 0) - (earlier.back_at or earlier.time) <= MINUTE
         )
-    return later.time - earlier.time <= _SAME_DEATH and later.time <= (earlier.back_at or later.time)
+    unstamped = earlier.events[0].kind in ("caught_signal", "stack_dump")  # so it can have died much later
+    return (unstamped or later.time - earlier.time <= _SAME_DEATH) and later.time <= (earlier.back_at or later.time)

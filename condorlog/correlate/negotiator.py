@@ -204,8 +204,10 @@ class NegotiatorFollower(Follower):
 
     @on("ceiling_reached")
     def _ceiling_reached(self, event: Event) -> None:
-        self._submitter = event.get("submitter") or self._submitter
-        self.keep(self._account(Phase.REJECTION, [event]))
+        # 23.9 also writes this, with the largest integer left, when the pool has no slots.
+        if (event.number("ceiling_left") or 0) <= 0:
+            self._submitter = event.get("submitter") or self._submitter
+            self.keep(self._account(Phase.REJECTION, [event]))
 
     # Accounting groups
 

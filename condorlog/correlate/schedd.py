@@ -33,6 +33,7 @@ class ScheddFollower(Follower):
         self._failing: dict[_ClaimKey, Account] = {}
         self._orphans: dict[str | None, Account] = {}
         self._just_ended: Account | None = None
+        self._starting: Event | None = None
         self._denial: Account | None = None
         self._has_negotiated = False
 
@@ -79,7 +80,7 @@ class ScheddFollower(Follower):
 
     # Claims
 
-    @on(*NETWORK_DETAIL, "released_by_startd", "claim_unneeded", "shadow_not_created", "program_missing")
+    @on(*NETWORK_DETAIL, "released_by_startd", "claim_unneeded", "program_missing")
     def _detail(self, event: Event) -> None:
         self.remember(event)
 
@@ -120,7 +121,7 @@ class ScheddFollower(Follower):
     def _run_on_claim(self, deleted: Account) -> Account | None:
         """The last run on the claim. The line's job is that run's, but a held job's reads `2.-1`."""
         run = self._latest_run.get(deleted.job_id)
-        if run and run.resumed and run.machine is None and deleted.time - run.time <= _AFTERMATH:
+        if run and run.machine is None and deleted.time - run.time <= _AFTERMATH:
             run.machine, run.slot, run.submitter = deleted.machine, deleted.slot, deleted.submitter
             return run
         if run and run.claim and run.claim is self._claim_for.get(deleted.job_id) and run.machine == deleted.machine:
@@ -147,6 +148,9 @@ class ScheddFollower(Follower):
         waiting = self._between_jobs.get((said.machine, said.slot))
         if waiting and (claim := waiting[-1].claim):
             self._take_claim_from(waiting[-1])
+        elif (unplaced := self._just_ended) and unplaced.machine is None and unplaced.first("shadow_not_created"):
+            unplaced.machine, unplaced.slot, unplaced.submitter = said.machine, said.slot, said.submitter
+            claim = unplaced.claim = self._new_claim(unplaced, resumed=False)
         else:
             claim = self._new_claim(said, resumed=True)
         self._claim_for[said.job_id] = claim
@@ -213,11 +217,25 @@ class ScheddFollower(Follower):
         run.claim, run.pid = claim, event.number("shadow_pid")
         self._by_pid[run.pid] = self._latest_run[run.job_id] = run
 
-    @on("shadow_not_started")
-    def _shadow_not_started(self, event: Event) -> None:
-        run = self.keep(self._account(Phase.RUN, event))
-        run.events[:0] = self.recall(event, lambda detail: detail.kind in ("shadow_not_created", "program_missing"))
-        run.end, self._failing[run.machine, run.slot] = event.time, run
+    @on("shadow_starting")
+    def _shadow_starting(self, event: Event) -> None:
+        self._starting = event
+
+    @on("shadow_not_created", "shadow_not_started")
+    def _no_shadow(self, event: Event) -> None:
+        """The first of these lines names neither job nor claim, and the second is not always written."""
+        run = self._account(Phase.RUN, event)
+        if self._just_ended and self._just_ended.events[-1].kind == "shadow_not_created" != event.kind:
+            self._just_ended.events.append(event)
+            self._just_ended.machine, self._just_ended.slot = run.machine, run.slot
+            return
+        if self._starting and event.time - self._starting.time <= SAME_BREATH:
+            run.job_id = job_id(self._starting.get("job_id"))
+        run.events[:0] = self.recall(event, lambda detail: detail.kind == "program_missing")
+        if claim := self._claim_for.get(run.job_id):
+            run.claim, run.machine, run.slot, run.submitter = claim, claim.machine, claim.slot, claim.submitter
+            self._between_jobs[run.machine, run.slot].append(run)
+        run.end, self._just_ended, self._latest_run[run.job_id] = event.time, run, self.keep(run)
 
     @on("shadow_exited", "shadow_died")
     def _shadow_ended(self, event: Event) -> None:

@@ -76,7 +76,7 @@ class ShadowFollower(Follower):
     @on(*_SAID_ONCE)
     def _repetitive(self, event: Event) -> None:
         run = self._by_pid.get(event.number("pid")) if event.kind in _DETAIL else self._run(event)
-        if run and not run.first(event.kind or ""):
+        if run is not None and not run.first(event.kind or ""):
             run.events.append(event)
 
     @on(*_CONNECTION, *_TROUBLE, *_DECISIONS)
@@ -99,7 +99,10 @@ class ShadowFollower(Follower):
 
     def finish(self) -> None:
         for run in list(self.accounts):
-            if run.events[0].get("universe") in ("PARALLEL", "MPI") or any(e.get("node_addr") for e in run.events[1:3]):
+            opening = run.first("shadow_initializing")
+            if (opening and opening.get("universe") in ("PARALLEL", "MPI")) or any(
+                event.get("node_addr") for event in run.events[:4]
+            ):
                 self._split_nodes(run)
 
     def _split_nodes(self, run: Account) -> None:

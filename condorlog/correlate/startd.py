@@ -22,7 +22,7 @@ _PHASE_OF_COMMAND = {"MATCH_INFO": Phase.REQUEST, "REQUEST_CLAIM": Phase.REQUEST
 
 
 class _Slot:
-    __slots__ = ("activating", "claim", "is_idle", "name", "refused", "run", "unused")
+    __slots__ = ("activating", "claim", "is_idle", "last_run", "name", "refused", "run", "unused")
 
     def __init__(self, name: str | None) -> None:
         self.name = name
@@ -32,6 +32,7 @@ class _Slot:
         self.activating: Account | None = None
         self.refused: Account | None = None
         self.run: Account | None = None
+        self.last_run: Account | None = None
         self.is_idle = False
         """Known to have no starter. At the start of a log this is not known."""
 
@@ -42,6 +43,7 @@ class StartdFollower(Follower):
         self.slots_seen: dict[tuple[str, str | None], int] = {}
         self._slots: dict[str | None, _Slot] = {}
         self._requests: dict[str | None, Account] = {}  # by parent slot: a dynamic slot is born during its request
+        self._timed_out: dict[str | None, Account] = {}
         self._starter_exit: Event | None = None
         self._stopping: Event | None = None
         self._command: Event | None = None
@@ -93,6 +95,8 @@ class StartdFollower(Follower):
             request.end, request.incidental = event.time, False
             if event.kind != "match_timed_out":
                 request.time = event.time
+            elif request.claim_id:
+                self._timed_out[request.claim_id] = request
 
     @on("claim_established")
     def _claim_established(self, event: Event) -> None:
@@ -121,7 +125,10 @@ class StartdFollower(Follower):
     def _command_failed(self, event: Event) -> None:
         named = self._command if self._command and event.time - self._command.time <= SAME_BREATH else event
         command = event.get("command") or named.get("command") or "MATCH_INFO"
-        if command in _PHASE_OF_COMMAND and (command != "MATCH_INFO" or event.kind == "claim_not_found"):
+        if event.kind == "claim_not_found" and (expired := self._timed_out.pop(event.get("claim_id"), None)):
+            expired.events.append(event)  # the claim that came too late
+            expired.time = expired.end = event.time
+        elif command in _PHASE_OF_COMMAND and (command != "MATCH_INFO" or event.kind == "claim_not_found"):
             self._stray(_PHASE_OF_COMMAND[command], event, incidental=False)
 
     @on("peer_unauthenticated", "session_unknown")
@@ -188,7 +195,8 @@ class StartdFollower(Follower):
     @on("activated")
     def _activated(self, event: Event) -> None:
         slot = self._slot(event)
-        slot.run, slot.activating, slot.refused, slot.is_idle = self._activation(event), None, None, False
+        slot.run, slot.is_idle = self._activation(event), False
+        slot.activating = slot.refused = slot.last_run = None
         slot.run.pid = event.number("starter_pid")
 
     # Runs
@@ -227,7 +235,7 @@ class StartdFollower(Follower):
         if event.kind == "withdrawn_by_policy":
             account = slot.unused  # after a run this is only policy at work
         else:
-            account = slot.unused or self._run(event)
+            account = slot.unused or _deserted(slot.last_run, event) or self._run(event)
             account = self._account(Phase.CLAIMED, event) if account is None else account
         if account is not None:
             account.events.append(event)
@@ -241,7 +249,7 @@ class StartdFollower(Follower):
         for ending in (slot.claim, slot.unused, slot.run):
             if ending is not None:
                 ending.end = event.time
-        slot.claim = slot.unused = slot.run = slot.activating = None
+        slot.claim = slot.unused = slot.run = slot.last_run = slot.activating = None
         slot.is_idle = True
 
     @on("starter_exited", "starter_died")
@@ -257,7 +265,7 @@ class StartdFollower(Follower):
             self._place_starter_exit(run)
             run.end = event.time
             run.events = run.events or [event]
-        self._starter_exit, slot.run, slot.is_idle = None, None, True
+        self._starter_exit, slot.last_run, slot.run, slot.is_idle = None, run, None, True
 
     def _place_starter_exit(self, run: Account | None) -> None:
         event, self._starter_exit = self._starter_exit, None
@@ -292,6 +300,12 @@ class StartdFollower(Follower):
             self._end_claim(slot, event)
         self._requests.clear()
         self._stopping = None
+
+
+def _deserted(run: Account | None, expiry: Event) -> Account | None:
+    """The starter's lease runs out with the claim's, and it may be the first to leave."""
+    left = run.first("starter_exited") if run else None
+    return run if left and (left.get("exit_code") == "2" or expiry.time - left.time <= SAME_BREATH) else None
 
 
 def _continues(request: Account, event: Event) -> bool:

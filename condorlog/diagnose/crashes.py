@@ -48,6 +48,8 @@ def _finding(scene: Scene, group: list[Crash], whole_host: bool, verdicts: list[
     times = "" if len(crashes) == 1 else f" {len(crashes):,} times"
     if whole_host and len(daemons) > 1:
         summary = f"{host or 'A host'} went down without a shutdown{times}"
+    elif not telling.silent and "signal 9" in _reason(telling):
+        summary = f"The {daemon}{where} was killed{times}"
     else:
         summary = f"The {daemon}{where} {'was killed, or its host went down' if telling.silent else 'crashed'}{',' if times and telling.silent else ''}{times}"
 
@@ -118,6 +120,8 @@ def _steps(scene: Scene, crash: Crash) -> list[Step]:
             Step(f"On {there}, look for a reboot or the OOM killer in the system's log."),
             *fetch(scene, "master", crash.host),
         ]
+    if sender := next((event.get("sender_pid") for event in crash.events if event.get("si_code") == "0"), None):
+        return [Step(f"The signal was sent by another process, pid {sender} on {there}. Find out what that was.")]
     if "library is missing" in reason:
         return [
             Step(

@@ -160,6 +160,8 @@ class _Pattern:
             return f"{self.machine or 'A machine'} cannot start any job"
         machines = {verdict.attempt.machine for verdict in self.verdicts}
         template = _HEADLINES[self.cause]
+        if self.typical.variant == "lease":
+            template = "{machine} lost touch with {schedd}, and dropped the claim of {jobs}"
         if len(machines) > 1 and CAUSES[self.cause].blame is Blame.MACHINE:
             template = f"{{schedd}} fails alike with {len(machines)} machines"
         n_schedds = len({verdict.attempt.schedd for verdict in self.verdicts} - {None})
@@ -191,6 +193,10 @@ class _Pattern:
             return f"{share}{whose}, {span}."
         if self.blame is not Blame.MACHINE or not self.machine or len(self.peers) == 1:
             return f"{'Once' if n == 1 else f'{n:,} times'}, {span}."
+        if self.typical.ran:
+            return (
+                f"{n:,} of {counted(sum(verdict.ran for verdict in self.peers), 'run')} there ended like this, {span}."
+            )
         if n == len(self.peers):
             return f"{'Both' if n == 2 else f'All {n:,}'} tries there failed, {span}."
         return f"{n:,} of {len(self.peers):,} tries there failed like this, {span}; {len(self.successes):,} ran."
@@ -245,9 +251,10 @@ class _Pattern:
         interleaved = any(self.first < time <= self.last for time in self.successes)
         if finding.last_success is not None and not interleaved and self.typical.stage != "execution":
             finding.story.append(f"It last worked at {self.scene.when(finding.last_success)}.")
-        if change := what_changed(self.scene, streams, finding.last_success, self.first):
+        change = what_changed(self.scene, streams, finding.last_success, self.first)
+        if change and all(quote[:2] != change[1][:2] for quote in finding.quotes):
             finding.story.append(f"Just before, {change[0]}.")
-            finding.quotes += [change[1]] if change[1] not in finding.quotes else []
+            finding.quotes.append(change[1])
         if recovered and not interleaved:
             finding.story.append(
                 f"It has worked again since {self.scene.when(min(t for t in self.successes if t > self.last))}."

@@ -20,7 +20,13 @@ class Idleness:
         busy: defaultdict[tuple[str, str | None], list[tuple[int, int]]] = defaultdict(list)
         known_since = dict(correlated.slots_seen)
         stays = [(claim.machine, claim.slot, claim.start, claim.end) for claim in correlated.claims]
-        stays += [(match.machine, match.slot, match.time, match.time) for match in correlated.matches]
+        # A slot is gone for the rest of the cycle that matched it, however late the claim follows.
+        used = {attempt.by_negotiator for attempt in correlated.attempts if attempt.phase in (Phase.RUN, Phase.MATCH)}
+        for match in correlated.matches:
+            if match in used:
+                stays.append((match.machine, match.slot, match.cycle.start if match.cycle else match.time, match.time))
+            elif match.machine:
+                known_since.setdefault((match.machine, parent_slot_id(match.slot)), match.time)
         for attempt in correlated.attempts:
             if attempt.phase is Phase.MATCH:
                 stays.append((attempt.machine, attempt.slot, attempt.time, None))

@@ -43,7 +43,7 @@ def _add_job(page: Page, scene: Scene, job: Job, selection: Selection) -> None:
     whose = ", ".join(filter(None, [user(job.submitter), job.schedd]))
     page.add(f"Job {job.job_id}{f' ({whose})' if whose else ''} {job_predicate(job).rstrip('.')}.", "bold")
     page.add(_standing(scene, job))
-    add_reasons(page, scene, job)
+    add_reasons(page, job)
     shown = list(filter(replace(selection, job=None, user=None).has_verdict, job.verdicts))
     add_story(page, scene, shown, job.deciding)
     add_steps(page, _steps(scene, job))

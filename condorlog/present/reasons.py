@@ -1,6 +1,6 @@
 """The "Why" of a job's page: the specific reason, with the lines that show it."""
 
-from condorlog.diagnose import Job, Scene, Verdict
+from condorlog.diagnose import Job, Verdict
 from condorlog.diagnose.advice import COLLECTOR_ATTRIBUTES
 from condorlog.diagnose.analyses import false_conditions, quotes_from
 from condorlog.diagnose.refusal import Refusal, refusal_of
@@ -12,13 +12,13 @@ from condorlog.words import counted, sentence
 _INDENT = ["  "]
 
 
-def add_reasons(page: Page, scene: Scene, job: Job) -> None:
+def add_reasons(page: Page, job: Job) -> None:
     verdict = job.deciding
     if job.cause == "ok" and not job.quotes:
         return
     page.heading("Why" if job.cause != "ok" else "Evidence")
     if verdict and verdict.is_failure:
-        _add_failure(page, scene, verdict)
+        _add_failure(page, _first_like(job, verdict))
     elif job.finding:
         page.add(" ".join(job.finding.story), lead=_INDENT)
         page.quotes(
@@ -34,7 +34,16 @@ def add_reasons(page: Page, scene: Scene, job: Job) -> None:
         page.add(line, lead=_INDENT)
 
 
-def _add_failure(page: Page, scene: Scene, verdict: Verdict) -> None:
+def _first_like(job: Job, last: Verdict) -> Verdict:
+    """The story shows the first of like attempts, and only a first denial gives its full reason."""
+
+    def traits(verdict: Verdict) -> tuple[object, ...]:
+        return verdict.cause, verdict.variant, verdict.attempt.machine, verdict.confidence
+
+    return last if last.cause == "job_held" else next(one for one in job.verdicts if traits(one) == traits(last))
+
+
+def _add_failure(page: Page, verdict: Verdict) -> None:
     attempt = verdict.attempt
     refusal = (
         refusal_of(attempt.by_startd, attempt.by_shadow)

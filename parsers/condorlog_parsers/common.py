@@ -73,7 +73,13 @@ _LIFE = [
     ),
     Rule(
         "caught_signal",
-        ["Caught signal", integer("signal"), ":", REST],
+        [
+            "Caught signal",
+            integer("signal"),
+            ":",
+            optional("si_code=", integer("si_code"), ", si_pid=", integer("sender_pid")),
+            REST,
+        ],
         "23.9",
         "Caught signal 11: si_code=128, si_pid=0, si_uid=0, si_addr=0x0",
     ),

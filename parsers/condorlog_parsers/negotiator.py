@@ -139,7 +139,12 @@ _SESSION = [
     ),
     Rule(
         "ceiling_reached",
-        ["Negotiation with", token("submitter"), "skipped because submitterCeiling remaining is", NUMBER],
+        [
+            "Negotiation with",
+            token("submitter"),
+            "skipped because submitterCeiling remaining is",
+            integer("ceiling_left"),
+        ],
         "23.9",
         f"Negotiation with {USER} skipped because submitterCeiling remaining is 0",
     ),

@@ -1,0 +1,14 @@
+"""What keeps the report under 10 MB and quick to open, however large the pool."""
+
+MOST_BYTES = 9_500_000
+MOST_TIMELINE_BYTES = 6_000_000
+MOST_ATTEMPTS = 200_000
+MOST_CYCLES = 20_000
+MOST_MARKS = 5_000
+MOST_FINDINGS = 200
+MOST_STUCK_JOBS = 200
+MOST_HOSTS = 500
+MOST_FILES = 1_000
+MOST_STEPS = 60
+MOST_CHARACTERS = 2_000
+"""Of one message or sentence."""

@@ -1,0 +1,64 @@
+// One attempt as a sequence diagram, from what sequences.py wrote.
+
+const DAEMONS = ["negotiator", "schedd", "startd", "shadow", "starter"];
+// An address's parameters and a message's further lines are shown only on request.
+const REST_OF_LINE = /((?<=<[^<>?\s]{1,60})\?[^<>\s]*(?=>)|\n[^]*)/;
+const sequences = JSON.parse(byId("sequence-data").textContent);
+
+const centreOf = (daemon) => (100 * (DAEMONS.indexOf(daemon) + 0.5)) / DAEMONS.length;
+
+function sequenceDiagram(attempt, sequence) {
+  const steps = sequence.steps.map(([delay, log, line, handoff, text]) => {
+    const [daemon, source, ahead] = sequences.logs[log];
+    return { time: attempt.start + delay, daemon, source, ahead, line, handoff: sequences.handoffs[handoff], text };
+  });
+  const speakers = new Set(steps.map((step) => step.daemon));
+  const rows = steps.map((step, at) => stepRow(step, steps[at - 1], speakers, at === sequence.deciding && attempt.outcome));
+  const diagram = html("div", { class: "sequence" }, headRow(steps, () => diagram.classList.toggle("whole")), rows);
+  return diagram;
+}
+
+function headRow(steps, toggleWholeLines) {
+  const heads = DAEMONS.map((daemon) => {
+    const count = steps.filter((step) => step.daemon === daemon).length;
+    const note = html("small", { class: "quiet" }, count ? counted(count, "line") : "no lines");
+    return html("div", {}, html("b", { class: count ? null : "quiet" }, daemon), note);
+  });
+  const toggle = html("input", { type: "checkbox", id: "whole-lines", onchange: toggleWholeLines });
+  return html(
+    "div",
+    { class: "step" },
+    html("span"),
+    html("div", { class: "lifelines" }, heads),
+    html("label", { class: "quiet screen-only" }, toggle, " Whole messages"),
+  );
+}
+
+/** `outcome` is given for the step that decides the verdict. */
+function stepRow(step, previous, speakers, outcome) {
+  const lifelines = html(
+    "div",
+    { class: "lifelines" },
+    DAEMONS.map((daemon) => html("span", { class: speakers.has(daemon) ? null : "silent" })),
+    step.handoff && arrow(...step.handoff),
+    DAEMONS.includes(step.daemon) && html("i", { class: "dot", style: { left: `${centreOf(step.daemon)}%` } }),
+  );
+  const logged = step.ahead ? ` (logged ${clockOf(step.time + step.ahead)})` : "";
+  const line = html(
+    "div",
+    { class: "line" },
+    outcome && html("b", {}, `${outcome.cause.isFailure ? "Failed" : "Decided"} here: ${outcome.cause.name}`),
+    html("cite", {}, `${step.source}:${step.line}${logged} `),
+    step.text.split(REST_OF_LINE).map((piece, at) => (at % 2 ? html("span", { class: "rest" }, piece) : piece)),
+  );
+  const sameSecond = previous && momentOf(previous.time) === momentOf(step.time);
+  const style = outcome ? `deciding ${outcome.cause.isFailure ? "failing" : ""}` : "";
+  return html("div", { class: `step ${style}` }, html("time", {}, !sameSecond && clockOf(step.time)), lifelines, line);
+}
+
+function arrow(sender, receiver, label) {
+  const [from, to] = [centreOf(sender), centreOf(receiver)];
+  const style = { left: `${Math.min(from, to)}%`, width: `${Math.abs(to - from)}%` };
+  const attributes = { class: `arrow ${to > from ? "right" : "left"}`, style, title: `${sender} to ${receiver}` };
+  return html("i", attributes, html("small", {}, label));
+}

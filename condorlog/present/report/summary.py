@@ -1,0 +1,71 @@
+"""The parts of the report that are plain HTML, and need no script."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+from condorlog.diagnose import Diagnosis, Job, Verdict
+from condorlog.identifiers import short_host, user
+from condorlog.present.caveats import caveats
+from condorlog.present.facts import is_blocked, stuck_jobs, verdict_line, what_was_read
+from condorlog.present.overview import tally
+from condorlog.present.report import limits
+from condorlog.present.report.columns import tones
+from condorlog.present.report.flow import flow_steps
+from condorlog.present.report.reading import hosts_and_files
+from condorlog.present.report.sampling import example_of_finding, example_of_job
+from condorlog.selection import Selection
+from condorlog.times import to_datetime
+
+
+class StuckJob(NamedTuple):
+    job: Job
+    schedd: str
+    user: str
+    since: int | None
+    attempts: str
+    example: Verdict | None
+
+
+def summary_of(diagnosis: Diagnosis, selection: Selection) -> dict[str, Any]:
+    """The templates' variables."""
+    nothing_selected = selection and not (diagnosis.verdicts or diagnosis.jobs or diagnosis.findings)
+    stuck = stuck_jobs(diagnosis)
+    hosts, files = hosts_and_files(diagnosis)
+    tables = {
+        "findings": (len(diagnosis.findings), limits.MOST_FINDINGS),
+        "jobs that are not running": (len(stuck), limits.MOST_STUCK_JOBS),
+        "hosts": (len(hosts), limits.MOST_HOSTS),
+        "files": (len(files), limits.MOST_FILES),
+    }
+    return {
+        "scene": diagnosis.scene,
+        "verdict": "Nothing in these logs fits the filters." if nothing_selected else verdict_line(diagnosis),
+        "filters": " ".join(_options(selection)),
+        "read": " ".join(what_was_read(diagnosis.scene)),
+        "caveats": caveats(diagnosis.scene),
+        "findings": [(finding, example_of_finding(finding)) for finding in diagnosis.findings[: limits.MOST_FINDINGS]],
+        "stuck": [_stuck_job(job) for job in stuck[: limits.MOST_STUCK_JOBS]],
+        "any_blocked": any(map(is_blocked, stuck)),
+        "flow": flow_steps(diagnosis),
+        "tones": tones(diagnosis.verdicts),
+        "hosts": hosts[: limits.MOST_HOSTS],
+        "files": files[: limits.MOST_FILES],
+        "left_out": [
+            f"The first {most:,} of {n:,} {name} are listed." for name, (n, most) in tables.items() if n > most
+        ],
+    }
+
+
+def _stuck_job(job: Job) -> StuckJob:
+    since = next((verdict.time for verdict in job.verdicts if verdict.cause == job.cause), job.first_seen)
+    schedd = short_host(job.schedd) if job.schedd else "?"
+    return StuckJob(job, schedd, user(job.submitter) or "?", since, tally(job), example_of_job(job))
+
+
+def _options(selection: Selection) -> Iterator[str]:
+    for field in fields(selection):
+        value = getattr(selection, field.name)
+        if value is not None:
+            shown = f"'{to_datetime(value):%Y-%m-%d %H:%M:%S}'" if isinstance(value, int) else value
+            yield f"--{field.name} {shown}"

@@ -4,18 +4,25 @@ import os
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from condorlog.diagnose import Diagnosis
 from condorlog.pipeline import Input, analyse
+from condorlog.present.caveats import caveats
 from condorlog.present.explain import explanation
+from condorlog.present.facts import flow_of
+from condorlog.present.output import replacing
 from condorlog.present.overview import overview
 from condorlog.present.page import Page
-from condorlog.present.caveats import caveats
 from condorlog.selection import Selection
 from condorlog.tables import table
 from condorlog.tables.events import field_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def load(
@@ -91,13 +98,18 @@ class Logs:
         """One row for each input file, read or skipped."""
         return table("files", self._diagnosis)
 
+    @cached_property
+    def kinds(self) -> pd.DataFrame:
+        """The kinds of message in these logs, commonest first, each with the columns that `fields` adds."""
+        return table("kinds", self._diagnosis)
+
     @property
     def warnings(self) -> list[str]:
         """What limits the verdicts: damaged files, logs that were not understood or that do not overlap."""
         return caveats(self._diagnosis.scene)
 
     def fields(self, kind: str) -> pd.DataFrame:
-        """The events of one kind, with its own fields as typed columns."""
+        """The events of one kind, with its own fields as typed columns. `kinds` lists the kinds."""
         return field_table(self._diagnosis.scene.aligned, kind)
 
     def explain(self, job: str | None = None, *, schedd: str | None = None, machine: str | None = None) -> Page:
@@ -106,6 +118,31 @@ class Logs:
         It shows itself at a prompt and in a notebook. In a script, `print` it.
         """
         return explanation(self._diagnosis, Selection(job=job, schedd=schedd, machine=machine))
+
+    def report(self, path: str | os.PathLike[str]) -> None:
+        """Writes the timeline report: one HTML file that works offline."""
+        from condorlog.present.report import report_html
+
+        with replacing(Path(path), self._diagnosis) as draft:
+            draft.write_text(report_html(self._diagnosis, Selection()), encoding="utf-8")
+
+    def plot_timeline(self) -> "Figure":
+        """A lane for each machine, with its tries coloured by outcome. Gives a matplotlib figure."""
+        from condorlog.present import plots
+
+        return plots.timeline(self.attempts, self.cycles)
+
+    def plot_flow(self) -> "Figure":
+        """From requests to runs, with what was lost at each step. Gives a matplotlib figure."""
+        from condorlog.present import plots
+
+        return plots.flow(flow_of(self._diagnosis))
+
+    def plot_cycles(self) -> "Figure":
+        """Each negotiation cycle's matches, rejections and length. Gives a matplotlib figure."""
+        from condorlog.present import plots
+
+        return plots.cycles(self.cycles)
 
     def __repr__(self) -> str:
         return str(overview(self._diagnosis, Selection()))

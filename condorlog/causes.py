@@ -44,7 +44,8 @@ CAUSES = {
         Blame.SCHEDD,
         "unreachable",
         "The negotiator could not talk to the schedd, so none of its jobs was considered.",
-        "NegotiatorLog: a failed connection or a timeout, then `Ignoring submitter for this cycle`. SchedLog is silent.",
+        "NegotiatorLog: a failed connection or a timeout, then `Ignoring submitter for this cycle`. SchedLog "
+        "is silent.",
         "Check that the schedd runs and answers, and that the central manager can reach its port.",
     ),
     "negotiation_denied": Cause(
@@ -59,8 +60,9 @@ CAUSES = {
         "negotiation",
         Blame.POOL,
         "aborted",
-        "The negotiator could not fetch the pool's ads, so it matched nothing.",
-        "NegotiatorLog: `Couldn't fetch ads`, then `Aborting negotiation cycle`.",
+        "The negotiator could not fetch the pool's ads, or a daemon's own ads do not get to the collector.",
+        "NegotiatorLog: `Couldn't fetch ads`, then `Aborting negotiation cycle`. Other logs: updates that keep "
+        "failing.",
         "Check that the collector runs, and that COLLECTOR_HOST names it.",
     ),
     "no_machines": Cause(
@@ -70,6 +72,22 @@ CAUSES = {
         "Jobs were waiting, and the collector knew no slot.",
         "NegotiatorLog: `Public ads include N submitter, 0 startd`.",
         "Check that the startds run and may advertise, and that NEGOTIATOR_SLOT_CONSTRAINT does not hide them.",
+    ),
+    "slow_negotiation": Cause(
+        "negotiation",
+        Blame.POOL,
+        "skipped",
+        "Cycles take five minutes or more, or a time limit cuts a submitter short. Findings only.",
+        "NegotiatorLog: the cycles' lengths, and `skipped because of time limits` or `Reached deadline`.",
+        "Look for a slow schedd or a submitter with very many different requests, and review the time limits.",
+    ),
+    "schedd_limit": Cause(
+        "negotiation",
+        Blame.SCHEDD,
+        "withheld",
+        "The schedd offers no jobs, because of a limit of its own. Findings only.",
+        "SchedLog: `Reached MAX_JOBS_RUNNING`, `Swap space exhausted` or the matchmaking curb.",
+        "Wait for running jobs to end, or review the limit that the line names.",
     ),
     "no_match": Cause(
         "match",
@@ -115,7 +133,8 @@ CAUSES = {
         "claim",
         Blame.MACHINE,
         "refused",
-        "The negotiator made a match, and the startd refused the claim: START or the job's Requirements was false there.",
+        "The negotiator made a match, and the startd refused the claim: START or the job's Requirements was "
+        "false there.",
         "SchedLog: `Request was NOT accepted`. StartLog: the reason, then `claiming protocol failed`.",
         "Find the clause that is true in the collector's copy of the slot and false on the machine.",
     ),
@@ -156,7 +175,8 @@ CAUSES = {
         Blame.MACHINE,
         "dropped",
         "The claim was dropped: by the machine's policy before a job started, or because its lease ran out.",
-        "StartLog: `START is false` just after the claim, or `claim lease expired`. SchedLog: no answer to the request.",
+        "StartLog: `START is false` just after the claim, or `claim lease expired`. SchedLog: no answer to the "
+        "request.",
         "For policy, review START. For a lease, check the schedd's uptime and the network between the two.",
     ),
     "activation_refused": Cause(
@@ -220,7 +240,8 @@ CAUSES = {
         Blame.MACHINE,
         "crashed",
         "A daemon crashed or was killed, or its host lost power. Findings only.",
-        "MasterLog: `died due to signal`. Its own log: a stack dump, a fatal `ERROR`, or a start with no stop before it.",
+        "MasterLog: `died due to signal`. Its own log: a stack dump, a fatal `ERROR`, or a start with no stop "
+        "before it.",
         "Read the lines before the crash, keep any core file in LOG, and report it with the version.",
     ),
     "ok": Cause(

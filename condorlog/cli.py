@@ -190,6 +190,34 @@ def timeline(
 
 
 @app.command()
+def report(
+    context: typer.Context,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")],
+    paths: o.Paths = None,
+    job: o.Job = None,
+    user: o.User = None,
+    schedd: o.Schedd = None,
+    machine: o.Machine = None,
+    cause: o.Cause = None,
+    since: o.Since = None,
+    until: o.Until = None,
+    year: o.Year = None,
+    offset: o.Offset = None,
+    no_limits: o.NoLimits = False,
+) -> None:
+    """Write the timeline report: one HTML file that works offline, to attach to a ticket.
+
+    Example: `condorlog report logs.tar.gz -o report.html`
+    """
+    from condorlog.present.output import replacing
+    from condorlog.present.report import report_html
+
+    diagnosis, selection = _analyse(context.params)
+    with replacing(output, diagnosis) as draft:
+        draft.write_text(report_html(diagnosis, selection), encoding="utf-8")
+
+
+@app.command()
 def export(
     context: typer.Context,
     table: Annotated[TableName, typer.Option(help="The table to write.", show_default=False)],
@@ -211,14 +239,11 @@ def export(
     Example: `condorlog export logs.tar.gz --table attempts -o attempts.parquet`
     """
     from condorlog.present.exports import exportable, writer_for
-    from condorlog.present.output import check_not_an_input, replacing
+    from condorlog.present.output import replacing
 
     write = writer_for(output)
     diagnosis, selection = _analyse(context.params)
-    check_not_an_input(
-        output, [*_paths(context.params), *(file.name for file in diagnosis.scene.aligned.files if file.is_understood)]
-    )
-    with replacing(output) as draft:
+    with replacing(output, diagnosis) as draft:
         write(exportable(table, diagnosis, selection), draft)
 
 

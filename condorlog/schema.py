@@ -183,4 +183,14 @@ TABLES = {
             "note": Column("text", "why it was skipped, or what was amiss"),
         },
     ),
+    "kinds": Table(
+        "a kind of message that occurs in these logs; commonest first",
+        {
+            "kind": Column("text", "see [messages](messages.md)"),
+            "n_events": Column("integer", "messages of this kind"),
+            "daemons": Column("text", "who wrote them"),
+            "fields": Column("text", "the columns that `fields(kind)` adds to those of `events`"),
+            "example": Column("text", "the first one"),
+        },
+    ),
 }

@@ -9,15 +9,19 @@ def counted(n: int, noun: str, plural: str | None = None) -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
+def times(n: int) -> str:
+    return {1: "once", 2: "twice"}.get(n, f"{n:,} times")
+
+
 def agreeing(n: int, one: str, many: str) -> str:
     return one if n == 1 else many
 
 
-def listed(items: Iterable[str], most: int = 4) -> str:
+def listed(items: Iterable[str], most: int = 4, last: str = "and") -> str:
     names = list(items)
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def duration(span: int) -> str:
@@ -33,8 +37,12 @@ def signed(offset: int) -> str:
     return f"{'-' if offset < 0 else '+'}{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
 
 
-def sentence(text: str) -> str:
-    """Ends it with a full stop. Only a plain first word is capitalised: a host's name stays as it is."""
+def capitalised(text: str) -> str:
+    """Only a plain first word is changed: a host's name stays as it is."""
     first = text.partition(" ")[0].rstrip(",:;")
-    text = text[:1].upper() + text[1:] if first.replace("'", "").isalpha() else text
+    return text[:1].upper() + text[1:] if first.replace("'", "").isalpha() else text
+
+
+def sentence(text: str) -> str:
+    text = capitalised(text)
     return text if text.endswith((".", "!", "?")) else f"{text}."

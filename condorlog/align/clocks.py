@@ -77,7 +77,7 @@ def _clocks_of(streams: list[Stream]) -> list[Clock]:
 
 
 def _given_offsets(clocks: list[Clock], given: Mapping[str, int]) -> dict[Clock, int]:
-    offsets = {}
+    offsets: dict[Clock, int] = {}
     for name, offset in given.items():
         named = [clock for clock in clocks if clock.host and name in (clock.host, short_host(clock.host))]
         if not named:

@@ -63,7 +63,8 @@ def _own_name(log: Log, names: Names) -> str | None:
     addresses = log.distinct({"own_address"}, "own_addr")
     if not addresses and log.daemon == "startd":
         addresses = log.distinct(_WITH_OWN_CLAIM_IDS, "claim_id")
-    return names.host(addresses[-1][0]) if addresses else None
+    name = names.host(addresses[-1][0]) if addresses else None
+    return None if name == "0.0.0.0" else name
 
 
 def _spellings(hosts: set[str]) -> dict[str, str]:

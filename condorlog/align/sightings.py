@@ -117,7 +117,8 @@ class Comparison:
         points = self._ranks * self._stretch + inside
         after = np.searchsorted(self._line, points)
         early, late = points - self._line[after - 1], points - self._line[after]
-        return np.clip(np.where(early <= -late, early, late) + moved - inside, -(2**40), 2**40) * 1000
+        residues: Integers = (np.where(early <= -late, early, late) + moved - inside).clip(-(2**40), 2**40) * 1000
+        return residues
 
     def agreeing(self, offset: int) -> NDArray[np.bool_]:
         return np.abs(self._residues(offset)) <= _TOLERANCE
@@ -142,9 +143,12 @@ class Comparison:
         if not zones and top:
             offset += round(float(np.median(self._residues(offset)[self.agreeing(offset)])) / SECOND) * SECOND
         found = self._agreement(0 if abs(offset) <= _TOLERANCE else offset)
-        if self._convincing(found, sparse):
-            return found
-        return self._agreement(0) if scores[0] else None
+        as_logged = self._agreement(0)
+        # Logs that overlap only in part agree more often when slid along, so agreement where they do overlap wins.
+        outweighed = found.n_jobs >= as_logged.n_jobs + 2 and found.n_agreeing >= 2 * as_logged.n_agreeing
+        if as_logged.n_agreeing >= max(0.8 * self._n_overlapping(0), 1) and not outweighed:
+            return as_logged
+        return found if self._convincing(found, sparse) else as_logged if as_logged.n_agreeing else None
 
     def _candidates(self) -> set[int]:
         differences: Counter[int] = Counter()
@@ -162,18 +166,22 @@ class Comparison:
         rows = self.agreeing(offset)
         return Agreement(offset, int(rows.sum()), self.count_jobs(rows))
 
+    def _n_overlapping(self, offset: int) -> int:
+        moved = self.times - offset
+        return int(((moved >= self._first - _TOLERANCE) & (moved <= self._last + _TOLERANCE)).sum())
+
     def _convincing(self, found: Agreement, sparse: bool) -> bool:
         """Logs of different hours must not be slid over each other just because their events recur."""
-        moved = self.times - found.offset
-        overlapping = ((moved >= self._first - _TOLERANCE) & (moved <= self._last + _TOLERANCE)).sum()
-        if found.n_agreeing < 0.4 * overlapping:
+        if found.n_agreeing < 0.4 * self._n_overlapping(found.offset):
             return False
-        recurs = found.n_agreeing >= 3 and not sparse
         if abs(found.offset) > _ZONE_RANGE:
             return found.n_jobs >= 3
         if found.offset % QUARTER_HOUR == 0:
-            return found.n_jobs >= 1 or recurs
-        return found.n_jobs >= 2 or (recurs and abs(found.offset) < QUARTER_HOUR)
+            return found.n_jobs >= 1 or (found.n_agreeing >= 3 and not sparse)
+        ends = np.array([self.times.min(), self.times.max()]) - found.offset
+        from_end_to_end = bool((np.abs(ends - [self._first, self._last]) <= _TOLERANCE).all())
+        recurs_alike = from_end_to_end and found.n_agreeing >= max(4, 0.9 * len(self.times)) and not sparse
+        return found.n_jobs >= 2 or (recurs_alike and abs(found.offset) < QUARTER_HOUR)
 
 
 def index(sightings: Iterable[tuple[Key, int]]) -> defaultdict[Key, list[int]]:

@@ -47,7 +47,7 @@ class Stream:
         return max(last for _, last in self.spans)
 
     def covers(self, time: int) -> bool:
-        """Whether the daemon was being read at that time. A whole log's silences count; gaps between excerpts do not."""
+        """A whole log's silences are covered; the gaps between excerpts are not."""
         spans = [(self.start, self.end)] if self.is_whole else self.spans
         return any(first - 2 * SECOND <= time <= last + 2 * SECOND for first, last in spans)
 

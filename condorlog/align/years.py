@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ _NOW_EPOCH = re.compile(
 )
 _EARLIER_EPOCH = re.compile(rb"(?:#|invalid session \S+:\d+:|(?:QDate|DaemonStartTime) = )(\d{10})\b")
 _BUILD_YEAR = re.compile(rb"\$CondorVersion: \S+ (?:\w{3} +\d+ )?(\d{4})\b")
-_ROTATED_AT = re.compile(r"\.(\d{8}T\d{6})")
+_ROTATED_AT = re.compile(r"\.(20\d{6}T\d{6})")
 
 
 class _Clue(NamedTuple):
@@ -60,18 +61,16 @@ def _clues(file: File, log: Log) -> Iterator[_Clue]:
     if (latest := int(log.messages.logged.max())) >= _YEARLESS_BEFORE:
         yield _Clue(0, latest, "near", "the lines that have one")
     if rotated := _ROTATED_AT.search(file.name):
-        try:
+        with suppress(ValueError):
             yield _Clue(0, from_datetime(datetime.strptime(rotated[1], "%Y%m%dT%H%M%S")), "near", "a file's name")
-        except ValueError:
-            pass
     if epochs := _epochs(_NOW_EPOCH, log):
         yield _Clue(0, max(epochs), "near", "an epoch in the logs")
     if file.year_hint:
         yield _Clue(2, file.year_hint, "near", "a date in the text")
     modified = int((file.modified or time.time()) * SECOND)
-    by_mtime = _Clue(6, modified, "before", "the file's date" if file.modified else "today's date")
+    by_mtime = _Clue(6, modified, "before", f"{'the file' if file.modified else 'today'}'s date, and may be earlier")
     if modified - _end(log, _year(log, by_mtime)) < 2 * DAY:  # the copy kept its date
-        yield by_mtime._replace(rank=3)
+        yield by_mtime._replace(rank=3, source="the file's date")
     if epochs := _epochs(_EARLIER_EPOCH, log):
         yield _Clue(4, max(epochs), "after", "an epoch in the logs")
     if built := [int(year) for year in _BUILD_YEAR.findall(log.text) if 1995 < int(year) < 2090]:

@@ -1,6 +1,6 @@
 """Joins the daemons' accounts into attempts: first on each host, then between the hosts, then to the matches."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from operator import attrgetter
 
@@ -18,7 +18,7 @@ _WINDOW = 5 * MINUTE
 
 def join(accounts: list[Account], streams: list[Stream]) -> list[Attempt]:
     sides: defaultdict[str | None, list[Attempt]] = defaultdict(list)
-    others = []
+    others: list[Attempt] = []
     for account in accounts:
         attempt = Attempt()
         setattr(attempt, f"by_{account.stream.daemon}", account)
@@ -106,6 +106,13 @@ def _on_execute_host(startds: list[Attempt], starters: list[Attempt]) -> list[At
     joiner.by_start(origin, same_starter)
     joiner.by_end(lambda one: _all(origin(one), one.job_id))
     joiner.by_end(lambda one: _all(origin(one), slot_id(one.slot)), 10 * SECOND)
+    # A piece of a StarterLog may name neither job nor slot, and needs none if the StartLog has just one run.
+    n_runs = Counter(origin(startd) for startd in startds if startd.phase is Phase.RUN)
+    joiner.by(
+        lambda one: origin(one) if n_runs[origin(one)] == 1 else None,
+        lambda a, b: b.resumed and same_starter(a, b) and _agree(a, b) and a.time <= b.time <= _last_moment(a),
+        DAY,
+    )
     return joiner.result()
 
 
@@ -136,6 +143,12 @@ def _between_hosts(submit: list[Attempt], execute: list[Attempt]) -> list[Attemp
         lambda one: True,
         lambda a, b: not b.machine and _matters(b) and _agree(a, b) and (neither_runs(a, b) or _both_run(a, b)),
         SLACK,
+    )
+    joiner.by(
+        lambda one: True,
+        lambda a, b: not (a.machine and b.machine) and b.resumed and _matters(b) and _agree(a, b) and _both_run(a, b),
+        SLACK,
+        _last_moment,
     )
     return joiner.result()
 

@@ -31,6 +31,7 @@ class ScheddFollower(Follower):
         self._claim_for: dict[str | None, Claim] = {}
         self._between_jobs: defaultdict[_ClaimKey, list[Account]] = defaultdict(list)
         self._failing: dict[_ClaimKey, Account] = {}
+        self._dropped: dict[str | None, Account] = {}
         self._orphans: dict[str | None, Account] = {}
         self._just_ended: Account | None = None
         self._starting: Event | None = None
@@ -114,7 +115,7 @@ class ScheddFollower(Follower):
             # A claim older than the log ends like this too, so only the startd's part makes it a failure.
             said.events[:0] = context
             said.incidental = not (context and self._has_negotiated and said.job_id and not claim)
-            self._failing[key] = self.keep(said)
+            self._failing[key] = self._dropped[said.job_id] = self.keep(said)
             if claim:
                 claim.end = event.time
 
@@ -252,6 +253,8 @@ class ScheddFollower(Follower):
         else:
             run = self._latest_run[job] = self.keep(self._account(Phase.RUN, event))
             run.resumed, run.pid = True, event.number("shadow_pid")
+            if dropped := self._dropped.pop(job, None):  # so that claim did have a shadow
+                dropped.incidental, run.machine, run.slot = True, dropped.machine, dropped.slot
         run.end, self._just_ended = event.time, run
         if run.claim and run.submitter == "DedicatedScheduler":  # its claims go back to a pool, with no line
             self._claim_for.pop(run.job_id, None)

@@ -1,5 +1,6 @@
 """Follows the shadows of one submit host. They share a file, so each is told from the others by its pid."""
 
+import re
 from dataclasses import replace
 
 from condorlog.align import Names, Stream
@@ -9,6 +10,7 @@ from condorlog.events import Event
 from condorlog.identifiers import job_id
 from condorlog.times import MINUTE
 
+_RELAYED = re.compile(r"Error from (?:starter on )?([^\s:]+):")
 _DETAIL = ("connect_failed", "denied_by_peer")
 _SAID_ONCE = (*_DETAIL, "locate_failed", "reconnect_try_failed", "transfer_completed", "run_delayed")
 _CONNECTION = ("starter_lost", "reconnecting", "reconnected", "reconnect_failed")
@@ -20,6 +22,7 @@ _TROUBLE = (
     "transfer_failed",
     "result_lost",
 )
+_ENDINGS = ("job_terminated", "fatal_error", "stack_dump")
 _DECISIONS = ("job_ended_without_output", "going_on_hold", "being_removed", "being_requeued", "removal_requested")
 
 
@@ -79,15 +82,16 @@ class ShadowFollower(Follower):
         if run is not None and not run.first(event.kind or ""):
             run.events.append(event)
 
-    @on(*_CONNECTION, *_TROUBLE, *_DECISIONS)
+    @on(*_CONNECTION, *_TROUBLE, *_DECISIONS, *_ENDINGS)
     def _said(self, event: Event) -> None:
-        self._run(event).events.append(event)
-
-    @on("job_terminated", "fatal_error", "stack_dump")
-    def _ended(self, event: Event) -> None:
         run = self._run(event)
         run.events.append(event)
-        run.end = event.time
+        if event.kind in (*_ENDINGS, "run_reported", "exiting"):
+            run.end = event.time
+        if run.machine is None and (relayed := _RELAYED.match(event.get("reason") or "")):
+            run.slot, run.machine = relayed[1], self.names.machine(relayed[1], None)
+        elif run.machine is None and event.kind == "starter_lost" and "<" in (event.get("peer") or ""):
+            run.machine = self.names.host(event.get("peer"))
 
     @on("run_reported", "exiting")
     def _left(self, event: Event) -> None:
@@ -95,7 +99,7 @@ class ShadowFollower(Follower):
         job = job_id(event.get("job_id"))
         said_before = run and run.first("run_reported", "exiting") and job in (None, run.job_id)
         if (run or job) and (not said_before or job in self._initializing):
-            self._ended(event)
+            self._said(event)
 
     def finish(self) -> None:
         for run in list(self.accounts):

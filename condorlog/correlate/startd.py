@@ -43,6 +43,7 @@ class StartdFollower(Follower):
         self.slots_seen: dict[tuple[str, str | None], int] = {}
         self._slots: dict[str | None, _Slot] = {}
         self._requests: dict[str | None, Account] = {}  # by parent slot: a dynamic slot is born during its request
+        self._claim_ids: set[str] = set()
         self._timed_out: dict[str | None, Account] = {}
         self._starter_exit: Event | None = None
         self._stopping: Event | None = None
@@ -105,12 +106,16 @@ class StartdFollower(Follower):
         self._end_claim(slot, event)
         slot.claim = Claim(self.stream.name, slot.name, event.time, None, account.claim_id, account.submitter)
         self.claims.append(slot.claim)
+        self._claim_ids.update(filter(None, [account.claim_id]))
         account.phase, account.time, account.slot, account.claim = Phase.CLAIMED, event.time, slot.name, slot.claim
         slot.unused, slot.is_idle = account, True
 
     @on("claim_already_gone")
     def _released_too_late(self, event: Event) -> None:
         claim_id = event.get("claim_id")
+        stray = self.accounts[-1].first("claim_not_found") if self.accounts else None
+        if stray and stray.get("claim_id") == claim_id and not stray.get("command"):
+            self.accounts[-1].incidental = self.accounts[-1].events[0] is stray  # 7.4 says it twice when clearing up
         for request in self._requests.values() if claim_id else ():
             if request.claim_id == claim_id and request.end is not None:
                 request.events.append(event)
@@ -129,7 +134,8 @@ class StartdFollower(Follower):
             expired.events.append(event)  # the claim that came too late
             expired.time = expired.end = event.time
         elif command in _PHASE_OF_COMMAND and (command != "MATCH_INFO" or event.kind == "claim_not_found"):
-            self._stray(_PHASE_OF_COMMAND[command], event, incidental=False)
+            served_before = not event.get("command") and event.get("claim_id") in self._claim_ids
+            self._stray(_PHASE_OF_COMMAND[command], event, incidental=served_before)
 
     @on("peer_unauthenticated", "session_unknown")
     def _handshake_failed(self, event: Event) -> None:

@@ -3,16 +3,20 @@
 from dataclasses import dataclass
 
 from condorlog.align import Aligned
+from condorlog.causes import Severity
 from condorlog.correlate import Correlated
+from condorlog.diagnose.ads import ad_findings, apply_job_ads
 from condorlog.diagnose.analyses import analysis_findings
 from condorlog.diagnose.attempts import judge_attempts
 from condorlog.diagnose.crashes import crash_findings
 from condorlog.diagnose.failures import failure_findings
 from condorlog.diagnose.finding import Finding, Step
+from condorlog.diagnose.histories import apply_histories
 from condorlog.diagnose.idleness import Idleness
 from condorlog.diagnose.jobs import Job, in_order, judge_jobs
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.unexplained import unexplained_findings
+from condorlog.diagnose.upkeep import upkeep_findings
 from condorlog.diagnose.verdict import Quote, Verdict
 from condorlog.diagnose.waiting import waiting_findings
 
@@ -31,9 +35,16 @@ class Diagnosis:
 def diagnose(aligned: Aligned, correlated: Correlated) -> Diagnosis:
     idleness = Idleness(correlated)
     verdicts = judge_attempts(correlated, idleness)
-    scene = Scene(aligned, correlated, idleness, verdicts, judge_jobs(verdicts, correlated))
-    sources = (analysis_findings, failure_findings, crash_findings, waiting_findings, unexplained_findings)
-    findings = sorted((finding for source in sources for finding in source(scene)), key=_gravity, reverse=True)
+    jobs = judge_jobs(verdicts, correlated)
+    apply_histories(aligned, jobs)
+    apply_job_ads(aligned, jobs)
+    scene = Scene(aligned, correlated, idleness, verdicts, jobs)
+
+    # In this order: each source adds to what those before it said, and the last takes the jobs that are left.
+    sources = (analysis_findings, failure_findings, crash_findings, waiting_findings, ad_findings, unexplained_findings)
+    findings = [finding for source in sources for finding in source(scene)]
+    findings += upkeep_findings(scene, explained=any(finding.severity > Severity.note for finding in findings))
+    findings = sorted((finding for finding in findings if not finding.is_superseded), key=_gravity, reverse=True)
     for number, finding in enumerate(findings, start=1):
         finding.number = number
         for verdict in finding.verdicts:

@@ -1,12 +1,14 @@
 """Verdicts from `condor_q -analyze` text. It sees one moment, so a daemon's log outranks it."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlog.causes import CAUSES, Confidence, Severity
-from condorlog.diagnose.advice import hold_steps
-from condorlog.diagnose.finding import OWNER, Finding, Step, command
-from condorlog.diagnose.jobs import Job, find_job
+from condorlog.diagnose.advice.holds import hold_steps
+from condorlog.diagnose.commands import for_job
+from condorlog.diagnose.finding import OWNER, Finding, Step
+from condorlog.diagnose.jobs import Job
 from condorlog.diagnose.missing import fetch
 from condorlog.diagnose.negotiation import cause_of_reason
 from condorlog.diagnose.requirements import clause_steps
@@ -15,10 +17,17 @@ from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Quote
 from condorlog.diagnose.waiting import rejection_steps
 from condorlog.events import File
 from condorlog.times import from_datetime
-from condorlog.words import agreeing, counted, listed, sentence
+from condorlog.words import agreeing, capitalised, counted, listed, sentence
 from condorlog_parsers.analyze import Analysis, Condition
+from condorlog_parsers.expressions import clauses
 
 _STATES = {"held": "held", "running": "running", "completed": "finished", "removed": "removed"}
+_WAITS_FOR = {
+    "concurrency_limit": "a concurrency limit is used up",
+    "quota_exceeded": "its group is at its quota",
+    "insufficient_priority": "its submitter has had a fair share of the pool",
+    "preemption_refused": "the slots that fit are busy",
+}
 _UNFIT = ("rejected_by_job", "rejected_by_slot")
 _FIT_LATER = ("exhausted", "if_drained", "offline", "running_yours", "serving_others")
 
@@ -36,7 +45,7 @@ def analysis_findings(scene: Scene) -> Iterator[Finding]:
     for file in scene.aligned.files:
         for analysis in file.analyses:
             names = scene.aligned.names
-            job = find_job(scene.jobs, names.host(analysis.schedd or analysis.schedd_addr), analysis.job_id)
+            job = scene.jobs.find(names.host(analysis.schedd or analysis.schedd_addr), analysis.job_id)
             if job not in latest or _fullness(analysis) >= _fullness(latest[job][1]):
                 latest[job] = file, analysis
     for job, (file, analysis) in latest.items():
@@ -70,13 +79,13 @@ def _judge(scene: Scene, job: Job, file: File, analysis: Analysis) -> Finding | 
         "job_held": f"{name} is on hold",
         "unknown": f"condor_q cannot tell why {name} waits",
         "no_match": f"No machine was found for {name}",
-    }.get(job.cause, f"{name} waits: {reading.detail.partition(';')[0]}")
+    }.get(job.cause, f"{name} waits: {_WAITS_FOR.get(job.cause, job.cause)}")
     severity = Severity.error if reading.hopeless else Severity.note
     job.finding = Finding(
         job.cause,
         severity,
         job.confidence,
-        summary.replace("job", "Job", 1) if summary.startswith("job") else summary,
+        capitalised(summary),
         [],
         [job],
         schedd=job.schedd,
@@ -98,9 +107,9 @@ def _read(analysis: Analysis) -> _Reading:
     if analysis.hold_reason:
         return _Reading("job_held", CERTAIN, analysis.hold_reason.value, [analysis.hold_reason.line], True)
     if status and status.value in _STATES:
-        cause = {"held": "job_held", "removed": "unknown"}.get(status.value, "ok")
+        cause: str | None = {"held": "job_held", "removed": "unknown"}.get(status.value)
         return _Reading(
-            cause,
+            cause or "ok",
             CERTAIN if status.value in ("held", "completed") else LIKELY,
             f"condor_q says that it is {status.value}",
             [status.line],
@@ -139,7 +148,10 @@ def _by_counts(analysis: Analysis) -> _Reading:
         return [analysis.counts[key].line for key in keys if _count(analysis, key)]
 
     if n := _count(analysis, "unknown_reasons", "available"):
-        detail = f"{counted(n, 'slot')} would take it, which rules out both sides' requirements. The cause lies in negotiation, claiming or activation, which condor_q cannot see"
+        detail = (
+            f"{counted(n, 'slot')} would take it, which rules out both sides' requirements. The cause lies in "
+            "negotiation, claiming or activation, which condor_q cannot see"
+        )
         if _count(analysis, "unknown_reasons"):
             detail += '. "Unknown reasons" is no rejection: it counts idle, willing slots'
         return _Reading("unknown", POSSIBLE, detail, lines("unknown_reasons", "available"))
@@ -150,9 +162,12 @@ def _by_counts(analysis: Analysis) -> _Reading:
         if n := _count(analysis, key):
             return _Reading(cause, LIKELY, f"the slots that fit ({n:,}) {why}", lines(key))
     if n := _count(analysis, *_FIT_LATER):
-        how = "only once emptied or woken" if _count(analysis, "exhausted", "if_drained", "offline") else "but busy"
+        how = "offline" if _count(analysis, "offline") == n else "busy with other jobs"
         return _Reading(
-            "no_match", LIKELY, f"{counted(n, 'slot')} may fit, {how}, so waiting may help", lines(*_FIT_LATER, *_UNFIT)
+            "no_match",
+            LIKELY,
+            f"{counted(n, 'slot')} may fit but {agreeing(n, 'is', 'are')} {how}, so waiting may help",
+            lines(*_FIT_LATER, *_UNFIT),
         )
 
     by_job, by_slot = (_count(analysis, key) for key in _UNFIT)
@@ -173,7 +188,7 @@ def _by_counts(analysis: Analysis) -> _Reading:
     return _Reading(
         "no_match",
         CERTAIN if whole else LIKELY,
-        detail + ". Waiting will not help" * whole,
+        detail + ". Waiting will not help, unless a machine changes" * whole,
         [*(row.line for row in failing[:2]), *lines(*_UNFIT)],
         whole,
     )
@@ -181,7 +196,8 @@ def _by_counts(analysis: Analysis) -> _Reading:
 
 def _with_values(analysis: Analysis, row: Condition) -> str:
     values = [f"{name} = {stated.value}" for name, stated in analysis.attributes.items() if name in row.text]
-    return f"{row.text} ({', '.join(values)})" if values else row.text
+    text = " && ".join(clauses(row.text))
+    return f"{text} ({', '.join(values)})" if values else text
 
 
 def _steps(scene: Scene, job: Job, analysis: Analysis) -> list[Step]:
@@ -193,7 +209,11 @@ def _steps(scene: Scene, job: Job, analysis: Analysis) -> list[Step]:
             ("condor_status -af Name DedicatedScheduler",),
             OWNER,
         )
-        return [*fetch(scene, "negotiator", None), *fetch(scene, "schedd", job.schedd), parallel]
+        logs = [*fetch(scene, "negotiator", None), *fetch(scene, "schedd", job.schedd)]
+        said_to_be = job.analysis and any(
+            re.search(r"(?i)universe *= *(parallel|mpi)", line) for line in job.analysis[0].prose
+        )
+        return [parallel, *logs] if said_to_be else [*logs, parallel]
     if job.cause != "no_match":
         reason = analysis.failure_reason.value if analysis.failure_reason else ""
         limit = (
@@ -210,17 +230,17 @@ def _steps(scene: Scene, job: Job, analysis: Analysis) -> list[Step]:
     if _count(analysis, "if_drained"):
         steps.append(
             Step(
-                "Smaller jobs keep those slots split. Wait, ask for less, or have one drained with condor_drain.",
+                "Smaller jobs keep those slots split. Wait, ask for less, or ask an administrator to drain "
+                "one, which may evict its jobs.",
                 (),
                 OWNER,
             )
         )
     if _count(analysis, "rejected_by_slot"):
-        name = ("-name", job.schedd) if job.schedd else ()
         steps.append(
             Step(
                 "This shows which clause of each slot's START refuses the job:",
-                (command("condor_q", *name, job.job_id, "-better-analyze", "-reverse"),),
+                (for_job("condor_q", job.schedd, job.job_id, "-better-analyze", "-reverse"),),
                 OWNER,
             )
         )

@@ -14,6 +14,7 @@ _DEEDS = {
     "reconfigured": "was reconfigured",
     "stop_requested": "was told to stop",
     "drain_requested": "was told to drain",
+    "negotiator_command_unexpected": "broke off a session over a command that it did not expect",
 }
 
 
@@ -26,7 +27,8 @@ def what_changed(
         (event.time, deed, event)
         for stream in streams
         for event, deed in _changes(stream)
-        if since <= event.time <= first_failure + SECOND and (last_success is not None or event.row > 30)
+        if since <= event.time <= first_failure + SECOND
+        and (last_success is not None or event.kind not in ("starting_up", "version") or event.row > 30)
     ]
     changes = [change for change in changes if change[0] >= (last_success or 0) or change[2].kind != "starting_up"]
     if not changes:

@@ -5,6 +5,7 @@ from condorlog.correlate.startd import REFUSALS
 from condorlog.diagnose.network import SECURITY, denial, trouble_in
 from condorlog.diagnose.refusal import refusal_of
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
+from condorlog.times import MINUTE
 
 
 def failed_claim(attempt: Attempt) -> Ruling:
@@ -32,7 +33,9 @@ def _as_the_startd_tells(attempt: Attempt) -> Ruling | None:
             "claim_denied", CERTAIN, "the schedd could not authenticate", (stranger, other_side), "authentication"
         )
     if stale := startd.first("claim_not_found", "claim_id_invalid", "session_unknown"):
-        sure = stale.get("command") or stale.kind == "claim_id_invalid" or other_side
+        # A match that timed out ends like this too, so the log must reach back far enough to rule that out.
+        saw_enough = stale.time - startd.stream.start > 2 * MINUTE or len(stale.log.rows({"starting_up"}))
+        sure = saw_enough and (stale.get("command") or stale.kind == "claim_id_invalid" or other_side)
         return Ruling(
             "claim_unknown", CERTAIN if sure else LIKELY, "the startd does not know the claim ID", (stale, other_side)
         )

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from condorlog.causes import Severity
 from condorlog.correlate import Crash
 from condorlog.diagnose.changes import what_changed
-from condorlog.diagnose.finding import Finding, Step, command
+from condorlog.diagnose.commands import command
+from condorlog.diagnose.finding import Finding, Step
 from condorlog.diagnose.missing import fetch
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, Quote, Verdict, without_prefix
 from condorlog.times import MINUTE
-from condorlog.words import counted, duration, listed, sentence
+from condorlog.words import counted, duration, listed, sentence, times
 
 _EXIT_CODES = {4: "a fatal error", 44: "its log cannot be written", 127: "its program or a library is missing"}
 _MAIN_FIRST = ["startd", "schedd", "negotiator", "collector", "master"]
@@ -45,13 +46,13 @@ def _finding(scene: Scene, group: list[Crash], whole_host: bool, verdicts: list[
     telling = next((crash for crash in crashes if not crash.silent), crashes[0])
     daemon, host, last = telling.daemon, telling.host, crashes[-1]
     where = f" on {host}" if host else ""
-    times = "" if len(crashes) == 1 else f" {len(crashes):,} times"
+    often = "" if len(crashes) == 1 else f" {times(len(crashes))}"
     if whole_host and len(daemons) > 1:
-        summary = f"{host or 'A host'} went down without a shutdown{times}"
-    elif not telling.silent and "signal 9" in _reason(telling):
-        summary = f"The {daemon}{where} was killed{times}"
+        summary = f"{host or 'A host'} went down without a shutdown{often}"
+    elif telling.silent:
+        summary = f"The {daemon}{where} died without a word{often}"
     else:
-        summary = f"The {daemon}{where} {'was killed, or its host went down' if telling.silent else 'crashed'}{',' if times and telling.silent else ''}{times}"
+        summary = f"The {daemon}{where} {'was killed' if 'signal 9' in _reason(telling) else 'crashed'}{often}"
 
     end = max(last.events[0].log.times.max(), last.time) if scene.end is None else scene.end
     looping = len(crashes) >= 3 and end - last.time <= 3 * (last.time - crashes[0].time) / (len(crashes) - 1)
@@ -75,7 +76,8 @@ def _finding(scene: Scene, group: list[Crash], whole_host: bool, verdicts: list[
     finding.time_lost = sum((crash.back_at or int(end)) - crash.time for crash in crashes) or None
     finding.story = _story(scene, finding, crashes, telling)
     finding.quotes = [Quote.of(event) for event in telling.events[:3]]
-    if not telling.silent and (change := what_changed(scene, scene.streams(daemon, host), None, crashes[0].time)):
+    change = what_changed(scene, scene.streams(daemon, host), None, crashes[0].time)
+    if change and not telling.silent and not change[0].partition(" at ")[0].endswith("started"):
         finding.story.append(f"Just before, {change[0]}.")
     finding.steps = _steps(scene, telling)
     for job in finding.jobs:
@@ -94,6 +96,12 @@ def _story(scene: Scene, finding: Finding, crashes: list[Crash], telling: Crash)
             story.append("It is not back when the logs end.")
         elif finding.time_lost:
             story.append(f"It was down for {duration(finding.time_lost)}, and is back since {scene.when(back_at)}.")
+    if len(crashes) >= 3:
+        story.insert(
+            1,
+            "This is a crash loop, about once in "
+            f"{duration((crashes[-1].time - crashes[0].time) // (len(crashes) - 1))}.",
+        )
     if finding.verdicts:
         causes = Counter(verdict.cause for verdict in finding.verdicts)
         story.append(f"{counted(len(finding.verdicts), 'attempt')} failed because of it ({listed(causes)}).")
@@ -135,7 +143,8 @@ def _steps(scene: Scene, crash: Crash) -> list[Step]:
         ]
     bug = "signal" in reason or "stack" in reason or "Assertion" in reason
     text = (
-        "This looks like a bug in HTCondor: keep any core file in LOG, report it with the lines before the crash, and try the latest release."
+        "This looks like a bug in HTCondor: keep any core file in LOG, report it with the lines before the "
+        "crash, and try the latest release."
         if bug
         else "Act on the error. If it names nothing of yours, report it with the lines before it."
     )

@@ -1,6 +1,5 @@
 """A finding is one problem, however many attempts it hit."""
 
-import shlex
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,17 +17,6 @@ class Step(NamedTuple):
 
 
 OWNER = "Job's owner"
-
-
-def command(*words: str | None) -> str:
-    """Names come from logs, so each word is quoted for the shell."""
-    return shlex.join(word for word in words if word is not None)
-
-
-def name_option(name: str | None) -> tuple[str, ...]:
-    """`-name HOST`, or nothing if the logs give no name that HTCondor's tools could look up."""
-    usable = name and not name.startswith("-") and any(letter.isalpha() for letter in name) and ":" not in name
-    return ("-name", name) if name and usable else ()
 
 
 @dataclass(eq=False)
@@ -53,6 +41,7 @@ class Finding:
     quotes: list[Quote] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     number: int = 0
+    is_superseded: bool = False
 
     def __post_init__(self) -> None:
         self.stage = self.stage or CAUSES[self.cause].stage

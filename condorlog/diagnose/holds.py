@@ -6,7 +6,9 @@ from condorlog.correlate import Attempt
 from condorlog.diagnose.verdict import without_prefix
 from condorlog.events import Event
 
-_TRANSFER_FAULT = re.compile(r"(?:reading from|writing to|failed to write to) file .*?\(errno \d+\) [^;|]*")
+_TRANSFER_FAULT = re.compile(
+    r"(?:reading from|writing to|failed to write to) (?:file )?\S.{0,500}?\(errno \d+\) [^;|]*"
+)
 
 
 def fault_of_job(attempt: Attempt) -> Event | None:
@@ -32,13 +34,17 @@ def fault_of_job(attempt: Attempt) -> Event | None:
 
 def hold_reason(attempt: Attempt) -> tuple[str | None, Event | None]:
     stated = attempt.by_shadow.first("going_on_hold") or attempt.by_schedd.first("job_held")
-    if stated and stated.get("reason"):
-        return stated.get("reason"), stated
+    if stated and (reason := stated.get("reason")):
+        return _gist(reason), stated
     source = attempt.by_shadow.first("directory_missing") or fault_of_job(attempt)
     if source is None:
         return None, None
     if source.kind == "want_hold":
         return "the machine's WANT_HOLD policy", source
-    if fault := _TRANSFER_FAULT.search(source.headline):
-        return f"file transfer failed: {fault[0].strip()}", source
-    return without_prefix(source), source
+    return _gist(without_prefix(source)), source
+
+
+def _gist(reason: str) -> str:
+    """A transfer's error buries the file and the errno in both ends' addresses."""
+    fault = _TRANSFER_FAULT.search(reason)
+    return f"file transfer failed: {fault[0].strip()}" if fault else reason

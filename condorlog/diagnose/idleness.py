@@ -48,10 +48,10 @@ class Idleness:
             over = np.searchsorted(np.sort(spans[:, 1]), times, "right")
             self._n_claims += begun - over
             self._idle[row] = (begun == over) & (times >= known_since[key] + _AD_LAG)
-        self._any = self._idle.any(axis=0)
+        self._n_idle = self._idle.sum(axis=0)
 
     def any_idle(self, cycle: Cycle | None) -> bool:
-        return cycle is not None and bool(cycle.n_slots) and bool(self._any[cycle.number])
+        return cycle is not None and bool(cycle.n_slots) and bool(self._n_idle[cycle.number])
 
     def idle_machines(self, cycles: list[Cycle]) -> set[str]:
         """The machines on which some slot had no job at all during one of these cycles."""
@@ -62,7 +62,7 @@ class Idleness:
         return self._is_whole_pool(int(self._during(cycles).any(axis=1).sum()), cycles)
 
     def pool_was_empty(self, cycle: Cycle) -> bool:
-        return self._is_whole_pool(int(self._during([cycle]).sum()), [cycle])
+        return not self._n_claims[cycle.number] and self._is_whole_pool(int(self._during([cycle]).sum()), [cycle])
 
     def is_full(self, cycle: Cycle) -> bool:
         """No slot is idle, and the logs show enough claims to account for half of the pool's slots."""
@@ -76,4 +76,4 @@ class Idleness:
     def _is_whole_pool(self, n_idle: int, cycles: list[Cycle]) -> bool:
         """The negotiator's count also has the slots that these logs never mention."""
         sizes = [cycle.n_slots for cycle in cycles if cycle.n_slots]
-        return bool(sizes) and n_idle >= min(sizes) and (n_idle == len(self._slots) or n_idle == sizes[-1])
+        return bool(sizes) and n_idle >= min(sizes) and n_idle == len(self._slots)

@@ -10,7 +10,7 @@ from condorlog.diagnose.verdict import LIKELY, POSSIBLE, Quote, Verdict
 from condorlog.events import Event, File
 from condorlog.identifiers import job_id, job_order
 from condorlog.times import SECOND
-from condorlog_parsers.analyze import Analysis
+from condorlog_parsers.analyze import Analysis, Stated
 
 if TYPE_CHECKING:
     from condorlog.diagnose.finding import Finding
@@ -39,15 +39,21 @@ class Job:
     submitted_at: int | None = None
     started_at: int | None = None
     analysis: tuple[File, Analysis] | None = None
+    ad: tuple[str, dict[str, Stated]] | None = None
+    """With the file that it is from."""
     remarks: list[str] = field(default_factory=list)
-    """What ads and job event logs add to its story."""
+    """What explain adds to its story."""
     has_gone_quiet: bool = False
-    """It was rejected, and then no longer mentioned."""
+    """The logs stop mentioning it long before they end, so it may have been removed, or have run elsewhere."""
     finding: "Finding | None" = None
 
     @property
     def is_stuck(self) -> bool:
         return self.state in ("waiting", "held") and self.cause != "ok"
+
+    @property
+    def is_blocked(self) -> bool:
+        return self.is_stuck and not self.has_gone_quiet
 
     @property
     def queue_wait(self) -> int | None:
@@ -59,13 +65,32 @@ class Job:
         self.confidence, self.detail = verdict.confidence, verdict.detail
 
 
-def judge_jobs(verdicts: list[Verdict], correlated: Correlated) -> dict[JobKey, Job]:
+class Jobs(dict[JobKey, Job]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.schedds: set[str | None] = set()
+
+    def add(self, schedd: str | None, job: str) -> Job:
+        if (schedd, job) not in self:
+            self[schedd, job] = Job(schedd, job)
+            self.schedds.add(schedd)
+        return self[schedd, job]
+
+    def find(self, schedd: str | None, job: str) -> Job:
+        """The job that another kind of input speaks of, which is new if no log names it."""
+        if (schedd, job) not in self:
+            namesakes = [name for name in self.schedds if (name, job) in self and None in (name, schedd)]
+            if len(namesakes) == 1 or (schedd is None and len(self.schedds) == 1):
+                schedd = (namesakes or list(self.schedds))[0]
+        return self.add(schedd, job)
+
+
+def judge_jobs(verdicts: list[Verdict], correlated: Correlated) -> Jobs:
     _name_schedds(verdicts)
-    jobs: dict[JobKey, Job] = {}
+    jobs = Jobs()
     for verdict in verdicts:
         if verdict.attempt.job_id:
-            key = verdict.attempt.schedd, verdict.attempt.job_id
-            jobs.setdefault(key, Job(*key)).verdicts.append(verdict)
+            jobs.add(verdict.attempt.schedd, verdict.attempt.job_id).verdicts.append(verdict)
     latest_match = {(match.schedd, match.job_id): match for match in correlated.matches}
     changes: defaultdict[tuple[str | None, str | None], list[Event]] = defaultdict(list)
     for schedd, event in correlated.queue_changes:
@@ -76,17 +101,7 @@ def judge_jobs(verdicts: list[Verdict], correlated: Correlated) -> dict[JobKey, 
     return jobs
 
 
-def find_job(jobs: dict[JobKey, Job], schedd: str | None, job: str) -> Job:
-    """The job that another kind of input speaks of, which is new if no log names it."""
-    if (schedd, job) not in jobs:
-        schedds = {name for name, _ in jobs}
-        namesakes = [name for name in schedds if (name, job) in jobs and None in (name, schedd)]
-        if len(namesakes) == 1 or (schedd is None and len(schedds) == 1):
-            schedd = namesakes[0] if namesakes else schedds.pop()
-    return jobs.setdefault((schedd, job), Job(schedd, job))
-
-
-def in_order(jobs: dict[JobKey, Job]) -> list[Job]:
+def in_order(jobs: Jobs) -> list[Job]:
     return sorted(jobs.values(), key=lambda job: (job.schedd or "", job_order(job.job_id)))
 
 
@@ -118,11 +133,18 @@ def _decide(job: Job, latest_match: Account | None) -> None:
         job.adopt(job.rejections[-1])
     else:
         job.adopt(last or (tries or job.verdicts)[-1])
+        if not tries:  # its match went to a like job
+            job.rejections = job.verdicts[-1:]
         open_since = (
             last is not None and tries[-1] is not last and not _got_an_answer(tries[-1]) and job.state == "waiting"
         )
         unseen_sequel = last is not None and not last.attempt.by_schedd and job.state != "finished"
-        if open_since or unseen_sequel:
+        if len({verdict.attempt.by_negotiator.cycle for verdict in job.rejections}) >= 3:
+            job.remarks.append(
+                f"Since then it has been rejected {len(job.rejections):,} times and not matched. If that fault "
+                "is mended, it now simply finds no match."
+            )
+        if open_since or unseen_sequel or job.remarks:
             job.confidence = min(job.confidence, LIKELY)
 
 
@@ -191,7 +213,7 @@ def _unanswered_rejections(job: Job, tries: list[Verdict], latest_match: Account
 def _follow_queue(job: Job, changes: list[Event]) -> None:
     """Releases and removals that came after the job's last attempt began."""
     for event in changes:
-        if event.time >= job.verdicts[-1].attempt.time and job.state != "finished":
-            if event.kind == "job_removed" or job.state == "held":
-                job.state = "removed" if event.kind == "job_removed" else "waiting"
-                job.quotes.append(Quote.of(event))
+        is_later = event.time >= job.verdicts[-1].attempt.time and job.state != "finished"
+        if is_later and (event.kind == "job_removed" or job.state == "held"):
+            job.state = "removed" if event.kind == "job_removed" else "waiting"
+            job.quotes.append(Quote.of(event))

@@ -64,6 +64,8 @@ def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:
     reason = (said and said.get("reason")) or ""
     cause = cause_of_reason(reason)
     quota = negotiator.first("quota_row") or negotiator.first("group_at_quota")
+    if quota and said is None and not negotiator.first("quota_row"):
+        return Ruling("quota_exceeded", POSSIBLE, f"{_standing(quota)}, and may or may not want more", (quota,))
     if quota and (said is None or cause in ("no_match", "insufficient_priority", "quota_exceeded")):
         # A job that fits nowhere is told the same, so the quota is only the first thing in its way.
         return Ruling(

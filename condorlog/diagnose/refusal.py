@@ -13,6 +13,16 @@ from condorlog_parsers.conditions import Condition, parse_refusal
 from condorlog_parsers.conditions import Refusal as Block
 from condorlog_parsers.expressions import attributes_in
 
+COLLECTOR_ATTRIBUTES = (
+    "LastHeardFrom",
+    "UpdatesTotal",
+    "UpdatesSequenced",
+    "UpdatesLost",
+    "UpdatesHistory",
+    "AuthenticatedIdentity",
+)
+"""The collector adds these to a slot's ad, so the startd itself does not have them."""
+
 _SUMMARIES = {
     "start": "START is false for this job",
     "size": "the slot has too little left for this job",
@@ -63,8 +73,8 @@ def refusal_of(*accounts: Account) -> Refusal:
         (("claim_refusal_reason", "command_ignored", "activation_refused"), "other"),
         (("pslot_not_split",), "split"),
     ):
-        if event := next(filter(None, (account.first(*kinds) for account in accounts)), None):
-            return Refusal(event, "job" if event.get("whose") == "Job" else whose)
+        if said := next(filter(None, (account.first(*kinds) for account in accounts)), None):
+            return Refusal(said, "job" if said.get("whose") == "Job" else whose)
     return Refusal(next(account for account in accounts if account).events[-1], "other")
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from condorlog.diagnose.finding import OWNER, Step, command
+from condorlog.diagnose.commands import command
+from condorlog.diagnose.finding import OWNER, Step
 from condorlog_parsers.analyze import Stated
 from condorlog_parsers.expressions import attributes_in, clauses
 
@@ -28,6 +29,7 @@ _STANDARD = {
     "ckptopsys",
 }
 _MOST_CLAUSES = 6
+_BARE_WORD = re.compile(r"(?:==|=\?=)\s*(?:target\.)?(?!true|false|undefined|my\.)([A-Za-z]\w*)[\s)]*$", re.IGNORECASE)
 
 
 def site_clauses_first(expression: str) -> list[str]:
@@ -41,31 +43,47 @@ def site_clauses_first(expression: str) -> list[str]:
 def clause_steps(expression: str, job_attributes: Mapping[str, Stated], known_false: bool) -> list[Step]:
     values = {name.lower(): stated.value for name, stated in job_attributes.items()}
     ordered = site_clauses_first(expression)[:_MOST_CLAUSES]
-    tests = tuple(_test(clause, values) for clause in ordered if attributes_in(clause))
+    of_slots = [clause for clause in ordered if not all(_of_job(name, values) for name in attributes_in(clause))]
+    tests = tuple(_test(clause, values) for clause in of_slots)
     if any(clause.lower() == "false" for clause in ordered):
         return [Step("The job's requirements hold a plain `false`. Take it out of the submit description.", (), OWNER)]
     if known_false:
-        text = "Correct or drop that in the submit description. A string needs double quotes. This shows what the slots offer:"
+        bare = next(
+            (
+                found[1]
+                for clause in ordered
+                if (found := _BARE_WORD.search(clause))
+                and not _of_job(found[1], values)
+                and found[1].lower() not in _STANDARD
+            ),
+            None,
+        )
+        hint = f'If {bare} is meant as text, write "{bare}": without quotes it names an attribute. ' if bare else ""
+        text = f"{hint}Correct or drop that in the submit description. This shows what the slots offer:"
     else:
-        text = "Test the clauses one by one, the site's own first. The one that lists no slot, or the wrong values, is the cause:"
-    offers = tuple(_offer(clause, values) for clause in ordered if attributes_in(clause))
+        text = (
+            "Test the clauses one by one, the site's own first. The one that lists no slot, or the wrong values, "
+            "is the cause:"
+        )
+    offers = tuple(dict.fromkeys(_offer(clause, values) for clause in of_slots))
     return [Step(text, offers if known_false else tests, OWNER)]
 
 
 def _of_job(reference: str, values: Mapping[str, str]) -> bool:
     scope, _, name = reference.lower().rpartition(".")
     return scope == "my" or (
-        not scope and (name in values or name.startswith("request") or name in ("diskusage", "imagesize"))
+        not scope
+        and (name in values or name.startswith("request") or name in ("diskusage", "imagesize", "jobvmmemory"))
     )
 
 
 def _offer(clause: str, values: Mapping[str, str]) -> str:
     names = [reference.rpartition(".")[2] for reference in attributes_in(clause) if not _of_job(reference, values)]
-    return f"{command('condor_status', '-af', *(names or ['Name']))} | sort | uniq -c"
+    return f"{command('condor_status', '-af', *names)} | sort | uniq -c"
 
 
 def _test(clause: str, values: Mapping[str, str]) -> str:
-    """condor_status knows no job, so the job's own values are put in. Where they are unknown, it lists the slots' side."""
+    """condor_status knows no job, so the job's values are put in. Without them it lists the slots' side."""
     constraint = clause
     for reference in attributes_in(clause):
         name = reference.rpartition(".")[2]

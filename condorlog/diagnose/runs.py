@@ -122,9 +122,7 @@ def _removed(run: Run) -> Ruling | None:
         return None
     if asked and run.exit_code == 107:
         return Ruling("evicted", LIKELY, "it was vacated from the submit host", (asked, run.exit), "vacated")
-    return Ruling(
-        "ok", LIKELY, "stopped from the submit host, as by condor_rm or condor_hold", (asked or run.exit,), "stopped"
-    )
+    return Ruling("ok", LIKELY, "stopped from the submit host, as by condor_rm", (asked or run.exit,), "stopped")
 
 
 def _fault_of_job(run: Run) -> Ruling | None:
@@ -206,7 +204,7 @@ def _evicted(run: Run) -> Ruling | None:
     )
     told = {"shutdown": "the startd was told to stop", "drain": "the machine is being drained"}.get(variant)
     vacated = run.starter.first("vacate_reason")
-    detail = told or (reason and without_prefix(reason)) or (vacated and vacated.get("reason"))
+    detail = told or (without_prefix(reason) if reason else vacated.get("reason") if vacated else None)
     # A job that ends, or is held, in these same seconds is known only to the submit side.
     return Ruling("evicted", CERTAIN if run.exit else LIKELY, detail, (reason, leaving), variant.lower())
 
@@ -271,11 +269,7 @@ def _ended_unexplained(run: Run) -> Ruling | None:
             (evicted,),
             "untold",
         )
-    if (
-        (evicted and run.schedd.first("match_deleted"))
-        or run.schedd.first("released_by_startd")
-        or run.exit_code == 101
-    ):
+    if evicted or run.schedd.first("released_by_startd") or run.exit_code == 101:
         return Ruling(
             "evicted",
             POSSIBLE,
@@ -302,6 +296,8 @@ def _still_well(run: Run) -> Ruling:
     launch_unseen = run.starter and not run.starter.resumed and not run.starter.first("job_launching")
     if accepted and not launch_unseen:
         return Ruling("ok", LIKELY, None, (accepted,))
+    if run.attempt.end is not None and (left := run.starter.first("job_launching", "starter_finished")):
+        return Ruling("ok", POSSIBLE, None, (left,))
     if (
         run.schedd
         and not run.starter

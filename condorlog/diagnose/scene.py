@@ -7,10 +7,10 @@ from functools import cached_property
 from condorlog.align import Aligned, Stream
 from condorlog.correlate import Correlated
 from condorlog.diagnose.idleness import Idleness
-from condorlog.diagnose.jobs import Job, JobKey
+from condorlog.diagnose.jobs import Job, Jobs
 from condorlog.diagnose.verdict import Verdict
 from condorlog.identifiers import short_host
-from condorlog.times import DAY, to_datetime
+from condorlog.times import DAY, HOUR, to_datetime
 from condorlog.words import counted
 
 
@@ -21,7 +21,7 @@ class Scene:
         correlated: Correlated,
         idleness: Idleness,
         verdicts: list[Verdict],
-        jobs: dict[JobKey, Job],
+        jobs: Jobs,
     ) -> None:
         self.aligned, self.correlated, self.idleness = aligned, correlated, idleness
         self.verdicts, self.jobs = verdicts, jobs
@@ -38,6 +38,23 @@ class Scene:
         timed = [stream for stream in aligned.streams if stream.logs[0].clock_offset is not None or not stream.is_whole]
         self.start = min((stream.start for stream in timed), default=None)
         self.end = max((stream.end for stream in timed), default=None)
+        self._mark_quiet_jobs()
+
+    def is_recent(self, moments: list[int]) -> bool:
+        """Whether something that happened at these moments can still be going on, at its pace, when the logs end."""
+        pace = (moments[-1] - moments[0]) // max(len(moments) - 1, 1)
+        return (self.end or 0) - moments[-1] <= max(HOUR, min(5 * pace, DAY))
+
+    def _mark_quiet_jobs(self) -> None:
+        for job in self.jobs.values():
+            if job.is_stuck and job.deciding and not job.deciding.is_rejection:
+                attempt = job.deciding.attempt
+                if job.state == "held":  # a hold lasts, but only the schedd logs its end
+                    job.has_gone_quiet = not attempt.by_schedd and (self.end or 0) - (job.last_seen or 0) > DAY
+                else:
+                    job.has_gone_quiet = not self.is_recent(
+                        [*(verdict.time for verdict in job.verdicts[:-1]), job.last_seen or 0]
+                    )
 
     def streams(self, daemon: str, host: str | None) -> list[Stream]:
         return self._streams.get((daemon, host), [])
@@ -46,9 +63,9 @@ class Scene:
     def negotiator(self) -> Stream | None:
         return next((stream for stream in self.aligned.streams if stream.daemon == "negotiator"), None)
 
-    @cached_property
-    def _has_several_schedds(self) -> bool:
-        return len({schedd for schedd, _ in self.jobs}) > 1
+    @property
+    def central_manager(self) -> str | None:
+        return self.negotiator.host if self.negotiator else None
 
     def jobs_of(self, verdicts: Iterable[Verdict]) -> list[Job]:
         keys = dict.fromkeys((verdict.attempt.schedd, verdict.attempt.job_id or "") for verdict in verdicts)
@@ -59,7 +76,7 @@ class Scene:
         if len(jobs) != 1:
             return counted(len(jobs), "job") if jobs else "a job"
         schedd = jobs[0].schedd
-        return f"job {jobs[0].job_id}" + (f" of {short_host(schedd)}" if schedd and self._has_several_schedds else "")
+        return f"job {jobs[0].job_id}" + (f" of {short_host(schedd)}" if schedd and len(self.jobs.schedds) > 1 else "")
 
     def when(self, time: int) -> str:
         """The date is left out where all logs are of one day."""

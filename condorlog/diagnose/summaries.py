@@ -30,17 +30,17 @@ def job_predicate(job: Job) -> str:
     attempt = job.deciding.attempt if job.deciding else None
     machine = (attempt and attempt.machine) or "the machine"
     place = f" on {attempt.slot if slot_id(attempt.slot) else machine}" if attempt and attempt.machine else ""
+    if job.state == "removed" and job.cause not in ("ok", "unknown"):
+        return f"was removed; before that, {_problem(job, machine)}"
     if job.state == "removed":
-        return (
-            "was removed" if job.cause in ("ok", "unknown") else f"was removed; before that, {_problem(job, machine)}"
-        )
+        return "was removed" if job.quotes else "was stopped from the submit host, as by condor_rm"
     if job.cause == "ok":
         return {"running": f"is running{place}", "finished": f"ran{place}"}.get(
             job.state, f"ran{place}, and went back to the queue"
         )
     if job.cause == "job_held":
         return ("is on hold" if job.state == "held" else "was held, and has been released") + (
-            f": {job.detail}" if job.detail else ""
+            f": {job.detail}" if job.detail and len(job.detail) <= 120 else ""
         )
     if job.cause == "unknown" and job.deciding:
         return (

@@ -58,7 +58,9 @@ class Verdict:
     @property
     def time(self) -> int:
         """When it went wrong, or else when it began."""
-        return self.evidence[0].time if self.is_failure and self.evidence else self.attempt.time
+        if not (self.is_failure and self.evidence):
+            return self.attempt.time
+        return self.evidence[-1 if self.cause == "evicted" else 0].time  # a job may retire long after the reason
 
     @property
     def quotes(self) -> list[Quote]:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from condorlog.causes import Severity
 from condorlog.correlate import Cycle
-from condorlog.diagnose.advice import for_job, settings
+from condorlog.diagnose.commands import for_job, settings
 from condorlog.diagnose.finding import OWNER, Finding, Step
 from condorlog.diagnose.jobs import Job
 from condorlog.diagnose.missing import fetch
@@ -14,7 +14,7 @@ from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import Quote, Verdict
 from condorlog.events import Event
 from condorlog.identifiers import short_host, user
-from condorlog.words import agreeing, counted, duration, listed, sentence
+from condorlog.words import agreeing, capitalised, counted, duration, listed, sentence, times
 
 
 class Outlook(Enum):
@@ -96,7 +96,7 @@ def _finding(scene: Scene, jobs: list[Job], outlook: Outlook) -> Finding:
         quotes=verdict.quotes,
     )
     cycles = sorted({cycle for job in jobs for cycle in _cycles(job)}, key=lambda cycle: cycle.number)
-    often = f"in {counted(len(cycles), 'cycle')}" if cycles else counted(len(finding.verdicts), "time")
+    often = f"in {counted(len(cycles), 'cycle')}" if cycles else times(len(finding.verdicts))
     waited = f" ({duration(waits)})" if (waits := (finding.last_seen or 0) - (finding.first_seen or 0)) else ""
     finding.story = [f"Rejected {often}, {scene.span(finding.first_seen or 0, finding.last_seen or 0)}{waited}."]
     if job.cause != "no_match" or verdict.variant:
@@ -122,13 +122,19 @@ _MEANINGS = {
 def _headline(scene: Scene, jobs: list[Job], verdict: Verdict, outlook: Outlook) -> str:
     name, waits = scene.name(jobs), agreeing(len(jobs), "waits", "wait")
     if outlook is Outlook.WITHDRAWN:
-        text = f"{name} stopped asking for a slot, without having run"
+        text = f"{name} stopped asking for a slot, and was not matched"
     elif verdict.cause == "concurrency_limit":
-        text = f"{name} {waits} for {'the concurrency limit ' + limit if (limit := _subject(verdict)) else 'a concurrency limit'}"
+        text = (
+            f"{name} {waits} for "
+            f"{'the concurrency limit ' + limit if (limit := _subject(verdict)) else 'a concurrency limit'}"
+        )
     elif verdict.cause == "quota_exceeded":
         text = f"{name} {waits} for {'the quota of group ' + group if (group := _subject(verdict)) else 'a quota'}"
     elif outlook is Outlook.POOL_BUSY or verdict.cause != "no_match":
-        text = f"{name} {waits} for {'a larger fair share' if verdict.cause == 'insufficient_priority' else 'a slot to come free'}"
+        text = (
+            f"{name} {waits} for "
+            f"{'a larger fair share' if verdict.cause == 'insufficient_priority' else 'a slot to come free'}"
+        )
     else:
         text = f"No machine was found for {name}"
     return text[0].upper() + text[1:]
@@ -139,12 +145,20 @@ def _prospect(scene: Scene, job: Job, cycles: list[Cycle], outlook: Outlook) -> 
         return "Later cycles do not mention it: it was removed or held, or a like job now speaks for it."
     if outlook is Outlook.HOPELESS:
         if job.cause == "no_match" and cycles:
-            return "Every slot of the pool stood empty at some time meanwhile, so this is not a full pool, and waiting for other jobs to end will not help."
+            return (
+                "Every slot of the pool stood empty at some time meanwhile, so this is not a full pool, and "
+                "waiting for other jobs to end will not help."
+            )
+        if not cycles:
+            return "Waiting will not help."
         return "No job is left whose end would change that, so waiting will not help."
     idle = listed(map(short_host, sorted(scene.idleness.idle_machines(cycles))))
     if job.cause in ("concurrency_limit", "quota_exceeded"):
         holders = "holds the limit" if job.cause == "concurrency_limit" else "counts against the quota"
-        return f"{f'Slots on {idle} stood idle, which does not help. ' if idle else ''}Waiting helps once a job that {holders} ends."
+        return (
+            f"{f'Slots on {idle} stood idle, which does not help. ' if idle else ''}Waiting helps once a job that "
+            f"{holders} ends."
+        )
     if outlook is Outlook.BESIDE_IDLE_SLOTS:
         return (
             f"Slots on {idle} stood idle and did not take it, so waiting helps only if it needs one of the busy ones."
@@ -170,11 +184,14 @@ def _steps(scene: Scene, job: Job, verdict: Verdict, outlook: Outlook) -> list[S
                 OWNER,
             )
         ]
-    return rejection_steps(scene, job.cause, job.schedd, job.job_id, _subject(verdict))
+    steps = rejection_steps(scene, job.cause, job.schedd, job.job_id, _subject(verdict))
+    if outlook is Outlook.HOPELESS:
+        return [step._replace(text=capitalised(step.text.removeprefix("Wait, ").removeprefix("or "))) for step in steps]
+    return steps
 
 
 def rejection_steps(scene: Scene, cause: str, schedd: str | None, job: str | None, subject: str | None) -> list[Step]:
-    manager = scene.negotiator.host if scene.negotiator else None
+    manager = scene.central_manager
     match cause:
         case "concurrency_limit":
             names = [
@@ -197,7 +214,8 @@ def rejection_steps(scene: Scene, cause: str, schedd: str | None, job: str | Non
         case "insufficient_priority":
             return [
                 Step(
-                    "Wait, or compare the submitters' priorities. A share smaller than a whole partitionable slot can also keep a job out.",
+                    "Wait, or compare the submitters' priorities. A share smaller than a whole partitionable "
+                    "slot can also keep a job out.",
                     ("condor_userprio -all",),
                 )
             ]
@@ -216,10 +234,16 @@ def _add_parallel(scene: Scene, finding: Finding, job: Job) -> None:
     """The dedicated scheduler asks once for each node that it lacks, and can use only slots that name it."""
     cycles = _cycles(job)
     if cycles:
-        sessions = [v for v in job.verdicts if v.attempt.by_negotiator.cycle is cycles[-1] and v.is_rejection]
+        cluster = job.job_id.partition(".")[0] + "."
+        sessions = [
+            v
+            for v in finding.verdicts
+            if v.attempt.by_negotiator.cycle is cycles[-1] and (v.attempt.job_id or "").startswith(cluster)
+        ]
         got = sum(match.job_id == job.job_id and match.schedd == job.schedd for match in scene.correlated.matches)
         finding.story.append(
-            f"It is a parallel job: in the last cycle the dedicated scheduler asked for {counted(len(sessions), 'node')} and got none"
+            "It is a parallel job: in the last cycle the dedicated scheduler asked for "
+            f"{counted(len(sessions), 'node')} and got none"
             + (f", after {counted(got, 'match', 'matches')} earlier." if got else ".")
         )
     counts: list[Event] = [
@@ -233,11 +257,12 @@ def _add_parallel(scene: Scene, finding: Finding, job: Job) -> None:
             else "No slot names this schedd as its dedicated scheduler."
         )
         finding.quotes.append(Quote.of(counts[-1]))
-    name = f"DedicatedScheduler@{job.schedd or 'SCHEDD'}"
-    manager = scene.negotiator.host if scene.negotiator else None
+    name = job.submitter if "@" in (job.submitter or "") else f"DedicatedScheduler@{job.schedd or 'SCHEDD'}"
+    manager = scene.central_manager
     finding.steps = [
         Step(
-            f'A parallel job runs only on slots whose DedicatedScheduler is "{name}", and must be submitted to the schedd that they name. List them:',
+            f'A parallel job runs only on slots whose DedicatedScheduler is "{name}", and must be submitted to '
+            "the schedd that they name. List them:",
             ("condor_status -af Name DedicatedScheduler State",),
         ),
         Step(
@@ -253,8 +278,13 @@ def _add_parallel(scene: Scene, finding: Finding, job: Job) -> None:
 def _unnamed(scene: Scene) -> Iterator[Finding]:
     """Rejections that name no job: a schedd's bare counts, and groups or submitters that were skipped whole."""
     groups: defaultdict[Hashable, list[Verdict]] = defaultdict(list)
+    named = {verdict.attempt.schedd for verdict in scene.verdicts if verdict.is_rejection and verdict.attempt.job_id}
     for verdict in scene.verdicts:
-        if verdict.is_rejection and not verdict.attempt.job_id:
+        if (
+            verdict.is_rejection
+            and not verdict.attempt.job_id
+            and not (verdict.variant == "counted" and verdict.attempt.schedd in named)
+        ):
             groups[verdict.cause, verdict.attempt.schedd, _subject(verdict)].append(verdict)
     for verdicts in groups.values():
         last = verdicts[-1]
@@ -271,7 +301,7 @@ def _unnamed(scene: Scene) -> Iterator[Finding]:
         )
         span = scene.span(verdicts[0].time, last.time)
         finding.story = [
-            f"{counted(len(verdicts), 'time')}, {span}. These lines name no job.",
+            f"{times(len(verdicts)).capitalize()}, {span}. These lines name no job.",
             sentence(last.detail or ""),
         ]
         counted_only = last.variant == "counted"

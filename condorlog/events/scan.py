@@ -42,8 +42,8 @@ def scan(text: bytes) -> tuple[Messages, list[Shape]]:
         logged = _times(text, starts, local_ids[heads], shapes)
         blocks.append((starts, (lines[heads] + first_line).astype(np.int32), ids[heads], logged))
         first_line += len(line_starts)
-    starts, lines, ids, logged = map(np.concatenate, zip(*blocks, strict=True))
-    messages = Messages(starts, np.append(starts, len(text))[1:], lines, ids, _fill_gaps(logged))
+    starts, all_lines, ids, logged = map(np.concatenate, zip(*blocks, strict=True))
+    messages = Messages(starts, np.append(starts, len(text))[1:], all_lines, ids, _fill_gaps(logged))
     return messages.select(messages.logged != INVALID) if (logged == INVALID).all() else messages, list(numbers)
 
 

@@ -5,6 +5,7 @@ from itertools import combinations
 
 from condorlog.align import Stream
 from condorlog.diagnose import Scene
+from condorlog.diagnose.ads import lacks_evaluator
 from condorlog.identifiers import short_host
 from condorlog.times import MINUTE
 from condorlog.words import counted
@@ -15,7 +16,7 @@ _MOST = 5
 
 def caveats(scene: Scene) -> list[str]:
     found = []
-    for source in (_damage, _not_understood, _apart):
+    for source in (_damage, _not_understood, _apart, _no_evaluator):
         texts = list(source(scene))
         found += texts[:_MOST]
         if len(texts) > _MOST:
@@ -27,10 +28,21 @@ def _damage(scene: Scene) -> Iterator[str]:
     return (f"{file.name}: {'; '.join(file.notes)}." for file in scene.aligned.files if file.damaged)
 
 
+def _no_evaluator(scene: Scene) -> Iterator[str]:
+    if lacks_evaluator(scene.aligned):
+        yield (
+            "The slots' ads were not evaluated: that needs HTCondor's own evaluator. Get it with `pip install "
+            "htcondor`."
+        )
+
+
 def _not_understood(scene: Scene) -> Iterator[str]:
     for log in scene.aligned.logs:
         if log.daemon in MAIN_LOGS and len(log) >= 10 and log.n_recognised < len(log) / 2:
-            yield f"{log.file}: only {log.n_recognised:,} of {len(log):,} messages were recognised, so failures in it may be missed. `condorlog coverage` shows the rest."
+            yield (
+                f"{log.file}: only {log.n_recognised:,} of {len(log):,} messages were recognised, so failures in it "
+                "may be missed. `condorlog coverage` shows the rest."
+            )
 
 
 def _apart(scene: Scene) -> Iterator[str]:
@@ -40,9 +52,12 @@ def _apart(scene: Scene) -> Iterator[str]:
         if stream.daemon in (*MAIN_LOGS, "shadow"):
             spans.setdefault(stream.daemon, []).append(stream)
     for ours, theirs in combinations(spans.values(), 2):
-        slack = MINUTE if all(stream.is_whole for stream in (*ours, *theirs)) else MINUTE // 6
+        slack = 15 * MINUTE if all(stream.is_whole for stream in (*ours, *theirs)) else MINUTE // 6
         if not any(a.start - slack <= b.end and b.start - slack <= a.end for a in ours for b in theirs):
-            yield f"{_described(scene, ours)} and {_described(scene, theirs)} do not overlap in time, so nothing is joined between them. If the clocks differ, give --offset."
+            yield (
+                f"{_described(scene, ours)} and {_described(scene, theirs)} do not overlap in time, so nothing is "
+                "joined between them. If the clocks differ, give --offset."
+            )
 
 
 def _described(scene: Scene, streams: list[Stream]) -> str:

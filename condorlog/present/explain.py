@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from condorlog.causes import Severity
 from condorlog.diagnose import Diagnosis, Job, Scene, Step
-from condorlog.diagnose.advice import advise, for_job
+from condorlog.diagnose.advice import advise
+from condorlog.diagnose.commands import for_job
 from condorlog.diagnose.finding import OWNER
 from condorlog.diagnose.missing import fetch
 from condorlog.diagnose.summaries import job_predicate
@@ -67,6 +68,8 @@ def _standing(scene: Scene, job: Job) -> str:
 def _steps(scene: Scene, job: Job) -> list[Step]:
     if not job.is_stuck:
         return []
+    if job.finding and job.cause == "starter_failed" and job.finding.machine:
+        return job.finding.steps
     if job.deciding and job.deciding.is_failure and not job.deciding.crash and job.cause == job.deciding.cause:
         return advise(scene, job.deciding)
     if job.finding and len(job.finding.jobs) > 1:  # its commands name another of its jobs
@@ -96,7 +99,8 @@ def _add_cluster(page: Page, jobs: list[Job]) -> list[Job]:
     """Gives one job to tell of for each way in which the cluster's jobs fared, the stuck ones first."""
     fates = Counter((job.state, job.cause) for job in jobs)
     page.add(
-        f"Cluster {jobs[0].job_id.partition('.')[0]} has {counted(len(jobs), 'job')} in these logs: {_fates(fates)}. One of each follows.",
+        f"Cluster {jobs[0].job_id.partition('.')[0]} has {counted(len(jobs), 'job')} in these logs: "
+        f"{_fates(fates)}. One of each follows.",
         "bold",
     )
     examples = {(job.state, job.cause): job for job in reversed(jobs)}
@@ -168,11 +172,13 @@ def _add_machine(page: Page, whole: Diagnosis, selection: Selection) -> None:
         failed = Counter(verdict.cause for verdict in tries if verdict.is_failure)
         how = f" ({', '.join(f'{n:,} {cause}' for cause, n in failed.most_common())})" if failed else ""
         page.add(
-            f"{listed(machines)}: {counted(len(tries), 'try', 'tries')}, {sum(verdict.ran for verdict in tries):,} ran, {failed.total():,} failed{how}.",
+            f"{listed(machines)}: {counted(len(tries), 'try', 'tries')}, "
+            f"{sum(verdict.ran for verdict in tries):,} ran, {failed.total():,} failed{how}.",
             "bold",
         )
         page.add(
-            f"Tried {scene.span(tries[0].attempt.time, tries[-1].attempt.time)}, for {counted(len(scene.jobs_of(tries)), 'job')}."
+            f"Tried {scene.span(tries[0].attempt.time, tries[-1].attempt.time)}, for "
+            f"{counted(len(scene.jobs_of(tries)), 'job')}."
         )
     else:
         page.add(f"{listed(machines)}: no job was matched to it or tried there in these logs.", "bold")

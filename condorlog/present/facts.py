@@ -1,6 +1,5 @@
 """The few facts that head every summary: the verdict, what was read, and the flow from requests to runs."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from condorlog.causes import Severity
@@ -49,7 +48,7 @@ def flow_of(diagnosis: Diagnosis) -> Flow:
 
 
 def stuck_jobs(diagnosis: Diagnosis) -> list[Job]:
-    stuck = [job for job in diagnosis.jobs if job.is_stuck and not job.has_gone_quiet]
+    stuck = [job for job in diagnosis.jobs if job.is_blocked]
     return sorted(stuck, key=lambda job: job.finding.number if job.finding else len(diagnosis.scene.verdicts))
 
 
@@ -61,39 +60,49 @@ def is_blocked(job: Job) -> bool:
 def verdict_line(diagnosis: Diagnosis) -> str:
     stuck = stuck_jobs(diagnosis)
     n_blocked = sum(map(is_blocked, stuck))
-    n_untold = sum(job.cause == "unknown" and not is_blocked(job) for job in stuck)
+    n_untold = sum(not is_blocked(job) and (job.stage != "match" or job.cause == "unknown") for job in stuck)
     n_waiting = len(stuck) - n_blocked - n_untold
-    n_ran = sum(job.cause == "ok" for job in diagnosis.jobs)
-    severities = Counter(finding.severity for finding in diagnosis.findings)
-    errors = [finding for finding in diagnosis.findings if finding.severity is Severity.error]
-    jobless = [finding for finding in errors if not any(job.finding is finding for job in finding.jobs)]
+    n_removed = sum(job.state == "removed" for job in diagnosis.jobs)
+    n_ran = sum(job.cause == "ok" and job.state != "removed" for job in diagnosis.jobs)
 
-    sentences = []
-    if n_blocked:
-        sentences.append(f"{counted(n_blocked, 'job')} {agreeing(n_blocked, 'is', 'are')} stuck.")
-    if jobless:
-        others = f" There {agreeing(len(jobless) - 1, 'is', 'are')} {counted(len(jobless) - 1, 'more such fault')}."
-        sentences.append(f"{jobless[0].summary}.{others if len(jobless) > 1 else ''}")
-    if not sentences and severities[Severity.warning]:
-        sentences.append(
-            f"{counted(severities[Severity.warning], 'thing')} went wrong, and nothing shows that it still does."
-        )
+    sentences = [f"{_jobs_are(n_blocked)} stuck."] if n_blocked else []
+    sentences += _faults(diagnosis, besides_stuck_jobs=bool(n_blocked))
     if not sentences and not n_untold:
-        sentences.append(
-            "No fault shows in these logs."
-            if diagnosis.verdicts or diagnosis.jobs
-            else "These logs show no job being placed, and no fault."
-        )
+        placed = diagnosis.verdicts or diagnosis.jobs
+        sentences.append("No fault shows." if placed else "These logs show no job being placed, and no fault.")
     if n_waiting:
-        sentences.append(f"{counted(n_waiting, 'job')} {agreeing(n_waiting, 'is', 'are')} waiting for a match.")
+        sentences.append(f"{_jobs_are(n_waiting)} waiting for a match.")
     if n_untold:
         sentences.append(f"For {counted(n_untold, 'job')}, these logs cannot tell.")
+    if n_removed:
+        sentences.append(f"{counted(n_removed, 'job')} {agreeing(n_removed, 'was', 'were')} removed.")
     if n_ran:
         everyone = n_ran == len(diagnosis.jobs)
         sentences.append(
             f"{'All ' if everyone and n_ran > 2 else ''}{counted(n_ran, 'job' if everyone else 'other job')} ran."
         )
     return " ".join(sentences)
+
+
+def _jobs_are(n: int) -> str:
+    return f"{counted(n, 'job')} {agreeing(n, 'is', 'are')}"
+
+
+def _faults(diagnosis: Diagnosis, besides_stuck_jobs: bool) -> list[str]:
+    """The worst fault that no stuck job stands for, and how many more there are."""
+    faults = [finding for finding in diagnosis.findings if finding.severity is Severity.error]
+    faults = [
+        finding for finding in faults if not any(job.finding is finding and job.is_blocked for job in finding.jobs)
+    ]
+    if not faults and not besides_stuck_jobs:
+        faults = [finding for finding in diagnosis.findings if finding.severity is Severity.warning]
+    if not faults:
+        return []
+    more = f" There {agreeing(len(faults) - 1, 'is', 'are')} {counted(len(faults) - 1, 'more fault')}." * (
+        len(faults) > 1
+    )
+    over = faults[0].severity is Severity.warning and any(job.cause == "ok" for job in diagnosis.jobs)
+    return [f"{'Nothing is stuck now. Earlier: ' if over else ''}{faults[0].summary}.{more}"]
 
 
 def versions(scene: Scene) -> list[str]:
@@ -118,7 +127,8 @@ def what_was_read(scene: Scene) -> list[str]:
         parts.append(f"HTCondor {listed(found, 3)}")
     if scene.start is not None and scene.end is not None:
         form = "%H:%M:%S" if scene.start // DAY == scene.end // DAY else "%Y-%m-%d %H:%M:%S"
-        parts.append(f"{to_datetime(scene.start):%Y-%m-%d %H:%M:%S} to {to_datetime(scene.end):{form}}")
+        until = f" to {to_datetime(scene.end):{form}}" if scene.end > scene.start else ""
+        parts.append(f"{to_datetime(scene.start):%Y-%m-%d %H:%M:%S}{until}")
     if scene.correlated.cycles:
         parts.append(counted(len(scene.correlated.cycles), "cycle"))
     parts += dict.fromkeys(content.removeprefix("read as ") for file in files for content in file.other_content)
@@ -126,7 +136,7 @@ def what_was_read(scene: Scene) -> list[str]:
     if streams and (
         lacking := [name for daemon, name in MAIN_LOGS.items() if all(stream.daemon != daemon for stream in streams)]
     ):
-        sentences.append(f"No {' or '.join(lacking)}.")
+        sentences.append(f"No {listed(lacking, last='or')}.")
     return sentences
 
 
@@ -153,10 +163,16 @@ def _clocks(scene: Scene) -> list[str]:
         for clock in clocks.all
         if clock.offset or clock.steps
     ]
-    unknown = list(dict.fromkeys(short_host(clock.host) for clock in clocks.all if clock.offset is None and clock.host))
+    unknown = list(
+        dict.fromkeys(
+            short_host(clock.host)
+            for clock in clocks.all
+            if clock.offset is None and clock.host and clock.streams[0].is_whole
+        )
+    )
     reference = name(clocks.all[0].host, clocks.all[0].streams[0].daemon)
     sentences = [f"Times are on the clock of {reference}; corrected for {listed(moved, 8)}."] if moved else []
-    if not moved and len(clocks.all) - len(unknown) > 1:
+    if not moved and sum(clock.offset is not None for clock in clocks.all) > 1:
         sentences.append("Clocks agree" + (" where they can be compared." if unknown else "."))
     elif unknown:
         sentences.append(f"No shared event shows the {agreeing(len(unknown), 'clock', 'clocks')} of {listed(unknown)}.")

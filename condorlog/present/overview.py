@@ -4,7 +4,7 @@ from collections import Counter
 
 from condorlog.causes import CAUSES
 from condorlog.diagnose import Diagnosis, Finding, Job, Scene, Step
-from condorlog.diagnose.finding import command
+from condorlog.diagnose.commands import command
 from condorlog.identifiers import short_host, user
 from condorlog.present.facts import flow_of, is_blocked, stuck_jobs, verdict_line, what_was_read
 from condorlog.present.page import SEVERITY_STYLES, Page, Span
@@ -24,16 +24,27 @@ def overview(whole: Diagnosis, selection: Selection, paths: list[str] | None = N
     page.add(" ".join(what_was_read(diagnosis.scene)), lead=[Span("Read   ", "bold")])
     _add_flow(page, diagnosis)
 
-    shown = diagnosis.findings if everything else diagnosis.findings[:_MOST_FINDINGS]
+    shown = diagnosis.findings if everything else _one_screen(diagnosis.findings)
     for finding in shown:
         add_finding(page, diagnosis.scene, finding, paths)
-    if rest := diagnosis.findings[len(shown) :]:
+    if rest := [finding for finding in diagnosis.findings if not everything and finding not in shown]:
         page.gap()
         causes = ", ".join(f"{n:,} {cause}" for cause, n in Counter(finding.cause for finding in rest).most_common())
         page.add(f"{counted(len(rest), 'more finding')} ({causes}). --all lists them.")
     _add_stuck(page, diagnosis, everything)
     _add_closing(page, diagnosis)
     return page
+
+
+def _one_screen(findings: list[Finding]) -> list[Finding]:
+    """The worst, but so that twenty machines with one fault do not hide another fault."""
+    seen: Counter[str] = Counter()
+    shown = []
+    for finding in findings:
+        seen[finding.cause] += 1
+        if seen[finding.cause] <= 2 or len(findings) <= _MOST_FINDINGS:
+            shown.append(finding)
+    return shown[:_MOST_FINDINGS]
 
 
 def _add_flow(page: Page, diagnosis: Diagnosis) -> None:
@@ -61,14 +72,14 @@ def add_finding(page: Page, scene: Scene, finding: Finding, paths: list[str] | N
     page.quotes(finding.quotes[:3], indent=5)
     steps = finding.steps[:2]
     stuck = [job for job in finding.jobs if job.finding is finding and job.verdicts]
-    if paths is not None and stuck and len(finding.steps) > len(steps):
-        schedd = ("--schedd", stuck[0].schedd) if stuck[0].schedd and len(scene.of_schedd) > 1 else ()
+    if paths is not None and stuck and (len(finding.steps) > len(steps) or finding.number == 1):
+        schedd = ("--schedd", stuck[0].schedd) if stuck[0].schedd and len(scene.of_schedd.keys() - {None}) > 1 else ()
         steps = [
             *steps,
             Step("The whole story:", (command("condorlog", "explain", *paths, "--job", stuck[0].job_id, *schedd),)),
         ]
     for number, step in enumerate(steps):
-        page.step(step, ["   ", Span("Then: " if number else "Next: ", "bold")])
+        page.step(step, ["   ", Span(" " * 6 if number else "Next: ", "bold")])
 
 
 def tally(job: Job) -> str:
@@ -80,10 +91,10 @@ def tally(job: Job) -> str:
 
 
 def _add_stuck(page: Page, diagnosis: Diagnosis, everything: bool) -> None:
-    stuck = [job for job in stuck_jobs(diagnosis) if job.verdicts]
+    stuck = [job for job in stuck_jobs(diagnosis) if job.verdicts and job.cause != "unknown"]
     if not stuck:
         return
-    page.heading("Stuck when the logs end" if any(map(is_blocked, stuck)) else "Not running when the logs end")
+    page.heading("Stuck when the logs end" if any(map(is_blocked, stuck)) else "Waiting when the logs end")
     rows = []
     for job in stuck if everything else stuck[:_MOST_JOBS]:
         machine = job.deciding.attempt.machine if job.deciding and job.finding and job.finding.machine else None
@@ -113,5 +124,6 @@ def _add_closing(page: Page, diagnosis: Diagnosis) -> None:
     if ordinary:
         page.gap()
         page.add(
-            f"{counted(ordinary, 'rejection')} {agreeing(ordinary, 'was', 'were')} ordinary waiting: {agreeing(ordinary, 'that job', 'those jobs')} ran."
+            f"{counted(ordinary, 'rejection')} {agreeing(ordinary, 'was', 'were')} ordinary waiting: "
+            f"{agreeing(ordinary, 'that job', 'those jobs')} ran."
         )

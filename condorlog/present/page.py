@@ -10,6 +10,7 @@ from condorlog.diagnose import Quote, Step
 from condorlog.identifiers import short_host
 
 WIDTH = 100
+_LONGEST_SOURCE = 32
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _ADDRESS_TAIL = re.compile(r"(<[^<>?\s]{1,60})\?[^<>\s]*>")
 _COLOURS = {
@@ -87,6 +88,10 @@ class Page:
     def quotes(self, quotes: Sequence[Quote], indent: int) -> None:
         width = max((len(source_of(quote)) for quote in quotes), default=0)
         for quote in quotes:
+            if width > _LONGEST_SOURCE:
+                self.add(source_of(quote), "dim", lead=[" " * indent], most_lines=None)
+                self.add(shortened(quote.text), lead=[" " * (indent + 2)], most_lines=3)
+                continue
             self.add(
                 shortened(quote.text), lead=[" " * indent, Span(source_of(quote).ljust(width + 2), "dim")], most_lines=3
             )

@@ -1,9 +1,8 @@
 """The "Why" of a job's page: the specific reason, with the lines that show it."""
 
 from condorlog.diagnose import Job, Verdict
-from condorlog.diagnose.advice import COLLECTOR_ATTRIBUTES
 from condorlog.diagnose.analyses import false_conditions, quotes_from
-from condorlog.diagnose.refusal import Refusal, refusal_of
+from condorlog.diagnose.refusal import COLLECTOR_ATTRIBUTES, Refusal, refusal_of
 from condorlog.diagnose.verdict import Quote
 from condorlog.identifiers import short_host
 from condorlog.present.page import Page, Span, source_of
@@ -18,16 +17,16 @@ def add_reasons(page: Page, job: Job) -> None:
         return
     page.heading("Why" if job.cause != "ok" else "Evidence")
     if verdict and verdict.is_failure:
-        _add_failure(page, _first_like(job, verdict))
-    elif job.finding:
-        page.add(" ".join(job.finding.story), lead=_INDENT)
-        page.quotes(
-            [quote for quote in (verdict.quotes if verdict else job.finding.quotes) if quote not in job.quotes],
-            indent=4,
-        )
-    elif verdict and job.cause != "ok":
-        page.add(sentence(verdict.detail or job.cause), lead=_INDENT)
-    page.quotes(job.quotes, indent=4)
+        _add_failure(page, _first_like(job, verdict), job.quotes)
+    else:
+        story = job.finding.story if job.finding else [sentence(job.detail)] if job.detail else []
+        page.add(" ".join(text for text in story if text not in job.remarks), lead=_INDENT)
+        quotes = [
+            *(verdict.quotes if verdict else []),
+            *job.quotes,
+            *(job.finding.quotes if job.finding and len(job.finding.jobs) == 1 else []),
+        ]
+        page.quotes(list({quote[:2]: quote for quote in quotes}.values()), indent=4)
     if verdict and job.analysis:
         _add_analysis(page, job)
     for line in job.remarks:
@@ -43,7 +42,7 @@ def _first_like(job: Job, last: Verdict) -> Verdict:
     return last if last.cause == "job_held" else next(one for one in job.verdicts if traits(one) == traits(last))
 
 
-def _add_failure(page: Page, verdict: Verdict) -> None:
+def _add_failure(page: Page, verdict: Verdict, more: list[Quote]) -> None:
     attempt = verdict.attempt
     refusal = (
         refusal_of(attempt.by_startd, attempt.by_shadow)
@@ -54,14 +53,15 @@ def _add_failure(page: Page, verdict: Verdict) -> None:
         _add_clauses(page, verdict, refusal)
     else:
         page.add(sentence(verdict.detail or "these logs do not give the reason"), lead=_INDENT)
-        page.quotes(verdict.quotes, indent=4)
+        page.quotes([*verdict.quotes, *more], indent=4)
     if verdict.variant == "split":
         page.add(
             "The line blames size, but the startd writes it for any refusal by a partitionable slot.", lead=_INDENT
         )
     if gone := attempt.by_startd.first("claim_already_gone"):
         page.add(
-            f'The later "can\'t find resource" ({source_of(Quote.of(gone))}) is only a consequence: the schedd released a claim that was already gone.',
+            f'The later "can\'t find resource" ({source_of(Quote.of(gone))}) is only a consequence: the schedd '
+            "released a claim that was already gone.",
             lead=_INDENT,
         )
     if verdict.cause not in ("evicted", "connection_lost") and (evicted := attempt.by_shadow.first("being_evicted")):
@@ -115,7 +115,9 @@ def _add_clauses(page: Page, verdict: Verdict, refusal: Refusal) -> None:
         (name for name in COLLECTOR_ATTRIBUTES if any(name in clause.text for clause in refusal.clauses)), None
     ):
         page.add(
-            f"The negotiator likely keeps matching it because the collector adds {stray}: START is true in the collector's copy of the slot, and false on the machine. condor_q -better-analyze reads that copy too, so it will probably show a match.",
+            f"The negotiator likely keeps matching it because the collector adds {stray}: START is true in the "
+            "collector's copy of the slot, and false on the machine. condor_q -better-analyze reads that copy "
+            "too, so it will probably show a match.",
             lead=_INDENT,
         )
     split = verdict.attempt.by_startd.first("pslot_not_split")
@@ -129,7 +131,7 @@ def _add_clauses(page: Page, verdict: Verdict, refusal: Refusal) -> None:
         fits = not any("Request" in clause.text and "<=" in clause.text for clause in refusal.clauses)
         if fits:
             page.add(
-                f"Size is not the reason, although line {split.line} says so"
+                f"Size is not the reason, although {source_of(Quote.of(split))} says so"
                 + (f": the job asks for {' and '.join(sizes)} free." if sizes else "."),
                 lead=_INDENT,
             )

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
-from condorlog.correlate import Attempt, Phase
+from condorlog.correlate import Attempt
 from condorlog.diagnose import Quote, Scene, Verdict
 from condorlog.events import Event
 from condorlog.identifiers import short_host
 from condorlog.present.page import Page, Span, shortened, source_of
 from condorlog.times import SECOND
-from condorlog.words import counted, listed
+from condorlog.words import counted, listed, times
 
 _MOST_EPISODES = 5
 _MOST_LINES = 16
@@ -47,7 +47,7 @@ _TURN_OF_KIND = {
     "starter_lost": 8,
     "being_evicted": 9,
     "job_terminated": 9,
-    "transfer_error": 8,
+    "transfer_error": 6,
     "starter_not_located": 9,
     "locate_failed": 10,
     "shadow_exited": 11,
@@ -69,11 +69,12 @@ def add_story(
     page: Page, scene: Scene, verdicts: list[Verdict], last: Verdict | None = None, name_jobs: bool = False
 ) -> None:
     """`last` is the attempt that decides, and is never left out."""
+    waiting = [verdict for verdict in verdicts if verdict.is_rejection and last and not last.is_rejection]
     episodes: defaultdict[Hashable, list[Verdict]] = defaultdict(list)
-    for verdict in verdicts:
+    for verdict in (verdict for verdict in verdicts if not (waiting and verdict.is_rejection)):
         episodes[verdict.cause, verdict.attempt.machine, verdict.variant].append(verdict)
     ordered = sorted(episodes.values(), key=lambda alike: (last in alike, alike[0].attempt.time))
-    if not ordered:
+    if not verdicts:
         return
     page.heading("What happened")
     if left_out := ordered[:-_MOST_EPISODES]:
@@ -87,6 +88,16 @@ def add_story(
             page.gap()
         page.add(_title(scene, alike, name_jobs), "bold", lead=["  "])
         _add_lines(page, scene, alike[0])
+    if waiting:
+        page.gap()
+        latest = waiting[-1].quotes[-1]
+        span = scene.span(waiting[0].time, waiting[-1].time)
+        page.add(
+            f"It was also rejected {times(len(waiting))}, {span}, while it or a like job waited for a slot "
+            f"({source_of(latest)}).",
+            "dim",
+            lead=["  "],
+        )
 
 
 def _title(scene: Scene, alike: list[Verdict], name_jobs: bool) -> str:
@@ -94,12 +105,6 @@ def _title(scene: Scene, alike: list[Verdict], name_jobs: bool) -> str:
     title = "ran" if first.cause == "ok" else first.cause
     title += f", job {attempt.job_id}" if name_jobs and attempt.job_id else ""
     title += f" on {short_host(attempt.machine)}" if attempt.machine and not name_jobs else ""
-    if (
-        attempt.phase is Phase.REJECTION
-        and (job := scene.jobs.get((attempt.schedd, attempt.job_id or "")))
-        and alike[-1] not in job.rejections
-    ):
-        title += ", while it or a like job waited its turn"
     repeats = [scene.when(verdict.attempt.time) for verdict in alike[1:]]
     if len(repeats) > 3:
         return f"{title} ({len(repeats):,} more like it, until {repeats[-1]})"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -33,17 +34,16 @@ def event_table(diagnosis: Diagnosis, selection: Selection) -> pd.DataFrame:
     return _select(events, diagnosis, selection).reset_index(drop=True) if selection else events
 
 
+def own_fields(kind: str) -> dict[str, type]:
+    fields = {name: type_ for rule in RULES if rule.kind == kind for name, type_ in rule.field_types.items()}
+    return {name: type_ for name, type_ in fields.items() if name not in TABLES["events"].columns}
+
+
 def field_table(aligned: Aligned, kind: str) -> pd.DataFrame:
     if kind not in (kinds := {rule.kind for rule in RULES}):
         near = get_close_matches(kind, kinds, 3)
         raise InputError(f"{kind!r} is not a kind of message{'; the nearest are ' + ', '.join(near) if near else ''}.")
-    types = {
-        name: type_
-        for rule in RULES
-        if rule.kind == kind
-        for name, type_ in rule.field_types.items()
-        if name not in TABLES["events"].columns
-    }
+    types = own_fields(kind)
     pieces = []
     for stream in aligned.streams:
         for log in stream.logs:
@@ -131,9 +131,7 @@ def _select(events: pd.DataFrame, diagnosis: Diagnosis, selection: Selection) ->
         named &= where("job_id", subject.is_job)
     for column, wanted in (("schedd", subject.schedd), ("machine", subject.machine)):
         if wanted:
-            named &= where(column, lambda host: is_host(wanted, host)) | where(
-                "host", lambda host: is_host(wanted, host)
-            )  # noqa: B023
+            named &= where(column, partial(is_host, wanted)) | where("host", partial(is_host, wanted))
     selected = subject.apply(diagnosis)
     linked = [event.id for verdict in selected.verdicts for event in verdict.attempt.events]
     linked += [

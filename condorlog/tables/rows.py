@@ -1,8 +1,10 @@
 """The rows of every table but `events`, as plain values."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any
+
+import numpy as np
 
 from condorlog.correlate import Attempt, Phase
 from condorlog.diagnose import Diagnosis, Verdict
@@ -10,6 +12,7 @@ from condorlog.diagnose.summaries import job_summary
 from condorlog.events import Log
 from condorlog.identifiers import job_order
 from condorlog.selection import Selection, is_host
+from condorlog.tables.events import own_fields
 
 Row = dict[str, Any]
 
@@ -187,3 +190,24 @@ def files(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
                     )
                     or None,
                 }
+
+
+def kinds(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
+    counts: Counter[str] = Counter()
+    writers: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    examples: dict[str, str] = {}
+    for log in diagnosis.scene.aligned.logs:
+        _shapes, firsts, sizes = np.unique(log.messages.shape_ids, return_index=True, return_counts=True)
+        for event, size in zip(log.events_at(firsts), sizes.tolist(), strict=True):
+            if event.kind:
+                counts[event.kind] += size
+                writers[event.kind][log.daemon or "unknown"] = None
+                examples.setdefault(event.kind, event.headline)
+    for kind, n in counts.most_common():
+        yield {
+            "kind": kind,
+            "n_events": n,
+            "daemons": ", ".join(writers[kind]),
+            "fields": ", ".join(own_fields(kind)),
+            "example": examples[kind],
+        }

@@ -57,9 +57,19 @@ _ACTIVATION = [
     ),
     Rule(
         "activation_failed",
-        [optional(field("slot", r"\S+(?=: DCStartd)"), ":"), "DCStartd::activateClaim:", text("reason")],
+        [
+            optional(field("slot", r"\S+(?=: DCStartd)"), ":"),
+            "DCStartd::activateClaim:",
+            field("reason", r"(?!successfully).+"),
+        ],
         "23.9",
         f"{SLOT1}: DCStartd::activateClaim: Failed to send command ACTIVATE_CLAIM to the startd",
+    ),
+    Rule(
+        "activation_sent",
+        ["DCStartd::activateClaim: successfully sent command, reply is:", integer("reply")],
+        "7.9",
+        "DCStartd::activateClaim: successfully sent command, reply is: 1",
     ),
     Rule("shadow_setup_failed", "Prepare job hook has failed. Will shutdown job.", "23.9"),
     Rule(

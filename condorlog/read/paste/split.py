@@ -62,7 +62,25 @@ def split_paste(text: bytes) -> Paste | None:
             prose[row.number - 1] = row.indent + row.text
             between.append(row.text)
             index += 1
-    return None if _is_unchanged(text, excerpts) else Paste(excerpts, "\n".join(prose))
+    return (
+        None
+        if _is_unchanged(text, excerpts) or _has_only_odd_messages(text, excerpts, prose)
+        else Paste(excerpts, "\n".join(prose))
+    )
+
+
+def _has_only_odd_messages(text: bytes, excerpts: list[Excerpt], prose: list[str]) -> bool:
+    """Some messages go on in plain English; one is a haiku. People also leave labels, gaps or changed lines."""
+    lines, said = text.split(b"\n"), [number for number, line in enumerate(prose) if line.strip()]
+    kept = [(line, number) for one in excerpts for line, number in zip(one.text.split(b"\n"), one.lines, strict=False)]
+    return (
+        len(kept) >= 20 * len(said) > 0
+        and b"STARTING UP" in text
+        and not any(one.label for one in excerpts)
+        and all(number > 0 and prose[number].strip(" .[]-<>") not in ("", "snip") for number in said)
+        and all(line.rstrip() == lines[number - 1].rstrip() for line, number in kept)
+        and said[-1] + 1 < kept[-1][1]
+    )
 
 
 def _rows(text: bytes) -> list[Row]:

@@ -1,0 +1,28 @@
+"""The attempt that advice is for, with its hosts as a sentence would name them."""
+
+from condorlog.diagnose.commands import settings
+from condorlog.diagnose.finding import Step
+from condorlog.diagnose.missing import missing_for
+from condorlog.diagnose.scene import Scene
+from condorlog.diagnose.verdict import Verdict
+from condorlog.identifiers import short_host
+
+
+class Case:
+    def __init__(self, scene: Scene, verdict: Verdict) -> None:
+        self.scene, self.verdict, self.variant = scene, verdict, verdict.variant
+        self.attempt = verdict.attempt
+        self.machine, self.schedd, self.job = self.attempt.machine, self.attempt.schedd, self.attempt.job_id
+        self.there = short_host(self.machine) if self.machine else "the machine"
+        self.submit_host = short_host(self.schedd) if self.schedd else "the submit host"
+        self.central_manager = scene.central_manager
+
+    def missing(self) -> list[Step]:
+        return missing_for(self.scene, self.verdict)
+
+    def startd(self, text: str, *names: str) -> Step:
+        return Step(text, (settings("startd", self.machine, *names),))
+
+    def master(self, text: str, *names: str) -> Step:
+        """For a machine that may have been taken out of service: its master answers while its startd is off."""
+        return Step(text, (settings("master", self.machine, *names),))

@@ -11,6 +11,8 @@ from condorlog.identifiers import job_order, slot_id, user
 from condorlog.present.report.lanes import Lane, lane_of
 from condorlog.present.report.text import Numbering, displayable, milliseconds
 
+Outcome = tuple[str, str | None, str, int | None]
+
 _NO_JOB = (-1, -1)
 _FAILURE_TONES = 4
 
@@ -39,7 +41,7 @@ def attempt_columns(scene: Scene, verdicts: list[Verdict], lanes: Numbering[Lane
     """`scripts/model.js` reads this."""
     places: Numbering[tuple[int, str | None]] = Numbering()
     owners: Numbering[tuple[str | None, str | None]] = Numbering()
-    outcomes: Numbering[tuple[str, str | None, str, int | None]] = Numbering()
+    outcomes: Numbering[Outcome] = Numbering()
     verdicts = sorted(verdicts, key=lambda verdict: verdict.attempt.time)
     attempts = [verdict.attempt for verdict in verdicts]
     jobs = [job_order(attempt.job_id) if attempt.job_id else _NO_JOB for attempt in attempts]
@@ -51,14 +53,15 @@ def attempt_columns(scene: Scene, verdicts: list[Verdict], lanes: Numbering[Lane
         "length": [milliseconds(end_of(scene, verdict) - verdict.attempt.time) for verdict in verdicts],
         "place": [places[lanes[lane_of(attempt)], slot_id(attempt.slot)] for attempt in attempts],
         "owner": [owners[attempt.schedd, user(attempt.submitter)] for attempt in attempts],
-        "outcome": [
-            outcomes[verdict.cause, verdict.stage, verdict.confidence.name, verdict.finding and verdict.finding.number]
-            for verdict in verdicts
-        ],
+        "outcome": [outcomes[_outcome(verdict)] for verdict in verdicts],
         "places": [(lane, displayable(slot or "")) for lane, slot in places],
         "owners": [(displayable(schedd or ""), displayable(name or "")) for schedd, name in owners],
         "outcomes": list(outcomes),
     }
+
+
+def _outcome(verdict: Verdict) -> Outcome:
+    return verdict.cause, verdict.stage, verdict.confidence.name, verdict.finding.number if verdict.finding else None
 
 
 def _differences(values: list[int]) -> list[int]:

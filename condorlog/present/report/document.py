@@ -33,7 +33,8 @@ def report_html(diagnosis: Diagnosis, selection: Selection) -> str:
     diagnosis = selection.apply(diagnosis)
     linked = examples(diagnosis)
     timeline = timeline_of(diagnosis, selection, linked)
-    variables = summary_of(diagnosis, selection) | {"timeline": None, "sequences": None}
+    variables = summary_of(diagnosis, selection)
+    variables.update(timeline=None, sequences=None)
     if timeline:
         variables["left_out"] += timeline.left_out
         variables |= {"timeline": Markup(timeline.json), "opening": linked[0].number if linked else ""}
@@ -43,8 +44,8 @@ def report_html(diagnosis: Diagnosis, selection: Selection) -> str:
         variables["sequences"] = Markup(script_json(lines))
         if (n_told := len(lines["byAttempt"])) < len(timeline.verdicts):
             variables["left_out"].append(
-                f"Log lines are included for {n_told:,} of {counted(len(timeline.verdicts), 'attempt')}, with "
-                "examples of every listed finding. The others have their job, slot, times and cause only."
+                f"Log lines are included for {n_told:,} of {counted(len(timeline.verdicts), 'attempt')}, examples of "
+                "the findings first. The others have their job, slot, times and cause only."
             )
     return _template().render(variables)
 

@@ -10,7 +10,7 @@ class Handoff(NamedTuple):
 
 
 _CLAIM_REQUEST = Handoff("schedd", "startd", "request claim")
-_SHADOW_START = Handoff("schedd", "shadow", "start shadow")
+_FAILED_REQUEST = Handoff("schedd", "startd", "request fails")
 _STARTER_END = Handoff("starter", "startd", "starter ends")
 _SHADOW_END = Handoff("shadow", "schedd", "shadow ends")
 
@@ -22,13 +22,16 @@ HANDOFFS: dict[tuple[str | None, str | None], Handoff] = {
     ("negotiator", "schedd_silent"): Handoff("negotiator", "schedd", "no answer"),
     ("schedd", "job_rejected"): Handoff("negotiator", "schedd", "reject"),
     ("startd", "match_notice"): Handoff("negotiator", "startd", "notice of match"),
+    ("schedd", "claim_requested"): _CLAIM_REQUEST,
     ("startd", "claim_accepted"): _CLAIM_REQUEST,
     ("startd", "claim_refused"): _CLAIM_REQUEST,
     ("startd", "pslot_analysis"): _CLAIM_REQUEST,
-    ("schedd", "claim_not_sent"): Handoff("schedd", "startd", "request fails"),
+    ("schedd", "claim_not_sent"): _FAILED_REQUEST,
+    ("schedd", "startd_connect_failed"): _FAILED_REQUEST,
+    ("schedd", "claim_timed_out"): _FAILED_REQUEST,
     ("startd", "claim_established"): Handoff("startd", "schedd", "grant claim"),
     ("schedd", "claim_not_accepted"): Handoff("startd", "schedd", "refuse claim"),
-    ("schedd", "shadow_started"): _SHADOW_START,
+    ("schedd", "shadow_started"): Handoff("schedd", "shadow", "start shadow"),
     ("schedd", "shadow_reused"): Handoff("schedd", "shadow", "next job"),
     ("startd", "activation_requested"): Handoff("shadow", "startd", "activate"),
     ("startd", "activated"): Handoff("startd", "starter", "start starter"),

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import takewhile
 from typing import NamedTuple
 
 from condorlog.diagnose import Diagnosis
@@ -38,7 +39,14 @@ def hosts_and_files(diagnosis: Diagnosis) -> tuple[list[Reading], list[Reading]]
         if row["n_lines"]:
             by_host[row["host"] or "unnamed host"].append(row)
     hosts = [_reading(host, by_host[host], "") for host in sorted(by_host, key=_naturally)]
-    return hosts, [_reading(row["file"], [row], row["note"] or "") for row in files]
+    folder = _shared_folder([row["file"] for row in files])
+    return hosts, [_reading(row["file"].removeprefix(folder), [row], row["note"] or "") for row in files]
+
+
+def _shared_folder(names: list[str]) -> str:
+    """It says nothing of the files, and may name the account of whoever made the report."""
+    levels = zip(*(name.split("/")[:-1] for name in names), strict=False)
+    return "".join(f"{level[0]}/" for level in takewhile(lambda level: len(set(level)) == 1, levels))
 
 
 def _reading(name: str, files: list[rows.Row], note: str) -> Reading:

@@ -1,7 +1,7 @@
 """Chooses what to keep when not everything fits."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import TypeVar
 
@@ -12,8 +12,32 @@ from condorlog.present.report import limits
 T = TypeVar("T")
 
 
+def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups: defaultdict[Hashable, list[T]] = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return list(groups.values())
+
+
+def in_turns(items: Iterable[T], key: Callable[[T], Hashable]) -> list[T]:
+    """One of each kind, then a second of each, so that a list that is cut short still has every kind."""
+    return [item for turn in zip_longest(*grouped(items, key)) for item in turn if item is not None]
+
+
 def evenly(items: Sequence[T], most: int) -> Sequence[T]:
     return items if len(items) <= most else [items[at * len(items) // most] for at in range(most)]
+
+
+def kind_of(finding: Finding) -> Hashable:
+    return finding.severity, finding.cause
+
+
+def listed_findings(diagnosis: Diagnosis) -> list[Finding]:
+    return sorted(in_turns(diagnosis.findings, kind_of)[: limits.MOST_FINDINGS], key=lambda finding: finding.number)
+
+
+def listed_jobs(diagnosis: Diagnosis) -> list[Job]:
+    return in_turns(stuck_jobs(diagnosis), lambda job: job.cause)[: limits.MOST_STUCK_JOBS]
 
 
 def example_of_finding(finding: Finding) -> Verdict | None:
@@ -30,9 +54,9 @@ def example_of_job(job: Job) -> Verdict | None:
 def examples(diagnosis: Diagnosis) -> list[Verdict]:
     """The attempts that findings and stuck jobs link to, and one run that went well."""
     found = chain(
-        map(example_of_finding, diagnosis.findings[: limits.MOST_FINDINGS]),
+        map(example_of_finding, listed_findings(diagnosis)),
         [next((verdict for verdict in diagnosis.verdicts if verdict.cause == "ok"), None)],
-        map(example_of_job, stuck_jobs(diagnosis)[: limits.MOST_STUCK_JOBS]),
+        map(example_of_job, listed_jobs(diagnosis)),
     )
     return list(dict.fromkeys(filter(None, found)))
 
@@ -41,21 +65,14 @@ def thinned(verdicts: list[Verdict], most: int, always: Iterable[Verdict]) -> li
     """Gives each cause an equal share, so that a rare cause stays whole and only the commonest are thinned."""
     if len(verdicts) <= most:
         return verdicts
-    by_cause: defaultdict[str, list[Verdict]] = defaultdict(list)
-    for verdict in verdicts:
-        by_cause[verdict.cause].append(verdict)
+    by_cause = grouped(verdicts, lambda verdict: verdict.cause)
     kept, room = set(always), most
-    for done, alike in enumerate(sorted(by_cause.values(), key=len)):
+    for done, alike in enumerate(sorted(by_cause, key=len)):
         share = evenly(alike, room // (len(by_cause) - done))
         kept.update(share)
         room -= len(share)
     return [verdict for verdict in verdicts if verdict in kept]
 
 
-def most_telling_first(verdicts: list[Verdict], first: list[Verdict]) -> Iterator[Verdict]:
-    """After `first`, takes turns between the findings and causes, so that each has attempts from the start."""
-    groups: defaultdict[Hashable, list[Verdict]] = defaultdict(list)
-    for verdict in verdicts:
-        groups[verdict.finding, verdict.cause].append(verdict)
-    turns = filter(None, chain.from_iterable(zip_longest(*groups.values())))
-    return iter(dict.fromkeys(chain(first, turns)))
+def most_telling_first(verdicts: list[Verdict], first: list[Verdict]) -> list[Verdict]:
+    return list(dict.fromkeys(first + in_turns(verdicts, lambda verdict: (verdict.finding, verdict.cause))))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any, NamedTuple
 
-from condorlog.diagnose import Diagnosis, Job, Verdict
+from condorlog.diagnose import Diagnosis, Finding, Job, Verdict
 from condorlog.identifiers import short_host, user
 from condorlog.present.caveats import caveats
 from condorlog.present.facts import is_blocked, stuck_jobs, verdict_line, what_was_read
@@ -13,9 +13,29 @@ from condorlog.present.report import limits
 from condorlog.present.report.columns import tones
 from condorlog.present.report.flow import flow_steps
 from condorlog.present.report.reading import hosts_and_files
-from condorlog.present.report.sampling import example_of_finding, example_of_job
+from condorlog.present.report.sampling import (
+    example_of_finding,
+    example_of_job,
+    grouped,
+    kind_of,
+    listed_findings,
+    listed_jobs,
+)
 from condorlog.selection import Selection
 from condorlog.times import to_datetime
+from condorlog.words import listed
+
+_FEW_FINDINGS = 6
+
+
+class FindingGroup(NamedTuple):
+    first: Finding
+    alike: list[Finding]
+
+    @property
+    def other_hosts(self) -> str:
+        hosts = (finding.machine or finding.schedd for finding in self.alike)
+        return listed(dict.fromkeys(short_host(host) for host in hosts if host), 8)
 
 
 class StuckJob(NamedTuple):
@@ -44,17 +64,22 @@ def summary_of(diagnosis: Diagnosis, selection: Selection) -> dict[str, Any]:
         "filters": " ".join(_options(selection)),
         "read": " ".join(what_was_read(diagnosis.scene)),
         "caveats": caveats(diagnosis.scene),
-        "findings": [(finding, example_of_finding(finding)) for finding in diagnosis.findings[: limits.MOST_FINDINGS]],
-        "stuck": [_stuck_job(job) for job in stuck[: limits.MOST_STUCK_JOBS]],
+        "finding_groups": _finding_groups(listed_findings(diagnosis)),
+        "example_of": example_of_finding,
+        "stuck": [_stuck_job(job) for job in listed_jobs(diagnosis)],
         "any_blocked": any(map(is_blocked, stuck)),
         "flow": flow_steps(diagnosis),
         "tones": tones(diagnosis.verdicts),
         "hosts": hosts[: limits.MOST_HOSTS],
         "files": files[: limits.MOST_FILES],
-        "left_out": [
-            f"The first {most:,} of {n:,} {name} are listed." for name, (n, most) in tables.items() if n > most
-        ],
+        "left_out": [f"{most:,} of {n:,} {name} are listed." for name, (n, most) in tables.items() if n > most],
     }
+
+
+def _finding_groups(findings: list[Finding]) -> list[FindingGroup]:
+    """Twenty machines with one fault must not push a second fault off the screen."""
+    groups = grouped(findings, kind_of) if len(findings) > _FEW_FINDINGS else [[finding] for finding in findings]
+    return [FindingGroup(first, alike) for first, *alike in groups]
 
 
 def _stuck_job(job: Job) -> StuckJob:

@@ -5,9 +5,10 @@ const LOWEST_BAR = 4;
 const column = (left, right, value, most) => box(left, right, HEIGHT - Math.max((94 * value) / most, LOWEST_BAR), HEIGHT);
 const greatest = (values) => values.reduce((a, b) => Math.max(a, b), 0);
 
-function chartRow(label, shapes, describe, tally) {
-  const figures = html("span", { class: "tally" }, tally);
-  return html("div", { class: "row chart" }, html("span", { title: label }, label), track(shapes, { describe }), figures);
+/** Each row has a scale of its own, which `tallest` gives. */
+function chartRow(label, plot, total, tallest) {
+  const tally = html("span", { class: "tally" }, total, tallest && html("span", {}, `tallest bar: ${tallest}`));
+  return html("div", { class: "row chart" }, html("span", { title: label }, label), plot, tally);
 }
 
 function drawFailures() {
@@ -32,11 +33,9 @@ function failureRow(cause, alike) {
   );
   const describe = (time) =>
     `${numberOf(bins.get(binOf(time))?.length ?? 0)} ${cause.name}\n${spanOf(binOf(time), binOf(time) + step)}`;
-  const total = `${numberOf(alike.length)} ${cause.isFailure ? "failed" : cause.tone}`;
-  return chartRow(cause.name, [shape(cause.tone, columns)], describe, [
-    cause.isFailure ? html("b", {}, total) : total,
-    `, at most ${numberOf(most)} in ${durationOf(step)}`,
-  ]);
+  const total = html(cause.isFailure ? "b" : "span", {}, `${numberOf(alike.length)} ${cause.isFailure ? "failed" : cause.tone}`);
+  const plot = track([shape(cause.tone, columns)], { describe });
+  return chartRow(cause.name, plot, total, `${numberOf(most)} in ${durationOf(step)}`);
 }
 
 function drawCycles() {
@@ -46,29 +45,26 @@ function drawCycles() {
     return;
   }
   const lengths = shown.map((cycle) => cycle.length).filter((length) => length !== null).sort((a, b) => a - b);
-  const lengthTally = lengths.length
-    ? `median ${durationOf(lengths[lengths.length >> 1])}, longest ${durationOf(lengths.at(-1))}`
-    : "no end logged";
-  const countTally = (field) => {
-    const counts = shown.map((cycle) => cycle[field]);
-    return `${numberOf(counts.reduce((a, b) => a + b))} in all, at most ${numberOf(greatest(counts))} a cycle`;
-  };
+  const median = lengths.length ? `median ${durationOf(lengths[lengths.length >> 1])}` : "no end logged";
+  const sum = (field) => `${numberOf(shown.reduce((total, cycle) => total + cycle[field], 0))} in all`;
   refill(
     byId("cycle-chart"),
     axisRow(),
-    cycleRow("cycle length", "cycle", shown, "length", lengthTally),
-    cycleRow("matches", "ran", shown, "matched", countTally("matched")),
-    cycleRow("rejections", "rejected", shown, "rejected", countTally("rejected")),
+    cycleRow("cycle length", "cycle", shown, "length", median, durationOf),
+    cycleRow("matches", "ran", shown.filter((cycle) => cycle.matched), "matched", sum("matched"), numberOf),
+    cycleRow("rejections", "rejected", shown.filter((cycle) => cycle.rejected), "rejected", sum("rejected"), numberOf),
   );
 }
 
-function cycleRow(label, tone, shown, field, tally) {
-  const most = greatest(shown.map((cycle) => cycle[field])) || 1;
+function cycleRow(label, tone, shown, field, total, format) {
+  const tallestOf = (some) => greatest(some.map((cycle) => cycle[field]));
+  const most = tallestOf(shown);
   const width = Math.min(Math.max(WIDTH / shown.length / 4, 1), 5);
   // Of the cycles that fall on one spot, the tallest hides the others.
-  const spots = groupedBy(shown.filter((cycle) => cycle[field] || field === "length"), (cycle) => Math.round(xOf(cycle.start)));
-  const columns = [...spots].map(([x, here]) => column(x, x + width, greatest(here.map((cycle) => cycle[field])), most));
-  const nearest = (time) => shown.reduce((a, b) => (Math.abs(b.start - time) < Math.abs(a.start - time) ? b : a));
-  const negotiator = lanes.find((lane) => lane.daemon === "negotiator");
-  return chartRow(label, [hatching(negotiator), shape(tone, columns)], (time) => describeCycle(nearest(time)), tally);
+  const spots = groupedBy(shown, (cycle) => Math.round(xOf(cycle.start)));
+  const columns = [...spots].map(([x, here]) => column(x, x + width, tallestOf(here), most || 1));
+  const nearest = (time) => cycles.reduce((a, b) => (Math.abs(b.start - time) < Math.abs(a.start - time) ? b : a));
+  const lane = lanes.find(({ daemon }) => daemon === "negotiator");
+  const plot = track([shape(tone, columns)], { lane, describe: (time) => describeCycle(nearest(time)) });
+  return chartRow(label, plot, html("span", {}, total), most > 0 && format(most));
 }

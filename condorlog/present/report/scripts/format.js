@@ -18,6 +18,7 @@ function durationOf(length) {
   for (const [unit, name] of [[DAY, "days"], [HOUR, "h"], [MINUTE, "min"]]) {
     if (length >= 2 * unit) return `${Math.round(length / unit)} ${name}`;
   }
+  if (length === 0) return "under 1 s"; // most logs are stamped in whole seconds
   return `${Number((length / SECOND).toFixed(1))} s`;
 }
 

@@ -12,7 +12,6 @@ function laneRow(label, lane, tries, style = "") {
   const ownCycles = lane?.daemon === "negotiator" ? cycles.filter((cycle) => isInView(cycle.start)) : [];
   const cycleSpans = ownCycles.map(({ start, length }) => ({ start, end: start + (length ?? 0) }));
   const shapes = [
-    lane && hatching(lane),
     shape("down", outages.map((mark) => box(xOf(mark.time), xOf(endOfMark(mark)), 0, HEIGHT))),
     shape("cycle", bars(cycleSpans, 54, 96, 1)),
     // Failures come first among the causes, and are drawn last, on top.
@@ -32,13 +31,14 @@ function laneRow(label, lane, tries, style = "") {
     "div",
     { class: `row lane ${style} ${blackHole ? "black-hole" : ""}` },
     label,
-    track(shapes, { glyphs, describe, open }),
+    track(shapes, { lane, glyphs, describe, open }),
     tallyOf(lane, byCause, marks, ownCycles, blackHole),
   );
 }
 
 function outline(attempt) {
-  const [d] = bars([attempt], ...halfOf(attempt.outcome.cause));
+  const left = xOf(attempt.start);
+  const d = box(left - 2, Math.max(xOf(attempt.end) - 1, left + THINNEST) + 2, ...halfOf(attempt.outcome.cause));
   return svg("path", { class: "chosen", d, "vector-effect": "non-scaling-stroke" });
 }
 
@@ -47,7 +47,7 @@ const ranNothing = (byCause) => byCause.size > 0 && [...byCause.keys()].every((c
 function tallyOf(lane, byCause, marks, ownCycles, blackHole) {
   const count = (test) => [...byCause].reduce((sum, [cause, alike]) => sum + (test(cause) ? alike.length : 0), 0);
   const failures = [...byCause.keys()].filter((cause) => cause.isFailure);
-  const crashes = marks.filter((mark) => mark.kind === "crash").length;
+  const [crashes, restarts] = ["crash", "restart"].map((kind) => marks.filter((mark) => mark.kind === kind).length);
   const some = (n, words) => n > 0 && `${numberOf(n)} ${words}`;
   const bad = [
     some(crashes, crashes === 1 ? "crash" : "crashes"),
@@ -59,6 +59,7 @@ function tallyOf(lane, byCause, marks, ownCycles, blackHole) {
     some(count((cause) => cause.tone === "rejected"), "rejected"),
     some(count((cause) => cause.name === "unknown"), "unknown"),
     ownCycles.length > 0 && counted(ownCycles.length, "cycle"),
+    restarts > 0 && counted(restarts, "restart"),
     lane?.covered.length === 0 && `no ${lane.log}`,
   ].filter(Boolean);
   const whole = [...bad, ...rest].join(", ");

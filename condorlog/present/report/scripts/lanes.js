@@ -14,6 +14,7 @@ function drawLanes() {
   const crowded = machines.length > MACHINES_AT_FIRST;
   if (crowded) sortWorstFirst(machines, triesOn);
   const rest = machines.slice(mostMachines);
+  const hasFailures = (lane) => triesOn(lane).some((attempt) => attempt.outcome.cause.isFailure);
 
   byId("lanes").classList.toggle("crowded", crowded);
   refill(
@@ -23,7 +24,8 @@ function drawLanes() {
       laneRow(html("span", { title: lane.name }, `${lane.daemon} ${lane.label}`), lane, triesOn(lane)),
     ),
     machines.slice(0, mostMachines).flatMap((lane) => machineRows(lane, triesOn(lane))),
-    rest.length > 0 && restRow(new Set(rest)),
+    restRow("failing", rest.filter(hasFailures)),
+    restRow("other", rest.filter((lane) => !hasFailures(lane))),
     crowded && remark("The machines with crashes or the largest share of failures come first."),
   );
 }
@@ -52,11 +54,15 @@ function machineRows(lane, tries) {
   return [row, ...slots.map(([slot, onSlot]) => laneRow(html("span", {}, slot || "unnamed slot"), unmarked, onSlot, "slot"))];
 }
 
-function restRow(rest) {
+/** One lane for machines that have none of their own. */
+function restRow(kind, machines) {
+  if (!machines.length) return null;
+  const rest = new Set(machines);
   const showMore = () => {
     mostMachines += MACHINES_AT_A_TIME;
     drawLanes();
   };
-  const label = html("button", { id: "more-machines", onclick: showMore }, counted(rest.size, "more machine"));
-  return laneRow(label, null, state.visible.filter((attempt) => rest.has(attempt.place.lane)));
+  const text = kind === "failing" ? `${numberOf(rest.size)} more with failures` : counted(rest.size, "other machine");
+  const label = html("button", { id: `${kind}-machines`, onclick: showMore }, text);
+  return laneRow(label, null, state.visible.filter((attempt) => rest.has(attempt.place.lane)), "merged");
 }

@@ -15,7 +15,9 @@ function followLink() {
     update({ ...NO_FILTERS, ...WHOLE, finding: Number(number) });
     goTo(byId("timeline"), byId("lanes"));
   } else if (kind === "finding") {
-    byId(`finding-${number}`)?.setAttribute("open", "");
+    const finding = byId(`finding-${number}`);
+    for (const fold of [finding, finding?.closest(".alike")]) fold?.setAttribute("open", "");
+    finding?.scrollIntoView();
   }
 }
 

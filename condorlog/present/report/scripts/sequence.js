@@ -1,8 +1,8 @@
 // One attempt as a sequence diagram, from what sequences.py wrote.
 
 const DAEMONS = ["negotiator", "schedd", "startd", "shadow", "starter"];
-// An address's parameters and a message's further lines are shown only on request.
-const REST_OF_LINE = /((?<=<[^<>?\s]{1,60})\?[^<>\s]*(?=>)|\n[^]*)/;
+const ADDRESS_PARAMETERS = /((?<=<[^<>?\s]{1,60})\?[^<>\s]*(?=>))/;
+const DECIDING_LINES = 8;
 const sequences = JSON.parse(byId("sequence-data").textContent);
 
 const centreOf = (daemon) => (100 * (DAEMONS.indexOf(daemon) + 0.5)) / DAEMONS.length;
@@ -49,11 +49,20 @@ function stepRow(step, previous, speakers, outcome) {
     { class: "line" },
     outcome && html("b", {}, `${outcome.cause.isFailure ? "Failed" : "Decided"} here: ${outcome.cause.name}`),
     html("cite", {}, `${step.source}:${step.line}${logged} `),
-    step.text.split(REST_OF_LINE).map((piece, at) => (at % 2 ? html("span", { class: "rest" }, piece) : piece)),
+    messageOf(step.text, outcome ? DECIDING_LINES : 1),
   );
   const sameSecond = previous && momentOf(previous.time) === momentOf(step.time);
   const style = outcome ? `deciding ${outcome.cause.isFailure ? "failing" : ""}` : "";
   return html("div", { class: `step ${style}` }, html("time", {}, !sameSecond && clockOf(step.time)), lifelines, line);
+}
+
+/** An address's parameters and a message's further lines are shown only on request. */
+function messageOf(text, linesShown) {
+  const rest = (piece) => html("span", { class: "rest" }, piece);
+  const lines = text.split("\n");
+  const pieces = lines.slice(0, linesShown).join("\n").split(ADDRESS_PARAMETERS);
+  const further = lines.length > linesShown && rest(["", ...lines.slice(linesShown)].join("\n"));
+  return [...pieces.map((piece, at) => (at % 2 ? rest(piece) : piece)), further];
 }
 
 function arrow(sender, receiver, label) {

@@ -19,8 +19,11 @@ function bars(items, top, bottom, thinnest = THINNEST) {
   return merged.map(({ left, right }) => box(left, right, top, bottom));
 }
 
-/** `describe` and `open` are given the time under the pointer, and whether that is in the upper half. */
-function track(shapes, { glyphs = [], describe, open }) {
+/**
+ * Time that the log of `lane` does not cover is hatched.
+ * `describe` and `open` are given the time under the pointer, and whether that is in the upper half.
+ */
+function track(shapes, { lane, glyphs = [], describe, open }) {
   const grid = shape("grid", ticks().map((time) => box(xOf(time), xOf(time) + 0.7, 0, HEIGHT)));
   const at = (event) => {
     const { top, height } = event.currentTarget.getBoundingClientRect();
@@ -34,6 +37,7 @@ function track(shapes, { glyphs = [], describe, open }) {
       onpointerleave: hideTooltip,
       onclick: (event) => open?.(...at(event)),
     },
+    lane ? gapsOf(lane).map(hatching) : [],
     svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": true }, grid, shapes),
     glyphs,
   );
@@ -50,4 +54,6 @@ function gapsOf(lane) {
   return gaps;
 }
 
-const hatching = (lane) => shape("uncovered", gapsOf(lane).map((gap) => box(xOf(gap.start), xOf(gap.end), 0, HEIGHT)));
+function hatching({ start, end }) {
+  return html("i", { class: "uncovered", style: { left: percentOf(start), right: `calc(100% - ${percentOf(end)})` } });
+}

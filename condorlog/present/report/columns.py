@@ -51,6 +51,7 @@ def attempt_columns(scene: Scene, verdicts: list[Verdict], lanes: Numbering[Lane
         "clusterSteps": _differences([cluster for cluster, _ in jobs]),
         "proc": [proc for _, proc in jobs],
         "length": [milliseconds(end_of(scene, verdict) - verdict.attempt.time) for verdict in verdicts],
+        "failedAfter": [milliseconds(verdict.time - verdict.attempt.time) for verdict in verdicts],
         "place": [places[lanes[lane_of(attempt)], slot_id(attempt.slot)] for attempt in attempts],
         "owner": [owners[attempt.schedd, user(attempt.submitter)] for attempt in attempts],
         "outcome": [outcomes[_outcome(verdict)] for verdict in verdicts],

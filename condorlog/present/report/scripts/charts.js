@@ -12,11 +12,13 @@ function chartRow(label, plot, total, tallest) {
 }
 
 function drawFailures() {
-  const byCause = groupedBy(state.visible, (attempt) => attempt.outcome.cause);
-  const shown = [...causes.values()].filter((cause) => byCause.has(cause) && cause.name !== "ok");
+  // A run can be in view and fail hours later.
+  const failed = state.visible.filter((attempt) => attempt.outcome.cause.name !== "ok" && isInView(attempt.failedAt));
+  const byCause = groupedBy(failed, (attempt) => attempt.outcome.cause);
+  const shown = [...causes.values()].filter((cause) => byCause.has(cause));
   refill(
     byId("failure-chart"),
-    !shown.some((cause) => cause.isFailure) && remark("No attempt in view failed."),
+    !shown.some((cause) => cause.isFailure) && remark("No failure is in view."),
     shown.length > 0 && [axisRow(), ...shown.map((cause) => failureRow(cause, byCause.get(cause)))],
   );
 }
@@ -24,16 +26,15 @@ function drawFailures() {
 function failureRow(cause, alike) {
   const step = roundStep(100);
   const binOf = (time) => Math.floor(time / step) * step;
-  // A run that is cut short fails at its end, which may be hours after it began.
-  const timeOf = (attempt) => Math.min(attempt.outcome.stage === "execution" ? attempt.end : attempt.start, state.to);
-  const bins = groupedBy(alike, (attempt) => binOf(Math.max(timeOf(attempt), state.from)));
+  const bins = groupedBy(alike, (attempt) => binOf(attempt.failedAt));
   const most = greatest([...bins.values()].map((bin) => bin.length));
   const columns = [...bins].map(([time, bin]) =>
     column(xOf(time), Math.max(xOf(time + step) - 1, xOf(time) + 1), bin.length, most),
   );
   const describe = (time) =>
     `${numberOf(bins.get(binOf(time))?.length ?? 0)} ${cause.name}\n${spanOf(binOf(time), binOf(time) + step)}`;
-  const total = html(cause.isFailure ? "b" : "span", {}, `${numberOf(alike.length)} ${cause.isFailure ? "failed" : cause.tone}`);
+  const count = numberOf(alike.length);
+  const total = cause.isFailure ? html("b", {}, `${count} failed`) : html("span", {}, `${count} ${cause.tone}`);
   const plot = track([shape(cause.tone, columns)], { describe });
   return chartRow(cause.name, plot, total, `${numberOf(most)} in ${durationOf(step)}`);
 }

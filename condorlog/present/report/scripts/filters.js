@@ -13,7 +13,8 @@ function setUpFilters() {
     filled(byId(name), {}, sorted.map((value) => html("option", { value }, value)));
   }
   for (const name of FILTER_FIELDS) {
-    byId(name).addEventListener("input", ({ target }) => update({ [name]: name === "job" ? target.value.trim() : target.value }));
+    const field = byId(name);
+    field.addEventListener("input", () => update({ [name]: name === "job" ? field.value.trim() : field.value }));
   }
   byId("job").addEventListener("keydown", (event) => event.key === "Enter" && openJob());
   byId("clear").addEventListener("click", () => update(NO_FILTERS));

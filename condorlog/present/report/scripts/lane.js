@@ -64,7 +64,7 @@ function tallyOf(lane, byCause, marks, ownCycles, blackHole) {
   ].filter(Boolean);
   const whole = [...bad, ...rest].join(", ");
   const bold = bad.join(", ");
-  return html("span", { class: "tally", title: whole }, html("b", {}, bold), whole.slice(bold.length));
+  return html("span", { class: "tally" }, html("b", {}, bold), whole.slice(bold.length));
 }
 
 const reach = () => ((state.to - state.from) / WIDTH) * (THINNEST + 1);

@@ -51,7 +51,8 @@ function machineRows(lane, tries) {
   if (!isOpen) return [row];
   const slots = [...groupedBy(tries, (attempt) => attempt.place.slot)].sort(([a], [b]) => naturally(a, b));
   const unmarked = { ...lane, marks: [] };
-  return [row, ...slots.map(([slot, onSlot]) => laneRow(html("span", {}, slot || "unnamed slot"), unmarked, onSlot, "slot"))];
+  const slotRow = ([slot, onSlot]) => laneRow(html("span", {}, slot || "unnamed slot"), unmarked, onSlot, "slot");
+  return [row, ...slots.map(slotRow)];
 }
 
 /** One lane for machines that have none of their own. */
@@ -62,7 +63,7 @@ function restRow(kind, machines) {
     mostMachines += MACHINES_AT_A_TIME;
     drawLanes();
   };
-  const text = kind === "failing" ? `${numberOf(rest.size)} more with failures` : counted(rest.size, "other machine");
+  const text = kind === "failing" ? `${numberOf(rest.size)} more failing` : counted(rest.size, "other machine");
   const label = html("button", { id: `${kind}-machines`, onclick: showMore }, text);
   return laneRow(label, null, state.visible.filter((attempt) => rest.has(attempt.place.lane)), "merged");
 }

@@ -16,9 +16,10 @@ function drawList() {
     drawList();
   };
   const headings = ["Began", "Job", "Schedd", "User", "Slot", "Cause"].map((name) => html("th", {}, name));
+  const rows = ordered.slice(0, mostRows).map(listRow);
   refill(
     byId("attempt-list"),
-    html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, ordered.slice(0, mostRows).map(listRow))),
+    html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, rows)),
     ordered.length > mostRows &&
       html(
         "p",

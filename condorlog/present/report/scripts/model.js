@@ -23,6 +23,7 @@ function unpackAttempts(columns) {
     id: (id += idStep),
     start: (start += columns.startSteps[at]),
     end: start + columns.length[at],
+    failedAt: start + columns.failedAfter[at],
     cluster: (cluster += columns.clusterSteps[at]),
     proc: columns.proc[at],
     place: places[columns.place[at]],

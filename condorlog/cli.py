@@ -281,5 +281,8 @@ def main() -> None:
     except InputError as error:
         _tell(str(error))
         sys.exit(2)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains when it flushes at exit
+    except (BrokenPipeError, SystemExit) as ending:
+        # typer and rich turn a closed pipe into exit status 1, which here would mean that --fail-on was met.
+        if not isinstance(ending, BrokenPipeError) and not isinstance(ending.__context__, BrokenPipeError):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python complains when it flushes at exit

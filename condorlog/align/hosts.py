@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from condorlog.align.names import Names
 from condorlog.align.places import Place, place_of
-from condorlog.align.sightings import Comparison, Topic, index, sightings_in
+from condorlog.align.sightings import Comparison, Key, Topic, sightings_in
 from condorlog.events import Log
 from condorlog.identifiers import short_host
 
@@ -89,20 +89,32 @@ class _Witnesses:
 
     def __init__(self, logs: list[Log], names: Names) -> None:
         self._names = names
-        seen = [sighting for log in logs for sighting in sightings_in(log, names) if sighting.subject]
-        self._times = index(((sighting.subject, sighting.topic), sighting.time) for sighting in seen)
+        # Each witness is compared by itself, since their clocks are not yet aligned.
+        self._times: defaultdict[str, defaultdict[object, defaultdict[Key, list[int]]]] = defaultdict(
+            lambda: defaultdict(lambda: defaultdict(list))
+        )
         self._subjects: defaultdict[Topic, set[str]] = defaultdict(set)
-        for subject, topic in self._times:
-            self._subjects[topic].add(str(subject))
+        for log in logs:
+            witness = log.host or (place_of(log.file), ROLES.get(log.daemon or ""))
+            for subject, topic, time in sightings_in(log, names):
+                if subject:
+                    self._times[subject][witness][None, topic].append(time)
+                    self._subjects[topic].add(subject)
 
     def recognise(self, log: Log) -> str | None:
-        own = [sighting for sighting in sightings_in(log, self._names) if sighting.subject is None]
-        topics = {sighting.topic for sighting in own}
-        suspects = Counter(host for topic in topics for host in sorted(self._subjects.get(topic, ())))
+        own = [((None, topic), time) for subject, topic, time in sightings_in(log, self._names) if subject is None]
+        topics = {topic for (_, topic), _ in own}
+        suspects = Counter(host for topic in topics for host in self._subjects.get(topic, ()))
         scores = []
-        for host, _ in sorted(suspects.items(), key=lambda item: (-item[1], item[0]))[:20]:
-            ours = (((host, sighting.topic), sighting.time) for sighting in own)
-            if found := Comparison(ours, self._times).best(log.is_excerpt):
-                scores.append(((found.n_jobs, found.n_agreeing), host))
+        for host in sorted(suspects, key=lambda host: (-suspects[host], host))[:20]:
+            found = list(
+                filter(None, (Comparison(own, times).best(log.is_excerpt) for times in self._times[host].values()))
+            )
+            if found:
+                scores.append(((sum(one.n_jobs for one in found), sum(one.n_agreeing for one in found)), host))
         scores.sort(reverse=True)
-        return scores[0][1] if scores and (len(scores) == 1 or scores[0][0] > scores[1][0]) else None
+        if not scores or (len(scores) > 1 and scores[0][0] == scores[1][0]):
+            return None
+        # Claims and cycles alone could be any host's, if this log's jobs are known to have run on another.
+        its_jobs_are_known = any(topic.job and topic.what == "run" and topic in self._subjects for topic in topics)
+        return scores[0][1] if scores[0][0][0] or not its_jobs_are_known else None

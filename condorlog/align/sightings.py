@@ -1,6 +1,6 @@
 """Things that two hosts both saw. They tell how far two clocks differ, and whose a nameless log is."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -182,10 +182,3 @@ class Comparison:
         from_end_to_end = bool((np.abs(ends - [self._first, self._last]) <= _TOLERANCE).all())
         recurs_alike = from_end_to_end and found.n_agreeing >= max(4, 0.9 * len(self.times)) and not sparse
         return found.n_jobs >= 2 or (recurs_alike and abs(found.offset) < QUARTER_HOUR)
-
-
-def index(sightings: Iterable[tuple[Key, int]]) -> defaultdict[Key, list[int]]:
-    times: defaultdict[Key, list[int]] = defaultdict(list)
-    for key, time in sightings:
-        times[key].append(time)
-    return times

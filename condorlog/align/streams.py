@@ -86,7 +86,8 @@ def make_streams(logs: list[Log], names: Names) -> list[Stream]:
 
 
 def _span(log: Log) -> tuple[int, int]:
-    return int(log.messages.logged[0]), int(log.messages.logged[-1])
+    """Not the first and the last stamp: the clock can step back."""
+    return int(log.messages.logged.min()), int(log.messages.logged.max())
 
 
 def _chains(logs: list[Log]) -> list[list[Log]]:
@@ -98,7 +99,9 @@ def _chains(logs: list[Log]) -> list[list[Log]]:
             chains.append([log])
         elif len(log):
             chain.append(log)
-    return [sorted(chain, key=lambda log: (_span(log), not len(log.rows({"log_rotated"})))) for chain in chains]
+    return [
+        sorted(chain, key=lambda log: (log.messages.logged[0], not len(log.rows({"log_rotated"})))) for chain in chains
+    ]
 
 
 def _absorb(chain: list[Log], log: Log) -> bool:
@@ -107,7 +110,8 @@ def _absorb(chain: list[Log], log: Log) -> bool:
     repeated = np.zeros(len(log), bool)
     clashes = False
     for other in chain:
-        begin, end = max(first, _span(other)[0]), min(last, _span(other)[1])
+        begin, end = _span(other)
+        begin, end = max(first, begin), min(last, end)
         if begin > end or (begin == end and _is_rotation(log, other)):
             continue
         shared = _shared_rows(log, other)
@@ -123,7 +127,7 @@ def _absorb(chain: list[Log], log: Log) -> bool:
 
 def _is_rotation(log: Log, other: Log) -> bool:
     """One file takes over where the other ends, so equal lines on both sides of the cut are different events."""
-    older, newer = sorted((log, other), key=_span)
+    older, newer = sorted((log, other), key=lambda one: (one.messages.logged[0], not len(one.rows({"log_rotated"}))))
     return newer.event(0).kind == "log_continued" and older.event(len(older) - 1).kind == "log_rotated"
 
 

@@ -130,7 +130,7 @@ class NegotiatorFollower(Follower):
         if submitter or address:
             self._submitter, self._schedd = submitter, self.names.schedd(address)
 
-    @on(*NETWORK_DETAIL, "collector_unresolved", "concurrency_usage")
+    @on(*NETWORK_DETAIL, "collector_unresolved", "concurrency_usage", "share_left")
     def _detail(self, event: Event) -> None:
         self.remember(event)
 
@@ -147,7 +147,7 @@ class NegotiatorFollower(Follower):
 
     def _outage(self, event: Event) -> None:
         """The early fetch and the main pass fail alike, and make one account between them."""
-        events = [*self.recall(event), event]
+        events = [*self.recall(event, lambda detail: detail.kind != "share_left"), event]
         if known := self._outages.get((self._submitter, self._schedd)):
             known.events += events
         else:
@@ -174,7 +174,7 @@ class NegotiatorFollower(Follower):
     def _rejected(self, event: Event) -> None:
         account = self._answer(Phase.REJECTION, event)
         account.events += [
-            *self.recall(event, lambda detail: detail.kind == "concurrency_usage"),
+            *self.recall(event, lambda detail: detail.kind in ("concurrency_usage", "share_left")),
             *filter(None, [self._over_share]),
         ]
         self._groups.rejected(account)

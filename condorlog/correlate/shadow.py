@@ -15,6 +15,7 @@ _DETAIL = ("connect_failed", "denied_by_peer")
 _SAID_ONCE = (*_DETAIL, "locate_failed", "reconnect_try_failed", "transfer_completed", "run_delayed")
 _CONNECTION = ("starter_lost", "reconnecting", "reconnected", "reconnect_failed")
 _TROUBLE = (
+    "job_log_not_opened",
     "refusal_analysis",
     "shadow_setup_failed",
     "directory_missing",

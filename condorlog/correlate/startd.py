@@ -47,6 +47,7 @@ class StartdFollower(Follower):
         self._timed_out: dict[str | None, Account] = {}
         self._starter_exit: Event | None = None
         self._stopping: Event | None = None
+        self._latest: dict[str | None, Event] = {}
         self._command: Event | None = None
 
     def _slot(self, event: Event) -> _Slot:
@@ -77,7 +78,7 @@ class StartdFollower(Follower):
         request.submitter = request.submitter or event.get("submitter")
         return request
 
-    @on("pslot_analysis", "pslot_requirements_undefined")
+    @on("pslot_analysis", "pslot_requirements_undefined", "pslot_retrying")
     def _analysis(self, event: Event) -> None:
         self.remember(event)
 
@@ -122,6 +123,14 @@ class StartdFollower(Follower):
 
     # Commands that fail before they reach a slot
 
+    @on("work_fetched", "connect_failed")
+    def _background(self, event: Event) -> None:
+        self._latest[event.kind] = event
+
+    def _lately(self, kind: str, now: Event, within: int) -> list[Event]:
+        event = self._latest.get(kind)
+        return [event] if event and now.time - event.time <= within else []
+
     @on("command_received")
     def _command_received(self, event: Event) -> None:
         self._command = event
@@ -141,10 +150,13 @@ class StartdFollower(Follower):
     def _handshake_failed(self, event: Event) -> None:
         if event.kind == "peer_unauthenticated" or "#" in (event.get("session") or ""):
             self._stray(Phase.REQUEST, event, incidental=True)  # it names no command
+        for request in self._requests.values():
+            if request.events[-1].kind == "match_notice" and event.time - request.time <= MINUTE:
+                request.events.append(event)  # perhaps the claim that this slot waits for
 
     def _stray(self, phase: Phase, event: Event, incidental: bool) -> None:
         account = self._account(phase, event, incidental)
-        account.events.append(event)
+        account.events += [event, *self._lately("work_fetched", event, MINUTE)]
         account.schedd, account.claim_id, account.end = (
             self.names.submit_host(event.get("peer")),
             event.get("claim_id"),
@@ -244,7 +256,10 @@ class StartdFollower(Follower):
             account = slot.unused or _deserted(slot.last_run, event) or self._run(event)
             account = self._account(Phase.CLAIMED, event) if account is None else account
         if account is not None:
-            account.events.append(event)
+            account.events += [
+                *self._lately("connect_failed", event, 10 * MINUTE * (event.kind == "lease_expired")),
+                event,
+            ]
             account.incidental = False
 
     @on("claim_over", "slot_deleted")

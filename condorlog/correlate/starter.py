@@ -2,7 +2,7 @@
 
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import Account, Phase
-from condorlog.correlate.follower import Follower, on
+from condorlog.correlate.follower import SAME_BREATH, Follower, on
 from condorlog.events import Event
 from condorlog.identifiers import job_id
 
@@ -10,6 +10,15 @@ _SETUP = ("setup_problem", "setup_failed", "uid_domain_mismatch", "input_not_tra
 _LAUNCH = ("job_launching", "job_started", "job_file_problem", "program_missing", "exec_failed", "launch_failed")
 _STOP = ("job_exited", "starter_stopping", "vacate_reason", "starter_holding", "starter_removing", "starter_finished")
 _TROUBLE = ("memory_exceeded", "machine_out_of_memory", "shadow_lost", "shadow_recovered", "shadow_never_returned")
+
+
+def _is_dying(run: Account, event: Event) -> bool:
+    """A starter clears up after a fatal error, and may or may not get as far as its last line."""
+    return (
+        not run.first("exiting")
+        and event.get("pid") in (None, str(run.pid))
+        and event.time - (run.end or 0) <= SAME_BREATH
+    )
 
 
 class StarterFollower(Follower):
@@ -33,7 +42,9 @@ class StarterFollower(Follower):
         run = self._by_pid.get(pid) if pid is not None else None
         if run is None or run.end is not None:
             run = self._current
-        return run if run is not None and run.end is None else self._new(event, resumed=True)
+        if run is not None and (run.end is None or _is_dying(run, event)):
+            return run
+        return self._new(event, resumed=True)
 
     @on("starting_up")
     def _started(self, event: Event) -> None:
@@ -60,12 +71,9 @@ class StarterFollower(Follower):
 
     @on("exiting", "fatal_error", "stack_dump")
     def _ended(self, event: Event) -> None:
-        if self._current is not None and self._current.end is not None and event.kind != "fatal_error":
-            self._current.events.append(event)  # the last words of a starter that has already failed
-        else:
-            run = self._run(event)
-            run.events.append(event)
-            run.end = event.time
+        run = self._run(event)
+        run.events.append(event)
+        run.end = event.time
 
     def finish(self) -> None:
         self.accounts = [run for run in self.accounts if run.events]

@@ -25,9 +25,10 @@ _STATES = {"held": "held", "running": "running", "completed": "finished", "remov
 _WAITS_FOR = {
     "concurrency_limit": "a concurrency limit is used up",
     "quota_exceeded": "its group is at its quota",
-    "insufficient_priority": "its submitter has had a fair share of the pool",
+    "insufficient_priority": "its submitter's fair share is too small for now",
     "preemption_refused": "the slots that fit are busy",
 }
+_UNITS = {"RequestMemory": " MB", "RequestDisk": " KB"}
 _UNFIT = ("rejected_by_job", "rejected_by_slot")
 _FIT_LATER = ("exhausted", "if_drained", "offline", "running_yours", "serving_others")
 
@@ -195,7 +196,11 @@ def _by_counts(analysis: Analysis) -> _Reading:
 
 
 def _with_values(analysis: Analysis, row: Condition) -> str:
-    values = [f"{name} = {stated.value}" for name, stated in analysis.attributes.items() if name in row.text]
+    values = [
+        f"{name} = {stated.value}{_UNITS.get(name, '') * stated.value.isdecimal()}"
+        for name, stated in analysis.attributes.items()
+        if name in row.text
+    ]
     text = " && ".join(clauses(row.text))
     return f"{text} ({', '.join(values)})" if values else text
 
@@ -227,6 +232,8 @@ def _steps(scene: Scene, job: Job, analysis: Analysis) -> list[Step]:
         steps += clause_steps(" && ".join(f"({row.text})" for row in failing), analysis.attributes, known_false=True)
     elif _count(analysis, "rejected_by_job") and analysis.requirements and not _count(analysis, *_FIT_LATER):
         steps += clause_steps(analysis.requirements.value, analysis.attributes, known_false=False)
+    elif _count(analysis, "rejected_by_job") and not _count(analysis, *_FIT_LATER):
+        steps += rejection_steps(scene, job.cause, job.schedd, job.job_id, None)
     if _count(analysis, "if_drained"):
         steps.append(
             Step(

@@ -1,11 +1,15 @@
 """Rules for attempts that ended before a shadow tried to start the job."""
 
-from condorlog.correlate import Attempt
+from condorlog.causes import Confidence
+from condorlog.correlate import Account, Attempt
 from condorlog.correlate.startd import REFUSALS
-from condorlog.diagnose.network import SECURITY, denial, trouble_in
+from condorlog.diagnose.network import SECURITY, denial, kind_of_denial, trouble_in
 from condorlog.diagnose.refusal import refusal_of
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
+from condorlog.events import Event
+from condorlog.identifiers import parse_address
 from condorlog.times import MINUTE
+from condorlog.words import duration
 
 
 def failed_claim(attempt: Attempt) -> Ruling:
@@ -20,14 +24,22 @@ def _as_the_startd_tells(attempt: Attempt) -> Ruling | None:
         trouble = trouble_in(attempt.by_schedd.events)
         if trouble and trouble.variant not in ("stale", "closed"):
             return None
+        detail = (
+            f"the slot waited {duration(timed_out.time - startd.events[0].time)} for a claim that did not come"
+            if startd.first("match_notice")
+            else "the slot was told of the match, and no claim came in time"
+        )
+        if turned_away := startd.first("session_unknown", "peer_unauthenticated"):
+            detail += "; meanwhile a connection failed its security handshake, which was probably that claim"
         return Ruling(
             "match_timed_out",
             CERTAIN,
-            "the slot was told of the match, and no claim came in time",
-            (timed_out, other_side),
+            detail,
+            (timed_out, turned_away or other_side),
+            "handshake" if turned_away else "",
         )
     if denied := startd.first("permission_denied"):
-        return Ruling("claim_denied", CERTAIN, denial(denied), (denied, other_side), "authorization")
+        return Ruling("claim_denied", CERTAIN, denial(denied), (denied, other_side), kind_of_denial(denied))
     if stranger := startd.first("peer_unauthenticated", "peer_unmapped"):
         return Ruling(
             "claim_denied", CERTAIN, "the schedd could not authenticate", (stranger, other_side), "authentication"
@@ -36,6 +48,15 @@ def _as_the_startd_tells(attempt: Attempt) -> Ruling | None:
         # A match that timed out ends like this too, so the log must reach back far enough to rule that out.
         saw_enough = stale.time - startd.stream.start > 2 * MINUTE or len(stale.log.rows({"starting_up"}))
         sure = saw_enough and (stale.get("command") or stale.kind == "claim_id_invalid" or other_side)
+        if fetched := startd.first("work_fetched"):
+            return Ruling(
+                "claim_unknown",
+                LIKELY,
+                "the startd does not know the claim ID, probably because work from a fetch hook had just taken "
+                "the slot",
+                (stale, fetched),
+                "fetched",
+            )
         return Ruling(
             "claim_unknown", CERTAIN if sure else LIKELY, "the startd does not know the claim ID", (stale, other_side)
         )
@@ -47,13 +68,26 @@ def _as_the_startd_tells(attempt: Attempt) -> Ruling | None:
         )
     if startd.first(*REFUSALS, "command_ignored"):
         refusal = refusal_of(startd)
-        return Ruling("claim_refused", CERTAIN, refusal.summary, (refusal.event, other_side), refusal.whose)
+        return Ruling(
+            "claim_refused",
+            CERTAIN,
+            refusal.summary,
+            (refusal.event, other_side or startd.first("pslot_retrying")),
+            refusal.whose,
+        )
     if expired := startd.first("lease_expired", "claim_disowned"):
-        return Ruling("claim_lost", CERTAIN, without_prefix(expired), (expired,), "lease")
+        return lease_ruling(startd, expired, CERTAIN)
     if withdrawn := startd.first("withdrawn_by_policy"):
         detail = f"the startd accepted the claim, then dropped it: {without_prefix(withdrawn)}"
         return Ruling("claim_lost", CERTAIN, detail, (withdrawn, other_side), "policy")
     return None
+
+
+def lease_ruling(startd: Account, expired: Event, confidence: Confidence) -> Ruling:
+    failed = startd.first("connect_failed")
+    trouble = failed and trouble_in([failed])
+    how = f"; the startd {trouble.phrase} ({parse_address(failed.get('peer') or '').ip})" if failed and trouble else ""
+    return Ruling("claim_lost", confidence, without_prefix(expired) + how, (expired, failed), "lease")
 
 
 def _as_the_schedd_tells(attempt: Attempt) -> Ruling:

@@ -146,7 +146,10 @@ def _steps(scene: Scene, crash: Crash) -> list[Step]:
         "This looks like a bug in HTCondor: keep any core file in LOG, report it with the lines before the "
         "crash, and try the latest release."
         if bug
-        else "Act on the error. If it names nothing of yours, report it with the lines before it."
+        else (
+            "Mend the setting, file or address that the error names. If it names none, report it as a bug with the "
+            "lines before it."
+        )
     )
     own_log = fetch(scene, crash.daemon, crash.host) if crash.daemon in _MAIN_FIRST else []
-    return [Step(text, ("condor_version",)), *own_log]
+    return [Step(text), *own_log]

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 
 from condorlog.causes import CAUSES, Blame
 from condorlog.diagnose.finding import Finding
+from condorlog.diagnose.narration import finding_for
 from condorlog.diagnose.pattern import Pattern
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import Verdict
@@ -35,7 +36,7 @@ def failure_findings(scene: Scene) -> Iterator[Finding]:
         else:
             groups[cause, blame, attempt.machine].append(verdict)
     for (_, blame, _), verdicts in groups.items():
-        yield Pattern(scene, blame, verdicts).finding()
+        yield finding_for(Pattern(scene, blame, verdicts))
 
 
 def _scattered(failures: list[Verdict]) -> set[tuple[str, str | None]]:

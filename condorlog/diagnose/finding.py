@@ -38,6 +38,8 @@ class Finding:
     time_lost: int | None = None
     story: list[str] = field(default_factory=list)
     """Sentences that bear the summary out."""
+    context: list[str] = field(default_factory=list)
+    """Those of them that a single job's own story does not already tell."""
     quotes: list[Quote] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     number: int = 0

@@ -35,6 +35,8 @@ def fault_of_job(attempt: Attempt) -> Event | None:
 def hold_reason(attempt: Attempt) -> tuple[str | None, Event | None]:
     stated = attempt.by_shadow.first("going_on_hold") or attempt.by_schedd.first("job_held")
     if stated and (reason := stated.get("reason")):
+        if (unopened := attempt.by_shadow.first("job_log_not_opened")) and "user log" in reason:
+            return f"its user log {unopened.get('path')} cannot be opened: {unopened.get('reason')}", unopened
         return _gist(reason), stated
     source = attempt.by_shadow.first("directory_missing") or fault_of_job(attempt)
     if source is None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from condorlog.causes import Confidence
@@ -59,6 +60,15 @@ class Job:
     def queue_wait(self) -> int | None:
         started = self.started_at or next((verdict.attempt.time for verdict in self.verdicts if verdict.ran), None)
         return None if started is None or self.submitted_at is None else max(0, started - self.submitted_at)
+
+    @property
+    def telling(self) -> Verdict | None:
+        """The first attempt that failed as the deciding one did. Only a first denial gives its full reason."""
+        last = self.deciding
+        if last is None or not last.is_failure or last.cause == "job_held":
+            return last
+        traits = attrgetter("cause", "variant", "confidence", "attempt.machine")
+        return next(verdict for verdict in self.verdicts if traits(verdict) == traits(last))
 
     def adopt(self, verdict: Verdict) -> None:
         self.deciding, self.cause, self.stage = verdict, verdict.cause, verdict.stage
@@ -138,7 +148,7 @@ def _decide(job: Job, latest_match: Account | None) -> None:
         open_since = (
             last is not None and tries[-1] is not last and not _got_an_answer(tries[-1]) and job.state == "waiting"
         )
-        unseen_sequel = last is not None and not last.attempt.by_schedd and job.state != "finished"
+        unseen_sequel = last is not None and not last.attempt.by_schedd and job.state not in ("finished", "held")
         if len({verdict.attempt.by_negotiator.cycle for verdict in job.rejections}) >= 3:
             job.remarks.append(
                 f"Since then it has been rejected {len(job.rejections):,} times and not matched. If that fault "

@@ -23,7 +23,7 @@ def fetch(scene: Scene, daemon: str, host: str | None, time: int | None = None, 
     streams = [stream for stream in streams if stream.slot in (None, slot_id(slot)) or slot is None]
     if any(time is None or stream.covers(time) for stream in streams):
         return []
-    suffix = f".{slot_id(slot)}" if daemon == "starter" and slot_id(slot) else ""
+    suffix = f".{slot_id(slot)}" if daemon == "starter" and (slot or "").startswith(("slot", "vm")) else ""
     name, where = _LOG_OF[daemon] + suffix, host or host_of(daemon)
     text, endings = f"Add the {name} of {where}, and run condorlog again.", [""]
     if streams and time is not None:

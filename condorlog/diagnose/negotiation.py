@@ -1,7 +1,7 @@
 """Rules for attempts that got no slot: failed sessions, rejections, and matches with no sequel."""
 
 from condorlog.correlate import Attempt
-from condorlog.diagnose.network import SECURITY, denial, trouble_in
+from condorlog.diagnose.network import SECURITY, denial, kind_of_denial, trouble_in
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
 from condorlog.events import Event
 
@@ -37,7 +37,7 @@ def failed_session(attempt: Attempt) -> Ruling:
         return Ruling("no_machines", CERTAIN, None, (empty,))
     if denied := schedd.first("permission_denied"):
         return Ruling(
-            "negotiation_denied", CERTAIN, denial(denied), (denied, trouble and trouble.event), "authorization"
+            "negotiation_denied", CERTAIN, denial(denied), (denied, trouble and trouble.event), kind_of_denial(denied)
         )
     if refused := schedd.first("negotiator_refused"):
         return Ruling("negotiation_denied", CERTAIN, without_prefix(refused), (refused,), "unknown_negotiator")
@@ -80,6 +80,16 @@ def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:
     if cause == "no_match":
         sure = slots_stood_idle and not quota_unseen and not negotiator.first("over_share")
         return Ruling(cause, CERTAIN if sure else LIKELY, reason, (said,))
+    if cause == "insufficient_priority" and (share := negotiator.last("share_left") or negotiator.first("over_share")):
+        limit, used = (float(share.get(name) or 0) for name in ("limit", "used"))
+        detail = f"its submitter's share of the pool is {limit:g}, of which {used:g} is used"
+        return Ruling(
+            cause,
+            LIKELY if quota_unseen else CERTAIN,
+            detail,
+            (said, share),
+            "unused_share" if limit and not used else "share",
+        )
     return Ruling(cause, LIKELY if quota_unseen and cause == "insufficient_priority" else CERTAIN, reason, (said,))
 
 

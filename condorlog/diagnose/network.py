@@ -51,3 +51,11 @@ def denial(event: Event) -> str:
     reason = event.get("reason") or ""
     because = "" if not reason or reason.startswith("cached result") else f": {reason}"
     return f"{who} from {event.get('peer')} was denied {level}{because}"
+
+
+def kind_of_denial(event: Event) -> str:
+    """A peer that arrives with no name of its own needs a credential, not a wider ALLOW."""
+    nameless = (event.get("identity") or "").lower().startswith(
+        ("anonymous", "unauthenticated", "condor_anonymous")
+    ) or (event.get("identity") or "").endswith("@unmapped")
+    return "anonymous" if nameless and event.get("level") else "authorization"

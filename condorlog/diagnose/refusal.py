@@ -23,6 +23,9 @@ COLLECTOR_ATTRIBUTES = (
 )
 """The collector adds these to a slot's ad, so the startd itself does not have them."""
 
+WITH_CLAUSES = ("start", "size", "slot", "job")
+"""The variants of a refusal for which the logs may hold an analysis."""
+
 _SUMMARIES = {
     "start": "START is false for this job",
     "size": "the slot has too little left for this job",

@@ -59,7 +59,10 @@ def clause_steps(expression: str, job_attributes: Mapping[str, Stated], known_fa
             None,
         )
         hint = f'If {bare} is meant as text, write "{bare}": without quotes it names an attribute. ' if bare else ""
-        text = f"{hint}Correct or drop that in the submit description. This shows what the slots offer:"
+        text = (
+            f"{hint}Correct or drop that requirement in the submit description, and submit again. This shows what "
+            "the slots offer:"
+        )
     else:
         text = (
             "Test the clauses one by one, the site's own first. The one that lists no slot, or the wrong values, "

@@ -7,12 +7,14 @@ So the rules are tried in order, and the first thing that went wrong comes befor
 from collections.abc import Callable
 
 from condorlog.correlate import Attempt
+from condorlog.diagnose.claims import lease_ruling
 from condorlog.diagnose.holds import fault_of_job, hold_reason
 from condorlog.diagnose.network import denial, trouble_in
 from condorlog.diagnose.refusal import refusal_of
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
 from condorlog.events import Event
 from condorlog.times import MINUTE, SECOND
+from condorlog.words import duration
 
 FINISHED = (100, 103, 115)
 STOPPED_BY_OWNER = (102, 113)
@@ -176,7 +178,7 @@ def _lease_expired(run: Run) -> Ruling | None:
     if expired is None or run.shadow.first("starter_lost", "reconnect_failed"):
         return None
     # With the shadow's account at hand and no disconnect in it, only the startd saw the lease run out.
-    return Ruling("claim_lost", CERTAIN if run.shadow else LIKELY, without_prefix(expired), (expired,), "lease")
+    return lease_ruling(run.startd, expired, CERTAIN if run.shadow else LIKELY)
 
 
 def _eviction(run: Run) -> Event | None:
@@ -205,6 +207,11 @@ def _evicted(run: Run) -> Ruling | None:
     told = {"shutdown": "the startd was told to stop", "drain": "the machine is being drained"}.get(variant)
     vacated = run.starter.first("vacate_reason")
     detail = told or (without_prefix(reason) if reason else vacated.get("reason") if vacated else None)
+    if reason and leaving.time - reason.time > MINUTE:
+        detail, variant = (
+            f"{detail}, and the job retired for {duration(leaving.time - reason.time)} before it had to go",
+            "retired",
+        )
     # A job that ends, or is held, in these same seconds is known only to the submit side.
     return Ruling("evicted", CERTAIN if run.exit else LIKELY, detail, (reason, leaving), variant.lower())
 

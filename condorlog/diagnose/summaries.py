@@ -19,7 +19,7 @@ _WHAT_WENT_WRONG = {
     "no_match": "no machine was found for it",
     "concurrency_limit": "a concurrency limit is used up",
     "quota_exceeded": "its quota is used up",
-    "insufficient_priority": "its submitter has had a fair share of the pool",
+    "insufficient_priority": "its submitter's fair share is too small for now",
     "preemption_refused": "the slots that fit are busy",
     "unknown": "these logs cannot tell why",
 }

@@ -98,7 +98,10 @@ def _finding(scene: Scene, jobs: list[Job], outlook: Outlook) -> Finding:
     cycles = sorted({cycle for job in jobs for cycle in _cycles(job)}, key=lambda cycle: cycle.number)
     often = f"in {counted(len(cycles), 'cycle')}" if cycles else times(len(finding.verdicts))
     waited = f" ({duration(waits)})" if (waits := (finding.last_seen or 0) - (finding.first_seen or 0)) else ""
-    finding.story = [f"Rejected {often}, {scene.span(finding.first_seen or 0, finding.last_seen or 0)}{waited}."]
+    in_all = " in all" if len(jobs) > 1 else ""
+    finding.story = [
+        (f"Rejected {often}{in_all}, {scene.span(finding.first_seen or 0, finding.last_seen or 0)}{waited}.")
+    ]
     if job.cause != "no_match" or verdict.variant:
         finding.story.append(
             sentence(verdict.detail or "") if job.cause == "quota_exceeded" or verdict.variant else _MEANINGS[job.cause]
@@ -142,7 +145,10 @@ def _headline(scene: Scene, jobs: list[Job], verdict: Verdict, outlook: Outlook)
 
 def _prospect(scene: Scene, job: Job, cycles: list[Cycle], outlook: Outlook) -> str:
     if outlook is Outlook.WITHDRAWN:
-        return "Later cycles do not mention it: it was removed or held, or a like job now speaks for it."
+        return (
+            "Later cycles have no such request, as after a removal or a hold, or when a like job takes over as "
+            "spokesman."
+        )
     if outlook is Outlook.HOPELESS:
         if job.cause == "no_match" and cycles:
             return (
@@ -159,14 +165,19 @@ def _prospect(scene: Scene, job: Job, cycles: list[Cycle], outlook: Outlook) -> 
             f"{f'Slots on {idle} stood idle, which does not help. ' if idle else ''}Waiting helps once a job that "
             f"{holders} ends."
         )
+    if job.deciding and job.deciding.variant == "unused_share":
+        return (
+            "So the slot probably weighs more than the whole share, as a large partitionable slot can, and waiting "
+            "may not help."
+        )
+    if job.cause != "no_match":
+        return "Waiting should help."
     if outlook is Outlook.BESIDE_IDLE_SLOTS:
         return (
             f"Slots on {idle} stood idle and did not take it, so waiting helps only if it needs one of the busy ones."
         )
     if outlook is Outlook.POOL_BUSY:
-        return "No slot is seen idle, so waiting should help" + (
-            ", if any machine can take it at all." if job.cause == "no_match" else "."
-        )
+        return "No slot is seen idle, so waiting should help, if any machine can take it at all."
     matched = sum(cycle.n_matched for cycle in cycles)
     others = f" {counted(matched, 'other request')} did match meanwhile." if matched else ""
     return f"These logs do not show whether slots were free, so it is a full pool or a job that fits nowhere.{others}"
@@ -176,7 +187,7 @@ def _steps(scene: Scene, job: Job, verdict: Verdict, outlook: Outlook) -> list[S
     if outlook is Outlook.WITHDRAWN:
         return [
             Step(
-                "See what became of it.",
+                f"See what became of job {job.job_id}.",
                 (
                     for_job("condor_q", job.schedd, job.job_id),
                     for_job("condor_history", job.schedd, job.job_id, "-limit", "1"),
@@ -222,7 +233,8 @@ def rejection_steps(scene: Scene, cause: str, schedd: str | None, job: str | Non
         case "preemption_refused":
             return [
                 Step(
-                    "Wait. To have busy slots change hands sooner, review this, and CLAIM_WORKLIFE on the machines.",
+                    "Wait. To have busy slots change hands sooner, allow preemption, or shorten CLAIM_WORKLIFE "
+                    "on the machines.",
                     (settings("negotiator", manager, "PREEMPTION_REQUIREMENTS"),),
                 )
             ]

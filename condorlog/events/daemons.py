@@ -7,7 +7,8 @@ import numpy as np
 
 from condorlog.events.log import Log
 from condorlog.events.stamps import Integers
-from condorlog.times import MINUTE
+from condorlog.identifiers import parse_address
+from condorlog.times import SECOND
 
 _BY_LOG_NAME = {
     "negotiator": "negotiator",
@@ -49,15 +50,19 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
     names, writers = _writers(log)
     counts = np.bincount(writers, minlength=len(names))
     votes = Counter({name: int(count) for name, count in zip(names[1:], counts[1:], strict=True) if count})
+    jumps = np.flatnonzero(np.diff(log.messages.logged) < -5 * SECOND) + 1
+    of_one_host = (
+        not len(jumps)
+        or len({parse_address(address or "").ip for (address,) in log.distinct({"own_address"}, "own_addr")}) < 2
+    )
     if not votes or hint == "transfer_stats":  # which shadows write too, with their prefix
         return [(hint or _likeliest(log), everything)]
-    if len(votes) == 1 and (hint in _WITH_RULES or not hint):
+    if of_one_host and len(votes) == 1 and (hint in _WITH_RULES or not hint):
         return [(next(iter(votes)), everything)]
-    if hint and _fits(hint, votes, log):
+    if of_one_host and hint and _fits(hint, votes, log):
         return [(hint, everything)]
 
     parts = []
-    jumps = np.flatnonzero(np.diff(log.messages.logged) < -MINUTE) + 1
     for rows in np.split(everything, jumps):
         spread = _spread(writers[rows])
         parts += [(names[number] or hint, rows[spread == number]) for number in np.unique(spread)]

@@ -66,12 +66,12 @@ def _standing(scene: Scene, job: Job) -> str:
 
 
 def _steps(scene: Scene, job: Job) -> list[Step]:
-    if not job.is_stuck:
+    verdict = job.telling
+    if job.cause == "ok" or job.state == "removed":
         return []
-    if job.finding and job.cause == "starter_failed" and job.finding.machine:
-        return job.finding.steps
-    if job.deciding and job.deciding.is_failure and not job.deciding.crash and job.cause == job.deciding.cause:
-        return advise(scene, job.deciding)
+    if verdict and verdict.is_failure and not verdict.crash:
+        is_black_hole = job.finding and job.cause == "starter_failed" and job.finding.machine
+        return job.finding.steps if job.finding and is_black_hole else advise(scene, verdict)
     if job.finding and len(job.finding.jobs) > 1:  # its commands name another of its jobs
         others = {other.job_id for other in job.finding.jobs}
         return [
@@ -176,10 +176,9 @@ def _add_machine(page: Page, whole: Diagnosis, selection: Selection) -> None:
             f"{sum(verdict.ran for verdict in tries):,} ran, {failed.total():,} failed{how}.",
             "bold",
         )
-        page.add(
-            f"Tried {scene.span(tries[0].attempt.time, tries[-1].attempt.time)}, for "
-            f"{counted(len(scene.jobs_of(tries)), 'job')}."
-        )
+        jobs = scene.jobs_of(tries)
+        whom = f", for {counted(len(jobs), 'job')}" if jobs else ""
+        page.add(f"Tried {scene.span(tries[0].attempt.time, tries[-1].attempt.time)}{whom}.")
     else:
         page.add(f"{listed(machines)}: no job was matched to it or tried there in these logs.", "bold")
     for finding in diagnosis.findings:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from condorlog.causes import Severity
 from condorlog.correlate import Phase
 from condorlog.diagnose import Diagnosis, Job, Scene
+from condorlog.diagnose.summaries import job_predicate
 from condorlog.identifiers import short_host
 from condorlog.present.caveats import MAIN_LOGS
 from condorlog.times import DAY, to_datetime
-from condorlog.words import agreeing, counted, listed, signed
+from condorlog.words import agreeing, counted, listed, sentence, signed
 
 
 class Flow(NamedTuple):
@@ -66,12 +67,15 @@ def verdict_line(diagnosis: Diagnosis) -> str:
     n_ran = sum(job.cause == "ok" and job.state != "removed" for job in diagnosis.jobs)
 
     sentences = [f"{_jobs_are(n_blocked)} stuck."] if n_blocked else []
+    if n_blocked == 1:
+        sentences = [sentence(f"{diagnosis.scene.name(stuck[:1])} {job_predicate(stuck[0])}")]
     sentences += _faults(diagnosis, besides_stuck_jobs=bool(n_blocked))
-    if not sentences and not n_untold:
+    all_quiet = not sentences and not n_untold
+    if n_waiting:
+        sentences.append(f"{_jobs_are(n_waiting)} waiting for a match{', and nothing else is amiss' * all_quiet}.")
+    elif all_quiet:
         placed = diagnosis.verdicts or diagnosis.jobs
         sentences.append("No fault shows." if placed else "These logs show no job being placed, and no fault.")
-    if n_waiting:
-        sentences.append(f"{_jobs_are(n_waiting)} waiting for a match.")
     if n_untold:
         sentences.append(f"For {counted(n_untold, 'job')}, these logs cannot tell.")
     if n_removed:
@@ -98,9 +102,10 @@ def _faults(diagnosis: Diagnosis, besides_stuck_jobs: bool) -> list[str]:
         faults = [finding for finding in diagnosis.findings if finding.severity is Severity.warning]
     if not faults:
         return []
-    more = f" There {agreeing(len(faults) - 1, 'is', 'are')} {counted(len(faults) - 1, 'more fault')}." * (
-        len(faults) > 1
-    )
+    n_alike = sum(fault.cause == faults[0].cause and bool(fault.machine) for fault in faults[1:])
+    n_others = len(faults) - 1 - n_alike
+    more = f" The same goes for {counted(n_alike, 'more machine')}." * bool(n_alike)
+    more += f" There {agreeing(n_others, 'is', 'are')} {counted(n_others, 'more fault')}." * bool(n_others)
     over = faults[0].severity is Severity.warning and any(job.cause == "ok" for job in diagnosis.jobs)
     return [f"{'Nothing is stuck now. Earlier: ' if over else ''}{faults[0].summary}.{more}"]
 

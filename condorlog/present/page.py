@@ -39,6 +39,11 @@ def source_of(quote: Quote) -> str:
     return f"{short_host(host) + ' ' if host else ''}{quote.file.rpartition('/')[2]}:{quote.line}"
 
 
+def _abridged(text: str, room: int) -> str:
+    """An error's cause stands at its end, so it is the middle that goes."""
+    return text if len(text) <= room else f"{text[: room // 3]} ... {text[len(text) - room // 2 :]}"
+
+
 class Span(NamedTuple):
     text: str
     style: str = ""
@@ -116,13 +121,7 @@ class Page:
             pieces = (
                 [body.text]
                 if most_lines is None
-                else textwrap.wrap(
-                    body.text[: room * (most_lines + 1)],
-                    room,
-                    max_lines=most_lines,
-                    placeholder=" ...",
-                    break_on_hyphens=False,
-                )
+                else textwrap.wrap(_abridged(body.text, room * most_lines), room, break_on_hyphens=False)
             )
             pieces = pieces or [""]
             if tail.text and len(pieces[-1]) + len(tail.text) + 2 > room:

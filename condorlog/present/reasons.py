@@ -2,9 +2,8 @@
 
 from condorlog.diagnose import Job, Verdict
 from condorlog.diagnose.analyses import false_conditions, quotes_from
-from condorlog.diagnose.refusal import COLLECTOR_ATTRIBUTES, Refusal, refusal_of
+from condorlog.diagnose.refusal import COLLECTOR_ATTRIBUTES, WITH_CLAUSES, Refusal, refusal_of
 from condorlog.diagnose.verdict import Quote
-from condorlog.identifiers import short_host
 from condorlog.present.page import Page, Span, source_of
 from condorlog.words import counted, sentence
 
@@ -12,20 +11,19 @@ _INDENT = ["  "]
 
 
 def add_reasons(page: Page, job: Job) -> None:
-    verdict = job.deciding
-    if job.cause == "ok" and not job.quotes:
+    verdict = job.telling
+    if job.cause == "ok":
+        _add_setbacks(page, job)
         return
-    page.heading("Why" if job.cause != "ok" else "Evidence")
+    page.heading("Why")
     if verdict and verdict.is_failure:
-        _add_failure(page, _first_like(job, verdict), job.quotes)
+        _add_failure(page, verdict, job.quotes)
+        _add_context(page, job, verdict)
     else:
-        story = job.finding.story if job.finding else [sentence(job.detail)] if job.detail else []
+        story = job.finding.story if job.finding else [sentence(job.detail or "no reason is given")]
         page.add(" ".join(text for text in story if text not in job.remarks), lead=_INDENT)
-        quotes = [
-            *(verdict.quotes if verdict else []),
-            *job.quotes,
-            *(job.finding.quotes if job.finding and len(job.finding.jobs) == 1 else []),
-        ]
+        own = job.finding.quotes if job.finding and len(job.finding.jobs) == 1 else []
+        quotes = [*(verdict.quotes if verdict else []), *job.quotes, *own]
         page.quotes(list({quote[:2]: quote for quote in quotes}.values()), indent=4)
     if verdict and job.analysis:
         _add_analysis(page, job)
@@ -33,27 +31,24 @@ def add_reasons(page: Page, job: Job) -> None:
         page.add(line, lead=_INDENT)
 
 
-def _first_like(job: Job, last: Verdict) -> Verdict:
-    """The story shows the first of like attempts, and only a first denial gives its full reason."""
-
-    def traits(verdict: Verdict) -> tuple[object, ...]:
-        return verdict.cause, verdict.variant, verdict.attempt.machine, verdict.confidence
-
-    return last if last.cause == "job_held" else next(one for one in job.verdicts if traits(one) == traits(last))
+def _add_setbacks(page: Page, job: Job) -> None:
+    """A job that ran in the end may still have lost time."""
+    if setback := next((verdict for verdict in reversed(job.verdicts) if verdict.is_failure), None):
+        page.heading(f"Before that: {setback.cause}")
+        _add_failure(page, setback, [])
+    if job.quotes:
+        page.heading("Evidence")
+        page.quotes(job.quotes, indent=4)
 
 
 def _add_failure(page: Page, verdict: Verdict, more: list[Quote]) -> None:
     attempt = verdict.attempt
-    refusal = (
-        refusal_of(attempt.by_startd, attempt.by_shadow)
-        if verdict.variant in ("start", "size", "slot", "job")
-        else None
-    )
+    refusal = refusal_of(attempt.by_startd, attempt.by_shadow) if verdict.variant in WITH_CLAUSES else None
     if refusal and refusal.clauses:
         _add_clauses(page, verdict, refusal)
     else:
         page.add(sentence(verdict.detail or "these logs do not give the reason"), lead=_INDENT)
-        page.quotes([*verdict.quotes, *more], indent=4)
+        page.quotes([*verdict.quotes, *more][:3], indent=4)
     if verdict.variant == "split":
         page.add(
             "The line blames size, but the startd writes it for any refusal by a partitionable slot.", lead=_INDENT
@@ -66,26 +61,15 @@ def _add_failure(page: Page, verdict: Verdict, more: list[Quote]) -> None:
         )
     if verdict.cause not in ("evicted", "connection_lost") and (evicted := attempt.by_shadow.first("being_evicted")):
         page.add(f'The shadow\'s "being evicted" ({source_of(Quote.of(evicted))}) is only a consequence.', lead=_INDENT)
-    if verdict.finding and (verdict.crash or len(verdict.finding.jobs) > 1 or verdict.finding.machine):
-        finding = verdict.finding
-        context = [
-            text
-            for text in finding.story
-            if text != sentence(verdict.detail or "") and not text.startswith(("The job ", "Once,"))
-        ]
-        where = (
-            f"{finding.summary}. "
-            if verdict.crash
-            else f"On {short_host(finding.machine)}: "
-            if finding.machine
-            else ""
-        )
-        if context and not (
-            refusal and refusal.clauses and len(context) == 1 and context[0].startswith(("All", "Both"))
-        ):
-            page.add(
-                where + " ".join(text for text in context if not text.startswith(("START", "The slot"))), lead=_INDENT
-            )
+
+
+def _add_context(page: Page, job: Job, verdict: Verdict) -> None:
+    """How the culprit treats other jobs, and the crashes that this job ran into."""
+    if verdict.finding and not verdict.crash and verdict.finding.context:
+        page.add(" ".join(verdict.finding.context), lead=_INDENT)
+    for crash in dict.fromkeys(other.finding for other in job.verdicts if other.crash and other.finding):
+        page.add(f"{crash.summary}. {' '.join(crash.story)}", lead=_INDENT)
+        page.quotes(crash.quotes[:1], indent=4)
 
 
 def _add_clauses(page: Page, verdict: Verdict, refusal: Refusal) -> None:
@@ -147,9 +131,7 @@ def _add_analysis(page: Page, job: Job) -> None:
         page.add("condor_q finds no slot for:", lead=_INDENT)
         page.quotes(quotes_from(file, [row.line for row in failing[:3]]), indent=4)
     elif rejected and rejected.n == analysis.n_slots:
-        page.add(
-            f"condor_q agrees that the job's requirements rule out all {counted(rejected.n, 'slot')}.", lead=_INDENT
-        )
+        page.add(f"condor_q says that the job's requirements rule out all {counted(rejected.n, 'slot')}.", lead=_INDENT)
         page.quotes(
             quotes_from(file, [rejected.line, *([analysis.requirements.line] if analysis.requirements else [])]),
             indent=4,

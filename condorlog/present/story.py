@@ -41,6 +41,8 @@ _TURN_OF_KIND = {
     "eviction_reason": 5,
     "state_changed": 5,
     "starter_stopping": 6,
+    "transfer_completed": 6,
+    "deactivated": 7,
     "job_exited": 6,
     "starter_exited": 7,
     "starter_died": 7,
@@ -74,6 +76,7 @@ def add_story(
     for verdict in (verdict for verdict in verdicts if not (waiting and verdict.is_rejection)):
         episodes[verdict.cause, verdict.attempt.machine, verdict.variant].append(verdict)
     ordered = sorted(episodes.values(), key=lambda alike: (last in alike, alike[0].attempt.time))
+    shown = sorted(ordered[-_MOST_EPISODES:], key=lambda alike: alike[0].attempt.time)
     if not verdicts:
         return
     page.heading("What happened")
@@ -83,7 +86,7 @@ def add_story(
             "dim",
             lead=["  "],
         )
-    for number, alike in enumerate(ordered[-_MOST_EPISODES:]):
+    for number, alike in enumerate(shown):
         if number:
             page.gap()
         page.add(_title(scene, alike, name_jobs), "bold", lead=["  "])

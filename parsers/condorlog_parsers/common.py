@@ -53,6 +53,17 @@ _LIFE = [
         "23.9",
         "Got SIGQUIT.  Performing fast shutdown.",
     ),
+    Rule(
+        "job_log_not_opened",
+        [
+            'WriteUserLog::initialize: safe_open_wrapper("',
+            text("path", until='") failed'),
+            '") failed -',
+            text("reason"),
+        ],
+        "8.2",
+        'WriteUserLog::initialize: safe_open_wrapper("/home/alice/job.log") failed - errno 13 (Permission denied)',
+    ),
     Rule("reconfigured", "Got SIGHUP. Re-reading config files.", "23.9"),
     Rule(
         "fatal_error",

@@ -162,7 +162,7 @@ _SESSION = [
     ),
     Rule(
         "over_share",
-        ["Over submitter resource limit", REST],
+        ["Over submitter resource limit (", real("limit"), optional(", used", real("used")), REST],
         "7.4",
         "Over submitter resource limit (0.000000, used 0.000000) ... only consider startd ranks",
     ),
@@ -255,6 +255,12 @@ _MATCHING = [
         ],
         "23.9",
         f"Matched 1.0 {USER} {AP} preempting none {EP} {SLOT1}",
+    ),
+    Rule(
+        "share_left",
+        ["matchmakingAlgorithm: limit", real("limit"), "used", real("used"), REST],
+        "7.8",
+        "matchmakingAlgorithm: limit 4.000000 used 0.000000 pieLeft 4.000000",
     ),
     Rule("match_sent", ["Successfully matched with", SLOT, _OFFLINE], "23.9", f"Successfully matched with {SLOT1}"),
     Rule(

@@ -109,6 +109,12 @@ _NEGOTIATION = [
         "Socket activated, but could not read command",
     ),
     Rule("negotiator_hung_up", "(Negotiator probably invalidated cached socket)", "23.9"),
+    Rule(
+        "negotiator_command_unexpected",
+        ["Negotiator command was", integer("command_number"), REST],
+        "8.6",
+        "Negotiator command was 425 (not NEGOTIATE_WITH_SIGATTRS or NEGOTIATE) --- aborting",
+    ),
     Rule("negotiation_broke", "Can't receive request from negotiator", "23.9"),
     Rule(
         "negotiator_refused",

@@ -198,6 +198,7 @@ _CLAIMS = [
     Rule("preempting_claim_waiting", "New claim has sufficient rank, preempting current claim.", "23.9"),
     _because("preempting_claim_takes_over", "preempting claim exists - START is true or undefined"),
     _because("preempting_claim_withdrawn", "received RELEASE_CLAIM command from preempting claim"),
+    _because("work_fetched", "Finished fetching work successfully", "7.4"),
     _because("claim_over", "No preempting claim, returning to owner"),
     _because("claim_released", "received RELEASE_CLAIM command"),
     _because("withdrawn_by_policy", "START is false"),

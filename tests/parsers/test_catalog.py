@@ -49,7 +49,8 @@ def test_a_field_has_one_type_in_all_wordings_of_a_kind():
             {"startd_addr": "<10.0.0.2:41>", "job_id": "2, 0"},
         ),
         (
-            "Matched 3.1 a.bob@x <[2001:db8::1]:9618> preempting carol@x (AccountingGroup=g) <10.0.0.2:9618?CCBID=10.0.0.9:9618#4> slot2@ep1 (offline)",
+            "Matched 3.1 a.bob@x <[2001:db8::1]:9618> preempting carol@x (AccountingGroup=g) "
+            "<10.0.0.2:9618?CCBID=10.0.0.9:9618#4> slot2@ep1 (offline)",
             "matched",
             {
                 "job_id": "3.1",

@@ -43,3 +43,10 @@ def read(tmp_path, monkeypatch) -> Callable[..., list[Source]]:
         return list(read_sources([name], **options))
 
     return read
+
+
+@pytest.fixture(autouse=True)
+def no_pastes(request, monkeypatch):
+    """Here any text stands for a log. What makes a text a paste has its own tests."""
+    if request.path.parent.name != "paste":
+        monkeypatch.setattr("condorlog.read.text.split_paste", lambda text: None)

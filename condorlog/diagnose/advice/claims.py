@@ -6,6 +6,7 @@ from condorlog.diagnose.commands import command, for_job, name_option, settings
 from condorlog.diagnose.finding import OWNER, Step
 from condorlog.diagnose.missing import fetch
 from condorlog.diagnose.refusal import COLLECTOR_ATTRIBUTES, refusal_of
+from condorlog.diagnose.requirements import clause_steps
 
 
 def refused(case: Case) -> list[Step]:
@@ -31,6 +32,9 @@ def refused(case: Case) -> list[Step]:
         and case.verdict.stage == "claim"
         else ()
     )
+    job = case.scene.jobs.get((case.schedd, case.job or ""))
+    if case.variant == "job" and job and job.analysis and (requirements := job.analysis[1].requirements):
+        return clause_steps(requirements.value, job.analysis[1].attributes, known_false=False)
     if case.variant == "job":
         text = (
             "The job's Requirements is true for the collector's copy of the slot, and false on the machine. Look "
@@ -63,7 +67,16 @@ def refused(case: Case) -> list[Step]:
         )
     else:
         text = "Find the clause of START that is false on the machine, although it is true in the collector's copy."
-    steps = [case.startd(text, "START")]
+    rounding = (
+        ("MODIFY_REQUEST_EXPR_REQUESTCPUS", "MODIFY_REQUEST_EXPR_REQUESTMEMORY") if case.variant == "split" else ()
+    )
+    steps = [
+        case.startd(
+            text + " The startd also rounds each request up, which can push it over what is left." * bool(rounding),
+            "START",
+            *rounding,
+        )
+    ]
     flags = [name for clause in clauses for name, value in clause.job_attributes.items() if value == "true"]
     if flags and case.job:
         steps.append(
@@ -102,6 +115,14 @@ def startd_unreachable(case: Case) -> list[Step]:
 
 
 def match_timed_out(case: Case) -> list[Step]:
+    if case.variant == "handshake":
+        return [
+            Step(
+                "A peer that offers an old security session is turned away once, and then makes a new one. If "
+                "it goes on, the schedd's log has the error."
+            ),
+            *fetch(case.scene, "schedd", case.schedd, case.attempt.time),
+        ]
     if not case.attempt.by_startd.first("match_timed_out"):
         return [
             case.startd(
@@ -121,6 +142,14 @@ def match_timed_out(case: Case) -> list[Step]:
 
 
 def claim_unknown(case: Case) -> list[Step]:
+    if case.variant == "fetched":
+        return [
+            case.startd(
+                "A fetch hook and the negotiator compete for this slot, and the job is simply matched again. "
+                "To avoid that, give the hook slots of its own.",
+                "STARTD_JOB_HOOK_KEYWORD",
+            )
+        ]
     heard = command(
         "condor_status", *(name_option(case.machine)[1:]), "-af", "Name", "DaemonStartTime", "LastHeardFrom"
     )

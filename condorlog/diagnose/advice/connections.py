@@ -36,6 +36,11 @@ def ping(kind: str, host: str | None, level: str, origin: str) -> list[Step]:
 
 def let_in(case: Case, level: str, host: str) -> str:
     detail = case.verdict.detail or ""
+    if case.variant == "anonymous":
+        return (
+            f"It arrived with no identity of its own. Give it a credential that {host} accepts and maps to a name, "
+            f"rather than widening ALLOW_{level}."
+        )
     cure = (
         f"Take that host or identity out of DENY_{level}, which outranks any ALLOW"
         if "policy denies" in detail

@@ -14,6 +14,10 @@ _CURES = {
         "Correct the executable's path, or let HTCondor transfer it, and submit again. If you put the program in "
         "place on the machines instead, release the job."
     ),
+    r"as standard.*Permission denied": (
+        "The account that the job runs under on the machine may not open that file. Check its permissions, and "
+        "UID_DOMAIN on both hosts. Then release the job."
+    ),
     r"as standard": (
         "Make that file's directory exist and be open to the job's user on the machine, then release the job. Or "
         "submit again with file transfer."

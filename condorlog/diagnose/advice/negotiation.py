@@ -2,13 +2,29 @@
 
 from condorlog.diagnose.advice.case import Case
 from condorlog.diagnose.advice.connections import compare_methods, let_in, no_connection, ping
-from condorlog.diagnose.commands import command, name_option, settings
+from condorlog.diagnose.commands import command, host_of, name_option, settings
 from condorlog.diagnose.finding import Step
 from condorlog.diagnose.missing import fetch
 
 
 def schedd_unreachable(case: Case) -> list[Step]:
+    streams = case.scene.streams("schedd", case.schedd)
+    if case.variant == "closed" and any(
+        next(stream.events({"negotiator_command_unexpected"}), None) for stream in streams
+    ):
+        return [
+            Step(
+                "The schedd hangs up because the two are out of step in their protocol. Compare their "
+                "versions, and bring the older up to date.",
+                ("condor_status -any -af MyType Name CondorVersion",),
+            )
+        ]
     text = no_connection(case.variant, "the central manager", case.submit_host, "schedd")
+    if not name_option(case.schedd):
+        return [
+            Step(text, (f"condor_q -totals  # on {host_of('schedd')}",)),
+            *fetch(case.scene, "schedd", case.schedd, case.verdict.time),
+        ]
     steps = [
         Step(f"{text} Test it from the central manager:", (command("condor_q", *name_option(case.schedd), "-totals"),))
     ]

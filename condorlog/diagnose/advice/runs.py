@@ -1,7 +1,7 @@
 """Advice for runs that fail."""
 
 from condorlog.diagnose.advice.case import Case
-from condorlog.diagnose.advice.connections import no_connection
+from condorlog.diagnose.advice.connections import no_connection, ping
 from condorlog.diagnose.commands import settings
 from condorlog.diagnose.finding import Step
 from condorlog.diagnose.missing import fetch
@@ -21,6 +21,11 @@ def starter_failed(case: Case) -> list[Step]:
         return case.missing()
     if case.variant == "spawn":
         return [case.master("Check that the starter's program is there and can be run.", "STARTER")]
+    if "procd" in detail.lower():
+        return [
+            Step(f"The starter could not use the procd. The ProcLog beside the StartLog on {case.there} says why."),
+            *(case.missing() if not case.attempt.by_starter else []),
+        ]
     if "create dir" in detail or "stat failed" in detail:
         return [
             case.master(
@@ -80,7 +85,8 @@ def evicted(case: Case) -> list[Step]:
         case "preempt":
             return [
                 case.startd(
-                    "This is the machine's policy at work. If it is not meant, review it.",
+                    "This is the machine's policy at work. If it is not meant, change PREEMPT or give jobs "
+                    "retirement time.",
                     "PREEMPT",
                     "MAXJOBRETIREMENTTIME",
                 )
@@ -96,8 +102,16 @@ def evicted(case: Case) -> list[Step]:
         case "priority":
             return [
                 Step(
-                    "A user with better priority took the slot. If that is not meant, review this.",
+                    "A user with better priority took the slot. If that is not meant, tighten PREEMPTION_REQUIREMENTS.",
                     (settings("negotiator", case.central_manager, "PREEMPTION_REQUIREMENTS"),),
+                )
+            ]
+        case "retired":
+            return [
+                case.startd(
+                    "The job had retirement time, and used it up. If such jobs should finish, lengthen it.",
+                    "MAXJOBRETIREMENTTIME",
+                    "PREEMPT",
                 )
             ]
         case "drain":
@@ -135,15 +149,21 @@ def evicted(case: Case) -> list[Step]:
 
 
 def connection_lost(case: Case) -> list[Step]:
-    if case.variant:
+    own_logs = [stream for daemon in ("startd", "master") for stream in case.scene.streams(daemon, case.machine)]
+    fell_silent = own_logs and all(stream.end <= case.verdict.time for stream in own_logs)
+    if fell_silent and case.variant:
+        text = (
+            f"The logs of {case.there} stop before this, with no shutdown: look there for a power cut, a reboot or "
+            "a kill."
+        )
+    elif case.variant:
         text = no_connection(case.variant, case.submit_host, case.there, "startd")
     else:
         text = (
-            f"Check whether {case.there} or its startd went down, and whether a firewall between the two hosts cuts "
-            "idle connections."
+            f"Check whether {case.there} or its startd went down, and whether a firewall cuts idle connections to it."
         )
-    return [
-        Step(text),
-        *fetch(case.scene, "master", case.machine),
-        *fetch(case.scene, "startd", case.machine, case.verdict.time, case.attempt.slot)[: not case.attempt.by_startd],
+    steps = [
+        Step(f"{text} The job is matched again once its lease has run out."),
+        *ping("STARTD", case.machine, "READ", case.submit_host),
     ]
+    return steps + [step for daemon in ("startd", "master") for step in fetch(case.scene, daemon, case.machine)]

@@ -79,7 +79,6 @@ RULES = [
     *says(
         "user_log_unwritable",
         "8.3",
-        'WriteUserLog::initialize: safe_open_wrapper("{path=/home/alice/job.log}") failed - {reason=errno 13 (Permission denied)}',
         "WriteUserLog::initialize: failed to open file{ /home/alice/job.log}",
     ),
     *says(

@@ -67,7 +67,6 @@ RULES = written_by(
         "Calculating {submitter|schedd} limit with the following parameters",
         "{MaxPrioValue|NormalFactor|NumSubmitterAds|numSlots|pieLeft|slotWeightTotal|SubmitterPrio|SubmitterPrioFactor} = 1.5",
         "submitter{AbsShare|Limit|Share|Usage} = 1.5",
-        "matchmakingAlgorithm: limit 4.0 used 0.0 pieLeft{ 4.0}",
         "maxAllowed= 40 groupQuota= 40 groupusage= 0",
         "resources used by {alice@example.org} are 0.0",
         "resources used scheddUsed= 4.0",

@@ -51,11 +51,6 @@ RULES = written_by(
     *says("offering_jobs", "8.5", "Using negotiation protocol: {protocol=NEGOTIATE}"),
     *says("offering_jobs", "8.2", "Negotiating owner={alice@example.org} jobprio restricted, min=0 max=10"),
     *says(
-        "negotiator_command_unexpected",
-        "8.2",
-        "Negotiator command was {command_number=425} (not {NEGOTIATE_WITH_SIGATTRS or NEGOTIATE}) --- aborting",
-    ),
-    *says(
         "autocluster_changed",
         "23.9",
         "AutoCluster:config({RequestCpus,RequestMemory}) invoked",

@@ -81,7 +81,6 @@ RULES = written_by(
         "BenchMgr:StartBenchmarks()",
     ),
     *says("benchmarks", "7.4", "{About to run|Completed} initial benchmarks."),
-    *says("work_fetched", "7.4", "State change: Finished fetching work successfully"),
     *says("slot_unconfigured", "7.3", "State change: resource no longer needed by configuration"),
     *says(
         "slot_advertised",

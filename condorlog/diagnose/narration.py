@@ -1,0 +1,174 @@
+"""Tells a pattern of failures as a finding."""
+
+from condorlog.causes import CAUSES, Blame, Severity
+from condorlog.diagnose.advice import advise
+from condorlog.diagnose.changes import what_changed
+from condorlog.diagnose.commands import command, name_option
+from condorlog.diagnose.finding import Finding, Step
+from condorlog.diagnose.pattern import Pattern
+from condorlog.diagnose.refusal import WITH_CLAUSES, refusal_of
+from condorlog.diagnose.verdict import Quote, Verdict
+from condorlog.identifiers import short_host
+from condorlog.times import SECOND
+from condorlog.words import agreeing, counted, duration, listed, sentence, times
+
+_HEADLINES = {
+    "schedd_unreachable": "The negotiator cannot reach the schedd on {schedd}",
+    "negotiation_denied": "The schedd on {schedd} turns the negotiator away",
+    "collector_unreachable": "The negotiator cannot reach the collector",
+    "no_machines": "The negotiator sees waiting jobs and no machines",
+    "claim_refused": "{machine} is matched to {jobs}, then refuses {them}",
+    "claim_denied": "{machine} does not let {schedd} claim it",
+    "startd_unreachable": "{machine} cannot be reached from {schedd}",
+    "match_timed_out": "{machine} was matched, and not claimed in time",
+    "claim_unknown": "{machine} is matched on a stale ad",
+    "claim_lost": "{machine} dropped the claim of {jobs}",
+    "activation_refused": "{machine} grants the claim, then will not start {jobs}",
+    "starter_failed": "The starter on {machine} failed under {jobs}",
+    "shadow_failed": "{schedd} cannot run a shadow for {jobs}",
+    "shadow_exception": "The shadow of {jobs} died on {schedd}",
+    "evicted": "{machine} evicted {jobs}",
+    "connection_lost": "The connection to {jobs} on {machine} was lost",
+    "job_held": "{jobs} {was} put on hold",
+}
+_LEASE_HEADLINE = "{machine} lost touch with {schedd}, and dropped the claim of {jobs}"
+_SPREAD_HEADLINES = {
+    Blame.SCHEDD: "{schedd} fails alike with {n} machines, so look at it first",
+    Blame.JOB: "{jobs} {was} tried on {n} machines, and failed alike on each",
+    Blame.POOL: "{n} machines each failed a few tries in the same way",
+}
+
+
+def finding_for(pattern: Pattern) -> Finding:
+    typical = pattern.typical
+    finding = Finding(
+        pattern.cause,
+        pattern.severity,
+        typical.confidence,
+        _headline(pattern),
+        pattern.verdicts,
+        pattern.jobs,
+        pattern.machine,
+        pattern.schedd,
+        typical.stage,
+    )
+    finding.last_success, finding.time_lost = pattern.last_success, pattern.time_lost
+    finding.ongoing = pattern.severity is Severity.error
+    finding.quotes, finding.steps = _quotes(typical), _steps(pattern)
+
+    extent = _extent_of_outage(pattern) if typical.stage == "negotiation" else _extent(pattern)
+    history = [] if pattern.blame is Blame.JOB else _history(pattern, finding.quotes)
+    finding.story = [extent, *([sentence(typical.detail)] if typical.detail else []), *_fate_of_jobs(pattern), *history]
+    concerns_others = len(pattern.jobs) > 1 or len(pattern.peers) > len(pattern.verdicts)
+    where = f"On {short_host(pattern.machine)}: " if pattern.machine else "With other jobs: "
+    finding.context = [where + extent] * (concerns_others and bool(pattern.machine or len(pattern.jobs) > 1)) + history
+    own = set(pattern.verdicts)
+    for job in pattern.jobs:
+        if job.is_stuck and job.deciding in own:
+            job.finding = finding
+    return finding
+
+
+def _headline(pattern: Pattern) -> str:
+    if pattern.is_black_hole:
+        return f"{pattern.machine or 'A machine'} cannot start any job"
+    n_machines = len({verdict.attempt.machine for verdict in pattern.verdicts})
+    n_schedds = len({verdict.attempt.schedd for verdict in pattern.verdicts} - {None})
+    n_jobs = len(pattern.jobs or pattern.verdicts)
+    template = _LEASE_HEADLINE if pattern.typical.variant == "lease" else _HEADLINES[pattern.cause]
+    if n_machines > 1 and CAUSES[pattern.cause].blame is Blame.MACHINE:
+        template = _SPREAD_HEADLINES[pattern.blame]
+    text = template.format(
+        n=f"{n_machines:,}",
+        machine=pattern.machine or "a machine",
+        schedd=pattern.schedd or (counted(n_schedds, "submit host") if n_schedds else "a submit host"),
+        jobs=pattern.scene.name(pattern.jobs) if pattern.jobs or n_jobs == 1 else "jobs",
+        them=agreeing(n_jobs, "it", "them"),
+        was=agreeing(n_jobs, "was", "were"),
+    )
+    return text[0].upper() + text[1:] if text.startswith(("a ", "job")) else text
+
+
+def _extent(pattern: Pattern) -> str:
+    """The count with its denominator, which tells a black hole from a policy."""
+    n, n_tries, span = len(pattern.verdicts), len(pattern.peers), pattern.scene.span(pattern.first, pattern.last)
+    n_runs = sum(verdict.ran for verdict in pattern.peers)
+    if not pattern.machine or (n_runs if pattern.typical.ran else n_tries) == 1:
+        return f"{times(n).capitalize()}, {span}."
+    if pattern.typical.ran:
+        return f"{n:,} of {n_runs:,} runs there ended like this, {span}."
+    if n == n_tries:
+        return f"{'Both' if n == 2 else f'All {n:,}'} tries there failed, {span}."
+    return f"{n:,} of {n_tries:,} tries there failed like this, {span}; {len(pattern.successes):,} ran."
+
+
+def _extent_of_outage(pattern: Pattern) -> str:
+    attempts = [verdict.attempt for verdict in pattern.verdicts]
+    cycles = set(filter(None, (attempt.by_negotiator.cycle for attempt in attempts)))
+    submitters = sorted(set(filter(None, (attempt.submitter for attempt in attempts))))
+    text = times(len(attempts)).capitalize()
+    if cycles:
+        text = f"In {len(cycles):,} of {counted(len(pattern.scene.correlated.cycles), 'cycle')}"
+    if submitters:
+        text += f", for {listed(submitters, 2)}"
+    text += f", {pattern.scene.span(pattern.first, pattern.last)}."
+    slowed = sum(cycle.end - cycle.start for cycle in cycles if cycle.end)
+    if slowed and pattern.typical.variant in ("silent", "timeout"):
+        text += f" Those cycles took {duration(slowed)}, while everyone else waited."
+    return text
+
+
+def _fate_of_jobs(pattern: Pattern) -> list[str]:
+    n_jobs, n_stuck, lost = len(pattern.jobs), len(pattern.stuck), pattern.time_lost
+    n_ran = sum(job.cause == "ok" for job in pattern.jobs)
+    if n_jobs > 1:
+        fates = {"ran later": n_ran, f"{agreeing(n_stuck, 'is', 'are')} still stuck on it": n_stuck}
+        told = listed(f"{'all' if n == n_jobs else f'{n:,}'} {fate}" for fate, n in fates.items() if n)
+        cost = f" and cost them {duration(lost)} in all" if lost else ""
+        return [f"It hit {n_jobs:,} jobs{cost}{'; ' if told else ''}{told}."]
+    if n_ran:
+        return [f"The job lost {duration(lost)}, and then ran." if lost else "The job ran later."]
+    if n_stuck and lost and len(pattern.verdicts) > 1:
+        pace = (pattern.last - pattern.first) // (len(pattern.verdicts) - 1)
+        loop = (
+            f", and is tried again about every {duration(pace)}"
+            if len(pattern.verdicts) >= 3 and pace >= SECOND
+            else ""
+        )
+        return [f"The job has been stuck for {duration(lost)}{loop}."]
+    return []
+
+
+def _history(pattern: Pattern, quotes: list[Quote]) -> list[str]:
+    """Since when, and what changed. The line of a change is added to the quotes."""
+    scene, story = pattern.scene, []
+    success = {Blame.MACHINE: "The machine {} started a job", Blame.POOL: "The pool {} worked"}.get(
+        pattern.blame, "The schedd {} started a job"
+    )
+    if pattern.typical.stage == "negotiation":
+        success = "Negotiation {} worked"
+    if pattern.last_success is not None and not pattern.is_interleaved and pattern.typical.stage != "execution":
+        story.append(f"{success.format('last')} at {scene.when(pattern.last_success)}.")
+    change = what_changed(scene, pattern.streams, pattern.last_success, pattern.first)
+    if change and all(quote[:2] != change[1][:2] for quote in quotes):
+        story.append(f"Just before the first failure, {change[0]}.")
+        quotes.append(change[1])
+    if pattern.recovered_at is not None and not pattern.is_interleaved:
+        story.append(f"{success.format('next')} at {scene.when(pattern.recovered_at)}.")
+    return story
+
+
+def _quotes(verdict: Verdict) -> list[Quote]:
+    if verdict.variant in WITH_CLAUSES:
+        refusal = refusal_of(verdict.attempt.by_startd, verdict.attempt.by_shadow)
+        if refusal.clauses:
+            return [refusal.quote(clause.line) for clause in refusal.clauses[:2]]
+    return verdict.quotes[:2]
+
+
+def _steps(pattern: Pattern) -> list[Step]:
+    steps, name = advise(pattern.scene, pattern.typical), name_option(pattern.machine)
+    if not (pattern.is_black_hole and name):
+        return steps
+    off = Step("Take it out of service, so that it stops drawing jobs.", (command("condor_off", "-startd", *name),))
+    return [off, *steps, Step("Once it is mended:", (command("condor_on", "-startd", *name),))]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from condorlog.align.names import Names
-from condorlog.align.sightings import Comparison, Key, sightings_in
+from condorlog.align.sightings import Comparison, Key, sightings_in, span_of
 from condorlog.align.streams import Stream
 from condorlog.align.zones import zones_of
 from condorlog.errors import InputError
@@ -17,6 +17,7 @@ from condorlog.identifiers import short_host
 from condorlog.times import HOUR, MINUTE
 
 _RANK = {"negotiator": 0, "schedd": 1, "shadow": 2, "startd": 3, "starter": 4}
+_HOURS_OF_CHANGE = (23, 0, 1, 2, 3)
 
 
 @dataclass(eq=False)
@@ -40,10 +41,12 @@ class Clock:
         return min(_RANK.get(stream.daemon or "", 9) for stream in self.streams)
 
     def apply(self, offset: int) -> None:
+        turning = [log.messages.logged for log in self.logs if self.steps and len(_falls_back(log.messages.logged))]
+        began = min((int(logged[0]) for logged in turning), default=0)
         for log in self.logs:
             log.shift = offset
             for at, change in self.steps:
-                log.shift = log.shift + change * _after_step(log.messages.logged, at, change)
+                log.shift = log.shift + change * _after_step(log.messages.logged, at, change, began)
             first = log.shift if isinstance(log.shift, int) else int(log.shift[0])
             log.clock_offset = None if self.offset is None else first
 
@@ -98,17 +101,22 @@ def _steps_back(clock: Clock) -> list[tuple[int, int]]:
     for log in (log for log in clock.logs if not log.is_excerpt):
         logged = log.messages.logged
         for row in _falls_back(logged):
-            if logged[row - 1] // HOUR == logged[row] // HOUR and logged[row] // HOUR % 24 in (23, 0, 1, 2, 3):
+            if logged[row - 1] // HOUR == logged[row] // HOUR and logged[row] // HOUR % 24 in _HOURS_OF_CHANGE:
                 starts.add(int(logged[row]) // HOUR * HOUR)
     return [(start, -HOUR) for start in sorted(starts)]
 
 
-def _after_step(logged: Integers, at: int, change: int) -> Integers:
-    """1 for each line written after the step. The repeated hour is told apart by the order of the lines."""
+def _after_step(logged: Integers, at: int, change: int, began: int) -> Integers:
+    """1 for each line written after the step. The repeated hour is told apart by the order of the lines.
+
+    A log that begins in that hour and never falls back is of its second pass, if it runs on beyond the hour or
+    seems older than the logs that do fall back, which `began` before the step.
+    """
     after = logged >= at - min(change, 0)
     if change < 0:
         jumps = [row for row in _falls_back(logged) if at <= logged[row] < at + HOUR]
-        after[jumps[0] if jumps else len(logged) :] = True
+        of_second_pass = logged[0] >= at and (after[-1] or logged[0] < began - MINUTE)
+        after[jumps[0] if jumps else 0 if of_second_pass else len(logged) :] = True
     return after.astype(np.int64)
 
 
@@ -118,6 +126,8 @@ class _Aligner:
     def __init__(self, clocks: list[Clock], names: Names) -> None:
         self._clocks, self._names = clocks, names
         self._settled: defaultdict[Key, list[int]] = defaultdict(list)
+        span = span_of(clocks[0].logs)
+        self._birth = span.first if span and span.from_birth else 0
 
     def run(self, given: dict[Clock, int]) -> None:
         reference = self._clocks[0]
@@ -144,7 +154,7 @@ class _Aligner:
 
     def _compare(self, clock: Clock, known: bool) -> bool:
         comparison = Comparison(self._sightings(clock, as_the_other_side=True), self._settled)
-        found = comparison.best(sparse=any(log.is_excerpt for log in clock.logs))
+        found = comparison.best(span_of(clock.logs), self._birth)
         if found:
             offset = _with_step(clock, comparison, found.offset)
             self._settle(clock, offset, "shared events" if known or offset else None)
@@ -178,7 +188,10 @@ def _with_step(clock: Clock, comparison: Comparison, offset: int) -> int:
     for change in (HOUR, -HOUR):
         others = comparison.agreeing(offset + change)
         ours, theirs = comparison.times[agreeing & ~others], comparison.times[others & ~agreeing]
-        if len(ours) < 2 or len(theirs) < 2 or comparison.count_jobs(others & ~agreeing) < 2:
+        if len(ours) < 2 or len(theirs) < 2:
+            continue
+        at_night = max(ours.min(), theirs.min()) // HOUR % 24 in _HOURS_OF_CHANGE
+        if comparison.count_jobs(others & ~agreeing) < 2 and not at_night:
             continue
         if ours.max() < theirs.min():
             clock.steps.append((_step_time(int(ours.max()), int(theirs.min()), change), change))

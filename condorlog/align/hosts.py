@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from condorlog.align.names import Names
 from condorlog.align.places import Place, place_of
-from condorlog.align.sightings import Comparison, Key, Topic, sightings_in
+from condorlog.align.sightings import Comparison, Key, Topic, sightings_in, span_of
 from condorlog.events import Log
 from condorlog.identifiers import short_host
 
@@ -17,7 +17,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     """Sets `host` where it can be told, the surest evidence first."""
     places: defaultdict[Place, list[Log]] = defaultdict(list)
     for log in logs:
-        places[place_of(log.file)].append(log)
+        places[place_of(log.path)].append(log)
         log.host = log.host and names.full(log.host)  # syslog gives a short name
 
     def settle(evidence: Callable[[Log], str | None]) -> None:
@@ -31,7 +31,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
         }
         settle(
             lambda log: _only(
-                {host for role, host in named[place_of(log.file)] if related(ROLES.get(log.daemon or ""), role)}
+                {host for role, host in named[place_of(log.path)] if related(ROLES.get(log.daemon or ""), role)}
             )
         )
 
@@ -41,7 +41,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     settle(lambda log: _own_name(log, names))
     known = _spellings(names.machines | names.schedds | {log.host for log in logs if log.host})
     from_neighbours(same_role)
-    settle(lambda log: next((known[word] for word in place_of(log.file).words() if word in known), None))
+    settle(lambda log: next((known[word] for word in place_of(log.path).words() if word in known), None))
     if any(log.host is None and log.daemon in ROLES for log in logs):
         settle(_Witnesses(logs, names).recognise)
         from_neighbours(same_role)
@@ -49,7 +49,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     from_neighbours(lambda ours, theirs: ours is None or theirs is None)
     for role, named_elsewhere in (("schedd", names.schedds), ("startd", names.machines)):
         _name_the_only_one([log for log in logs if ROLES.get(log.daemon or "") == role], named_elsewhere)
-    settle(lambda log: place_of(log.file).host_folder())
+    settle(lambda log: place_of(log.path).host_folder())
     submit_hosts = {log.host for log in logs if ROLES.get(log.daemon or "") == "schedd"}
     names.schedds.update(filter(None, submit_hosts))
     names.has_nameless_schedd = None in submit_hosts
@@ -78,7 +78,7 @@ def _name_the_only_one(logs: list[Log], named_elsewhere: set[str]) -> None:
     if (
         len(named_elsewhere) == 1
         and not any(log.host for log in logs)
-        and len({place_of(log.file) for log in logs}) == 1
+        and len({place_of(log.path) for log in logs}) == 1
     ):
         for log in logs:
             log.host = next(iter(named_elsewhere))
@@ -95,7 +95,7 @@ class _Witnesses:
         )
         self._subjects: defaultdict[Topic, set[str]] = defaultdict(set)
         for log in logs:
-            witness = log.host or (place_of(log.file), ROLES.get(log.daemon or ""))
+            witness = log.host or (place_of(log.path), ROLES.get(log.daemon or ""))
             for subject, topic, time in sightings_in(log, names):
                 if subject:
                     self._times[subject][witness][None, topic].append(time)
@@ -105,11 +105,9 @@ class _Witnesses:
         own = [((None, topic), time) for subject, topic, time in sightings_in(log, self._names) if subject is None]
         topics = {topic for (_, topic), _ in own}
         suspects = Counter(host for topic in topics for host in self._subjects.get(topic, ()))
-        scores = []
+        scores, span = [], span_of([log])
         for host in sorted(suspects, key=lambda host: (-suspects[host], host))[:20]:
-            found = list(
-                filter(None, (Comparison(own, times).best(log.is_excerpt) for times in self._times[host].values()))
-            )
+            found = list(filter(None, (Comparison(own, times).best(span) for times in self._times[host].values())))
             if found:
                 scores.append(((sum(one.n_jobs for one in found), sum(one.n_agreeing for one in found)), host))
         scores.sort(reverse=True)

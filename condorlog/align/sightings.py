@@ -17,6 +17,7 @@ QUARTER_HOUR = 15 * MINUTE
 _TOLERANCE = 2 * SECOND
 _ZONE_RANGE = 26 * HOUR
 _MOST_PROBES = 2000
+_BANNER_LINES = 5
 
 
 class Topic(NamedTuple):
@@ -56,6 +57,21 @@ def sightings_in(log: Log, names: Names) -> Iterator[Sighting]:
     for event in log.events(_KINDS.get(log.daemon or "", ())):
         for subject, topic in _topics(event, names):
             yield Sighting(subject, topic, event.time)
+
+
+class Span(NamedTuple):
+    first: int
+    last: int
+    from_birth: bool
+    """Each log begins with its daemon's start, so that nothing happened before."""
+
+
+def span_of(logs: list[Log]) -> Span | None:
+    """The time that these logs vouch for. Excerpts vouch for none."""
+    if any(log.is_excerpt for log in logs):
+        return None
+    from_birth = all((log.rows({"starting_up"}) < _BANNER_LINES).any() for log in logs if log.daemon in _KINDS)
+    return Span(min(int(log.times.min()) for log in logs), max(int(log.times.max()) for log in logs), from_birth)
 
 
 def _topics(event: Event, names: Names) -> Iterator[tuple[str | None, Topic]]:
@@ -127,28 +143,52 @@ class Comparison:
         """How many different jobs these sightings are about."""
         return len({self._keys[row][1].job for row in np.flatnonzero(rows)} - {None})
 
-    def best(self, sparse: bool = False) -> Agreement | None:
-        """The offset that the sightings bear out, if any. `sparse` logs must prove it with job IDs."""
+    def best(self, span: Span | None, their_birth: int = 0) -> Agreement | None:
+        """The offset that the sightings bear out, if any. Logs with no `span` must prove it with job IDs."""
         if not self._keys:
             return None
-        if self.agreeing(0).mean() >= 0.9:
-            return self._agreement(0)
+        as_logged, sparse = self._agreement(0), span is None
+        if as_logged.n_agreeing >= 0.9 * len(self._keys) and as_logged.n_jobs >= 0.8 * self.count_jobs(self.times > 0):
+            return as_logged
         scores = {offset: int(self.agreeing(offset).sum()) for offset in self._candidates()}
+        if span and (skewed := self._skew(scores, as_logged, span, their_birth)):
+            return skewed
         top = max(scores.values())
         # Periodic events fit many offsets nearly as well, so a time zone is preferred to a wrong clock.
         zones = [offset for offset, score in scores.items() if offset % QUARTER_HOUR == 0 and score >= 0.8 * top > 0]
         if 0 in zones:
-            return self._agreement(0)
+            return as_logged
         offset = max(zones or scores, key=lambda candidate: (scores[candidate], -abs(candidate)))
         if not zones and top:
-            offset += round(float(np.median(self._residues(offset)[self.agreeing(offset)])) / SECOND) * SECOND
+            offset = self._centred(offset)
         found = self._agreement(0 if abs(offset) <= _TOLERANCE else offset)
-        as_logged = self._agreement(0)
         # Logs that overlap only in part agree more often when slid along, so agreement where they do overlap wins.
         outweighed = found.n_jobs >= as_logged.n_jobs + 2 and found.n_agreeing >= 2 * as_logged.n_agreeing
         if as_logged.n_agreeing >= max(0.8 * self._n_overlapping(0), 1) and not outweighed:
             return as_logged
         return found if self._convincing(found, sparse) else as_logged if as_logged.n_agreeing else None
+
+    def _skew(self, scores: dict[int, int], as_logged: Agreement, span: Span, their_birth: int) -> Agreement | None:
+        """Retries agree by chance. But if one side vouches for the time of a job and lacks it, a clock is off."""
+        offset = max(scores, key=lambda candidate: (scores[candidate], -abs(candidate)))
+        nearly_all = scores[offset] >= max(3, 0.9 * len(self._keys), scores[0] + 1)
+        by_far = scores[offset] >= max(3, 0.5 * len(self._keys), 3 * scores[0])
+        if abs(offset) >= QUARTER_HOUR - MINUTE or not (nearly_all or by_far):
+            return None
+        found = self._agreement(self._centred(offset))
+        theirs = self.times - found.offset
+        vouched = ((theirs > span.first + _TOLERANCE) | span.from_birth) & (theirs < span.last - _TOLERANCE)
+        lacking = vouched & ~self._seen_by_us(theirs) | (self.times < their_birth - _TOLERANCE)
+        missed = self.count_jobs(self.agreeing(found.offset) & ~self.agreeing(0) & lacking)
+        return found if missed and abs(found.offset) > 2 * _TOLERANCE and found.n_jobs >= as_logged.n_jobs else None
+
+    def _seen_by_us(self, times: Integers) -> NDArray[np.bool_]:
+        """For each sighting, whether we have its topic at that other time too."""
+        same_topic = self._ranks[:, None] == self._ranks
+        return np.asarray((same_topic & (np.abs(times[:, None] - self.times) <= _TOLERANCE)).any(axis=1))
+
+    def _centred(self, offset: int) -> int:
+        return offset + round(float(np.median(self._residues(offset)[self.agreeing(offset)])) / SECOND) * SECOND
 
     def _candidates(self) -> set[int]:
         differences: Counter[int] = Counter()

@@ -73,8 +73,8 @@ def drop_copies(files: list[File]) -> None:
 def make_streams(logs: list[Log], names: Names) -> list[Stream]:
     groups: defaultdict[tuple[str, str, str], list[Log]] = defaultdict(list)
     for log in logs:
-        origin = log.host or f"{ROLES.get(log.daemon or '', log.daemon)} in {'/'.join(place_of(log.file))}"
-        slot = slot_in_name(log.file) if log.daemon == "starter" else None
+        origin = log.host or f"{ROLES.get(log.daemon or '', log.daemon)} in {'/'.join(place_of(log.path))}"
+        slot = slot_in_name(log.path) if log.daemon == "starter" else None
         groups[origin, log.daemon or "", slot or ""].append(log)
     streams = [
         Stream(daemon or None, chain[0].host, origin, slot or None, chain, chain[0].host)
@@ -117,7 +117,7 @@ def _absorb(chain: list[Log], log: Log) -> bool:
         shared = _shared_rows(log, other)
         repeated[shared] = True
         inside = ((log.messages.logged >= begin) & (log.messages.logged <= end)).sum()
-        near = place_of(log.file) == place_of(other.file) and (end - begin <= HOUR and _is_rotation(log, other))
+        near = place_of(log.path) == place_of(other.path) and (end - begin <= HOUR and _is_rotation(log, other))
         clashes |= end - begin > 2 * SECOND and len(shared) < inside / 2 and not (near or log.is_excerpt)
     if not clashes and repeated.any():
         log.messages = log.messages.select(~repeated)
@@ -145,9 +145,11 @@ def _shared_rows(log: Log, other: Log) -> Integers:
     return np.array(shared, np.int64)
 
 
-def _lines(log: Log, rows: Integers) -> Iterator[tuple[int, str]]:
+def _lines(log: Log, rows: Integers) -> Iterator[tuple[int, str, str | None]]:
+    """Starters and shadows that run side by side say the same in the same second, so their pids count too."""
     messages = (message.partition("\n")[0] for message in log.message_column(rows).to_pylist())
-    return zip(log.messages.logged[rows].tolist(), messages, strict=True)
+    pids = log.column("pid", rows).to_pylist() if log.daemon in ("shadow", "starter") else [None] * len(rows)
+    return zip(log.messages.logged[rows].tolist(), messages, pids, strict=True)
 
 
 def _name_second_schedds(streams: list[Stream], names: Names) -> None:
@@ -159,10 +161,10 @@ def _name_second_schedds(streams: list[Stream], names: Names) -> None:
     for host, group in schedds.items():
         group.sort(key=lambda stream: -sum(len(log.rows({"shadow_started"})) for log in stream.logs))
         for second in group[1:]:
-            place = place_of(second.logs[0].file)
+            place = place_of(second.logs[0].path)
             second.name = f"{place.tag or place.folder.rpartition('/')[2]}@{host}"
             for event in second.events({"own_address"}):
                 names.add_second_schedd(event.get("own_addr") or "", second.name)
             for shadows in streams:
-                if shadows.daemon == "shadow" and place_of(shadows.logs[0].file) == place:
+                if shadows.daemon == "shadow" and place_of(shadows.logs[0].path) == place:
                     shadows.name = second.name

@@ -33,14 +33,21 @@ class ShadowFollower(Follower):
         self._by_pid: dict[int | None, Account] = {}
         self._by_job: dict[str | None, Account] = {}
         self._initializing: dict[str | None, Event] = {}
+        self._job_of_pid: dict[int | None, str | None] = {}
 
     @on("shadow_initializing")
     def _initializing_for(self, event: Event) -> None:
         """This line has no prefix, so it waits for the job's first line that has."""
-        self._initializing[job_id(event.get("job_id"))] = event
+        job = job_id(event.get("job_id"))
+        self._initializing[job] = event
+        if (pid := event.number("pid")) is not None:  # in syslog no line has the prefix, and every line a pid
+            self._job_of_pid[pid] = job
+
+    def _job(self, event: Event) -> str | None:
+        return job_id(event.get("job_id")) or self._job_of_pid.get(event.number("pid"))
 
     def _run(self, event: Event, begins: bool = False) -> Account:
-        pid, job = event.number("pid"), job_id(event.get("job_id"))
+        pid, job = event.number("pid"), self._job(event)
         run = self._by_pid.get(pid) if pid is not None else self._by_job.get(job)
         opening = self._initializing.pop(job, None)
         if opening and event.time - opening.time > 10 * MINUTE:
@@ -97,7 +104,7 @@ class ShadowFollower(Follower):
     @on("run_reported", "exiting")
     def _left(self, event: Event) -> None:
         run = self._by_pid.get(event.number("pid"))
-        job = job_id(event.get("job_id"))
+        job = self._job(event)
         said_before = run and run.first("run_reported", "exiting") and job in (None, run.job_id)
         if (run or job) and (not said_before or job in self._initializing):
             self._said(event)

@@ -142,6 +142,11 @@ class StartdFollower(Follower):
         if event.kind == "claim_not_found" and (expired := self._timed_out.pop(event.get("claim_id"), None)):
             expired.events.append(event)  # the claim that came too late
             expired.time = expired.end = event.time
+        elif command == "REQUEST_CLAIM" and event.kind == "permission_denied" and (waiting := self._matched(event)):
+            request = waiting[0]
+            request.events.append(event)
+            request.time, request.incidental = event.time, False
+            request.schedd = self.names.submit_host(event.get("peer"))
         elif command in _PHASE_OF_COMMAND and (command != "MATCH_INFO" or event.kind == "claim_not_found"):
             served_before = not event.get("command") and event.get("claim_id") in self._claim_ids
             self._stray(_PHASE_OF_COMMAND[command], event, incidental=served_before)
@@ -150,9 +155,13 @@ class StartdFollower(Follower):
     def _handshake_failed(self, event: Event) -> None:
         if event.kind == "peer_unauthenticated" or "#" in (event.get("session") or ""):
             self._stray(Phase.REQUEST, event, incidental=True)  # it names no command
-        for request in self._requests.values():
-            if request.events[-1].kind == "match_notice" and event.time - request.time <= MINUTE:
-                request.events.append(event)  # perhaps the claim that this slot waits for
+        for request in self._matched(event):
+            request.events.append(event)  # perhaps the claim that this slot waits for
+
+    def _matched(self, now: Event) -> list[Account]:
+        """The slots that were told of a match and still wait for the claim, the earliest first."""
+        waiting = (request for request in self._requests.values() if request.events[-1].kind == "match_notice")
+        return sorted((one for one in waiting if now.time - one.time <= MINUTE), key=lambda one: one.time)
 
     def _stray(self, phase: Phase, event: Event, incidental: bool) -> None:
         account = self._account(phase, event, incidental)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from condorlog.causes import CAUSES, Confidence, Severity
 from condorlog.diagnose.advice.holds import hold_steps
+from condorlog.diagnose.advice.negotiation import NO_STARTD_REPORTS
 from condorlog.diagnose.commands import for_job
 from condorlog.diagnose.finding import OWNER, Finding, Step
 from condorlog.diagnose.jobs import Job
@@ -21,12 +22,14 @@ from condorlog.words import agreeing, capitalised, counted, listed, sentence
 from condorlog_parsers.analyze import Analysis, Condition
 from condorlog_parsers.expressions import clauses
 
+_MASKED = "JOB_ID"
 _STATES = {"held": "held", "running": "running", "completed": "finished", "removed": "removed"}
 _WAITS_FOR = {
     "concurrency_limit": "a concurrency limit is used up",
     "quota_exceeded": "its group is at its quota",
     "insufficient_priority": "its submitter's fair share is too small for now",
     "preemption_refused": "the slots that fit are busy",
+    "no_machines": "the pool has no slots",
 }
 _UNITS = {"RequestMemory": " MB", "RequestDisk": " KB"}
 _UNFIT = ("rejected_by_job", "rejected_by_slot")
@@ -46,7 +49,8 @@ def analysis_findings(scene: Scene) -> Iterator[Finding]:
     for file in scene.aligned.files:
         for analysis in file.analyses:
             names = scene.aligned.names
-            job = scene.jobs.find(names.host(analysis.schedd or analysis.schedd_addr), analysis.job_id)
+            schedd = names.host(analysis.schedd or analysis.schedd_addr)
+            job = scene.jobs.find(schedd, analysis.job_id) if analysis.job_id else Job(schedd, _MASKED)
             if job not in latest or _fullness(analysis) >= _fullness(latest[job][1]):
                 latest[job] = file, analysis
     for job, (file, analysis) in latest.items():
@@ -75,7 +79,8 @@ def _judge(scene: Scene, job: Job, file: File, analysis: Analysis) -> Finding | 
     job.first_seen, job.last_seen = job.first_seen or min(seen, default=None), job.last_seen or max(seen, default=None)
     if not job.is_stuck:
         return None
-    name = scene.name([job])
+    jobs = [job] if analysis.job_id else []
+    name = scene.name(jobs)
     summary = {
         "job_held": f"{name} is on hold",
         "unknown": f"condor_q cannot tell why {name} waits",
@@ -88,7 +93,7 @@ def _judge(scene: Scene, job: Job, file: File, analysis: Analysis) -> Finding | 
         job.confidence,
         capitalised(summary),
         [],
-        [job],
+        jobs,
         schedd=job.schedd,
         first_seen=job.first_seen,
         last_seen=job.last_seen,
@@ -176,14 +181,14 @@ def _by_counts(analysis: Analysis) -> _Reading:
     parts = [f"the job's requirements rule out {counted(by_job, 'slot')}"] * bool(by_job)
     parts += [f"{counted(by_slot, 'slot')} {agreeing(by_slot, 'refuses', 'refuse')} it by START"] * bool(by_slot)
     culprits = f"no slot meets {listed((_with_values(analysis, row) for row in failing), 3)}" if failing else ""
+    if analysis.n_slots == 0:
+        return _Reading("no_machines", LIKELY, "condor_q saw no slots at all", [analysis.first_line], True)
     if not parts and not failing:
-        return _Reading(
-            "unknown",
-            POSSIBLE,
-            "the output is cut short before its counts" if analysis.n_slots != 0 else "condor_q saw no slots at all",
-            [analysis.first_line],
-        )
-    # An abridged output may have lost the line of the slots that do fit.
+        return _Reading("unknown", POSSIBLE, "the output is cut short before its counts", [analysis.first_line])
+    untold = (analysis.n_slots or 0) - by_job - by_slot
+    if untold > 0 and not failing and not analysis.counts.keys() & {"available", "unknown_reasons"}:
+        detail = f"{' and '.join(parts)}; the output is cut short before it tells of the other {untold:,}"
+        return _Reading("unknown", POSSIBLE, detail, lines(*_UNFIT))
     whole = by_job + by_slot == analysis.n_slots and analysis.slot is None
     detail = "; ".join(filter(None, [" and ".join(parts) + (", which is all of them" if whole else ""), culprits]))
     return _Reading(
@@ -208,6 +213,8 @@ def _with_values(analysis: Analysis, row: Condition) -> str:
 def _steps(scene: Scene, job: Job, analysis: Analysis) -> list[Step]:
     if job.cause == "job_held":
         return hold_steps(job.schedd, job.job_id, analysis.hold_reason and analysis.hold_reason.value)
+    if job.cause == "no_machines":
+        return [NO_STARTD_REPORTS]
     if job.cause == "unknown":
         parallel = Step(
             "If it is a parallel job, it must be submitted to the schedd that the slots name as DedicatedScheduler.",

@@ -20,6 +20,8 @@ def failed_claim(attempt: Attempt) -> Ruling:
 def _as_the_startd_tells(attempt: Attempt) -> Ruling | None:
     startd = attempt.by_startd
     other_side = attempt.by_schedd.first("claim_not_accepted", "claim_not_sent", "claim_unanswered", "match_deleted")
+    if denied := startd.first("permission_denied"):
+        return Ruling("claim_denied", CERTAIN, denial(denied), (denied, other_side), kind_of_denial(denied))
     if timed_out := startd.first("match_timed_out"):
         trouble = trouble_in(attempt.by_schedd.events)
         if trouble and trouble.variant not in ("stale", "closed"):
@@ -38,8 +40,6 @@ def _as_the_startd_tells(attempt: Attempt) -> Ruling | None:
             (timed_out, turned_away or other_side),
             "handshake" if turned_away else "",
         )
-    if denied := startd.first("permission_denied"):
-        return Ruling("claim_denied", CERTAIN, denial(denied), (denied, other_side), kind_of_denial(denied))
     if stranger := startd.first("peer_unauthenticated", "peer_unmapped"):
         return Ruling(
             "claim_denied", CERTAIN, "the schedd could not authenticate", (stranger, other_side), "authentication"

@@ -21,6 +21,14 @@ _WHAT_WENT_WRONG = {
     "quota_exceeded": "its quota is used up",
     "insufficient_priority": "its submitter's fair share is too small for now",
     "preemption_refused": "the slots that fit are busy",
+    "job_held": "it was held",
+    "no_machines": "the pool has no slots",
+    "collector_unreachable": "the collector cannot be reached",
+    "schedd_unreachable": "the negotiator cannot reach its schedd",
+    "negotiation_denied": "its schedd denies the negotiator access",
+    "slow_negotiation": "negotiation is slow",
+    "schedd_limit": "its schedd is at a limit",
+    "daemon_crashed": "a daemon crashed",
     "unknown": "these logs cannot tell why",
 }
 
@@ -54,7 +62,7 @@ def job_predicate(job: Job) -> str:
 
 
 def _problem(job: Job, machine: str) -> str:
-    return _WHAT_WENT_WRONG.get(job.cause, "it was held").format(machine=machine)
+    return _WHAT_WENT_WRONG[job.cause].format(machine=machine)
 
 
 def job_summary(job: Job) -> str:

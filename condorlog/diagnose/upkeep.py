@@ -25,8 +25,8 @@ def upkeep_findings(scene: Scene, explained: bool) -> Iterator[Finding]:
             yield from _withheld_requests(scene, stream)
         if stream.daemon in ("schedd", "startd"):
             yield from _failed_updates(scene, stream, explained)
-        if stream.daemon == "collector":
-            yield from _denied_updates(scene, stream, explained)
+        # Only a collector gets these commands, but a few pasted lines do not tell whose they are.
+        yield from _denied_updates(scene, stream, explained)
 
 
 def _slow_cycles(scene: Scene) -> Iterator[Finding]:
@@ -132,7 +132,7 @@ def _denied_updates(scene: Scene, collector: Stream, explained: bool) -> Iterato
         if event.get("command") in ("UPDATE_STARTD_AD", "UPDATE_SCHEDD_AD", "UPDATE_SUBMITTOR_AD"):
             by_level[event.get("level")].append(event)
     for level, events in by_level.items():
-        if len(events) >= 2 and _lasts(events, collector):
+        if _lasts(events, collector):
             peers = listed(
                 dict.fromkeys(scene.aligned.names.host(event.get("peer")) or "a host" for event in events), 3
             )
@@ -157,7 +157,7 @@ def _denied_updates(scene: Scene, collector: Stream, explained: bool) -> Iterato
 
 
 def _lasts(events: list[Event], stream: Stream) -> bool:
-    pace = (events[-1].time - events[0].time) // (len(events) - 1)
+    pace = (events[-1].time - events[0].time) // max(len(events) - 1, 1)
     return stream.end - events[-1].time <= 2 * pace + 5 * SECOND
 
 

@@ -63,10 +63,16 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
         return [(hint, everything)]
 
     parts = []
-    for rows in np.split(everything, jumps):
+    for rows in np.split(everything, jumps if of_one_host else np.union1d(jumps, _banners(log))):
         spread = _spread(writers[rows])
         parts += [(names[number] or hint, rows[spread == number]) for number in np.unique(spread)]
     return parts
+
+
+def _banners(log: Log) -> Integers:
+    """Where a long-lived daemon starts. Hosts that start together leave no jump in time between their logs."""
+    starts = (one for one in log.events({"starting_up"}) if one.get("subsystem") not in ("SHADOW", "STARTER"))
+    return np.array([start.row - 1 for start in starts if start.row > 1], np.int64)
 
 
 def _fits(hint: str, votes: Counter[str], log: Log) -> bool:

@@ -12,11 +12,13 @@ from condorlog.read import Source
 from condorlog.read.paste import Paste
 from condorlog.times import from_datetime
 from condorlog_parsers.analyze import Analysis, Stated, parse_analyses
+from condorlog_parsers.catalog import recognise
 from condorlog_parsers.conditions import parse_ads
 from condorlog_parsers.job_events import JobEvent, parse_job_events
 
 Ad = dict[str, Stated]
 
+_PROBED = 50
 _ANALYZE_WORDS = (
     "nalysis summary",
     "equirements expression",
@@ -67,8 +69,15 @@ def parse_source(source: Source) -> File:
     elif source.text:
         file.logs = _logs_in(Log(source.name, None, source.text, *scan(source.text)))
     if (source.paste or source.text) and not (file.logs or file.is_understood):
-        file.notes.append("skipped: not an HTCondor daemon log")
+        undated = source.paste and any(map(_is_message, source.paste.prose.split("\n", _PROBED)[:_PROBED]))
+        why = "its messages have no date and time; paste them whole" if undated else "not an HTCondor daemon log"
+        file.notes.append(f"skipped: {why}")
     return file
+
+
+def _is_message(line: str) -> bool:
+    message = line[:400].lstrip("0123456789:. \t>")
+    return len(message.split()) > 4 and recognise(message)[0] is not None
 
 
 def _take_paste(file: File, paste: Paste) -> None:
@@ -76,7 +85,11 @@ def _take_paste(file: File, paste: Paste) -> None:
         lines = np.array(excerpt.lines, np.int64)
         file.logs += _logs_in(Log(file.name, None, excerpt.text, *scan(excerpt.text), True, excerpt.label, lines))
     if any(words in paste.prose for words in _ANALYZE_WORDS):
-        file.analyses = [analysis for analysis in parse_analyses(paste.prose) if analysis.job_id]
+        analyses = parse_analyses(paste.prose)
+        # Beside an output that names its job, one that does not is a quotation. Alone, its ID was masked.
+        file.analyses = [one for one in analyses if one.job_id] or [
+            one for one in analyses if one.n_slots is not None or one.hold_reason
+        ]
     file.job_events = [event for event in parse_job_events(paste.prose) if event.code != 8]
     if "Requirements = " in paste.prose and ("ClusterId = " in paste.prose or "Machine = " in paste.prose):
         file.ads = [

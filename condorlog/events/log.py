@@ -1,5 +1,6 @@
 """A log is what one daemon wrote in one file, held as arrays. An event is a view of one of its messages."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import repeat
@@ -15,6 +16,7 @@ from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers
 
 _BATCH = 50_000
+_PATH = re.compile(r"(?:[\w.-]+/)+\w+Log[\w.]*")
 
 
 @dataclass(eq=False)
@@ -40,6 +42,12 @@ class Log:
 
     def __len__(self) -> int:
         return len(self.messages.starts)
+
+    @property
+    def path(self) -> str:
+        """Where it came from. `tail` and `grep` of several files put each one's path into their output."""
+        found = _PATH.search(self.label)
+        return f"{self.file}/{found[0]}" if found else self.file
 
     @property
     def times(self) -> Integers:

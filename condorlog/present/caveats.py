@@ -38,7 +38,7 @@ def _no_evaluator(scene: Scene) -> Iterator[str]:
 
 def _not_understood(scene: Scene) -> Iterator[str]:
     for log in scene.aligned.logs:
-        if log.daemon in MAIN_LOGS and len(log) >= 10 and log.n_recognised < len(log) / 2:
+        if log.daemon in (*MAIN_LOGS, "shadow", None) and log.n_recognised < len(log) / 2:
             yield (
                 f"{log.file}: only {log.n_recognised:,} of {len(log):,} messages were recognised, so failures in it "
                 "may be missed. `condorlog coverage` shows the rest."

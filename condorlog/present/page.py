@@ -41,7 +41,10 @@ def source_of(quote: Quote) -> str:
 
 def _abridged(text: str, room: int) -> str:
     """An error's cause stands at its end, so it is the middle that goes."""
-    return text if len(text) <= room else f"{text[: room // 3]} ... {text[len(text) - room // 2 :]}"
+    if len(text) <= room:
+        return text
+    head, tail = text[: room // 3], text[-room // 2 :]
+    return f"{head.rpartition(' ')[0] or head} ... {tail.partition(' ')[2] or tail}"
 
 
 class Span(NamedTuple):

@@ -21,6 +21,7 @@ from condorlog_parsers.tokens import (
 # Nodes of a parallel job after the first have an address in the slot's place, and 6.8 has no slot.
 _TARGET = either([SLOT, STARTD], [address("node_addr"), STARTD], STARTD, SLOT)
 _REQUEST = f"Request to run on {SLOT1} {EP} was"
+_STANDARD_REQUEST = "Shadow: Request to run a job was"  # the standard universe had a shadow of its own
 
 _ACTIVATION = [
     Rule(
@@ -36,6 +37,8 @@ _ACTIVATION = [
         "23.9",
         f"{_REQUEST} REFUSED",
     ),
+    Rule("run_accepted", f"{_STANDARD_REQUEST} ACCEPTED", "7.5"),
+    Rule("run_refused", f"{_STANDARD_REQUEST} REFUSED", "7.5"),
     Rule(
         "run_delayed",
         ["Request to run on", _TARGET, "was DELAYED", text("reason")],
@@ -110,6 +113,12 @@ _ENDING = [
         ["Reporting job exit reason", integer("exit_code"), "and attempting to fetch new job."],
         "23.9",
         "Reporting job exit reason 100 and attempting to fetch new job.",
+    ),
+    Rule(
+        "run_reported",
+        ["********** Shadow Exiting(", integer("exit_code"), ")", REST],
+        "7.5",
+        "********** Shadow Exiting(108) **********",
     ),
     Rule("shadow_switching", ["Switching to new job", JOB], "23.9", "Switching to new job 2.2"),
     Rule(

@@ -10,6 +10,10 @@ _CURES = {
     r"(?i)memory": "Raise its RequestMemory with condor_qedit, then release the job.",
     r"initial working directory": "Make that directory on the submit host, then release the job.",
     r"user log": "Make the job's log file writable by its owner, then release the job.",
+    r"Failed to execute.*Permission denied": (
+        "The program may not be run. Make it executable with chmod +x, and readable by the job's user, then release "
+        "the job."
+    ),
     r"executable|Failed to execute|Create_Process": (
         "Correct the executable's path, or let HTCondor transfer it, and submit again. If you put the program in "
         "place on the machines instead, release the job."

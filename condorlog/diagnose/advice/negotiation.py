@@ -6,6 +6,12 @@ from condorlog.diagnose.commands import command, host_of, name_option, settings
 from condorlog.diagnose.finding import Step
 from condorlog.diagnose.missing import fetch
 
+NO_STARTD_REPORTS = Step(
+    "If condor_status lists no machine: on an execute host, check that the startd runs and where it reports. "
+    "PERMISSION DENIED in the CollectorLog means that ALLOW_ADVERTISE_STARTD lacks it.",
+    ("condor_who -daemons", "condor_config_val -verbose COLLECTOR_HOST DAEMON_LIST"),
+)
+
 
 def schedd_unreachable(case: Case) -> list[Step]:
     streams = case.scene.streams("schedd", case.schedd)
@@ -59,9 +65,5 @@ def no_machines(case: Case) -> list[Step]:
         Step(
             "If condor_status lists machines, the negotiator is set to ignore them.", ("condor_status -total", hidden)
         ),
-        Step(
-            "If it lists none: on an execute host, check that the startd runs and where it reports. PERMISSION "
-            "DENIED in the CollectorLog means that ALLOW_ADVERTISE_STARTD lacks it.",
-            ("condor_who -daemons", "condor_config_val -verbose COLLECTOR_HOST DAEMON_LIST"),
-        ),
+        NO_STARTD_REPORTS,
     ]

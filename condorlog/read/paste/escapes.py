@@ -10,7 +10,10 @@ _DECLARED = re.compile(rb"\nContent-Transfer-Encoding: *quoted-printable", re.IG
 _QUOTE_MARKS = re.compile(rb"[> ]*")
 # Only with the semicolon: html.unescape alone would read an address's "&notify" or "&para" as an entity.
 _ENTITY = re.compile(r"&(?:amp;)?(?:lt|gt|amp|quot|apos|nbsp|#(?:3[2-9]|6[02]|160|x2[27]|x3[ceCE]));")
-_MARKUP = re.compile(r"<(?:br ?/?|/?(?:pre|code|tt|div|p|blockquote)|mailto:[^\s<>]{1,200})>")
+_MARKUP = re.compile(r"<(?:br ?/?|/?(?:pre|code|tt|div|p|blockquote))>")
+# What mail programs add behind anything that looks like an address.
+_LINK = re.compile(r" ?<mailto:[^\s<>]{1,200}>| ?<https?://(?:[\w.:-]{1,200}/?>|[^\s<>]{1,400}>(?=>))")
+_MASKED_NAME = re.compile(r"(?:(?<=\w@)|(?<=> for ))<([A-Za-z_][\w.-]{0,60})>")
 _TYPOGRAPHY = {
     " ": "\xa0\u2007\u2009\u202f",
     "'": "\u2018\u2019",
@@ -41,7 +44,7 @@ def numbered_lines(text: bytes) -> list[tuple[int, str]]:
 
 
 def unescape(text: bytes) -> str:
-    characters = _MARKUP.sub("", text.decode(errors="replace"))
+    characters = _MASKED_NAME.sub(r"\1", _LINK.sub("", _MARKUP.sub("", text.decode(errors="replace"))))
     characters = _ENTITY.sub(lambda entity: html.unescape(html.unescape(entity[0])), characters)
     for plain, fancy in _TYPOGRAPHY.items():
         for character in fancy:

@@ -74,9 +74,7 @@ def _was_mailed(text: bytes) -> bool:
     return (
         (not text.isascii() and any(mark in text for mark in _MAIL_CHARACTERS))
         or (b"<" not in start and (b"&lt;" in start or b"-&gt;" in start))
-        or b"=3D" in start
-        or b"<mailto:" in start
-        or b"<br" in start
+        or any(mark in start for mark in (b"=3D", b"<mailto:", b"<http://", b"@<", b"<br"))
         or 4 * len(_MID_LINE_STAMP.findall(start)) > start.count(b"\n")
     )
 

@@ -51,8 +51,6 @@ RULES = written_by(
         "Delaying shutdown of shadow, because file transfer is still active.",
         "No new job found to run under this shadow.",
     ),
-    *says("standard_shadow_exiting", "7.5", "********** Shadow Exiting({exit_code=108}) **********"),
-    *says("standard_run_answered", "7.5", "Shadow: Request to run a job was {answer=REFUSED}"),
     *says(
         "proxy_renewal",
         "7.9",

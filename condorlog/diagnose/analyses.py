@@ -7,6 +7,7 @@ from typing import NamedTuple
 from condorlog.causes import CAUSES, Confidence, Severity
 from condorlog.diagnose.advice.holds import hold_steps
 from condorlog.diagnose.advice.negotiation import NO_STARTD_REPORTS
+from condorlog.diagnose.advice.rejections import rejection_steps
 from condorlog.diagnose.commands import for_job
 from condorlog.diagnose.finding import OWNER, Finding, Step
 from condorlog.diagnose.jobs import Job
@@ -15,7 +16,6 @@ from condorlog.diagnose.negotiation import cause_of_reason
 from condorlog.diagnose.requirements import clause_steps
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Quote
-from condorlog.diagnose.waiting import rejection_steps
 from condorlog.events import File
 from condorlog.times import from_datetime
 from condorlog.words import agreeing, capitalised, counted, listed, sentence

@@ -35,7 +35,7 @@ _LEASE_HEADLINE = "{machine} lost touch with {schedd}, and dropped the claim of 
 _SPREAD_HEADLINES = {
     Blame.SCHEDD: "{schedd} fails alike with {n} machines, so look at it first",
     Blame.JOB: "{jobs} {was} tried on {n} machines, and failed alike on each",
-    Blame.POOL: "{n} machines each failed a few tries in the same way",
+    Blame.POOL: "A few tries on each of {n} machines ended as {cause}",
 }
 
 
@@ -80,6 +80,7 @@ def _headline(pattern: Pattern) -> str:
         template = _SPREAD_HEADLINES[pattern.blame]
     text = template.format(
         n=f"{n_machines:,}",
+        cause=pattern.cause,
         machine=pattern.machine or "a machine",
         schedd=pattern.schedd or (counted(n_schedds, "submit host") if n_schedds else "a submit host"),
         jobs=pattern.scene.name(pattern.jobs) if pattern.jobs or n_jobs == 1 else "jobs",

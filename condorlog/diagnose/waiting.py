@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from condorlog.causes import Severity
 from condorlog.correlate import Cycle
+from condorlog.diagnose.advice.rejections import rejection_steps
 from condorlog.diagnose.commands import for_job, settings
 from condorlog.diagnose.finding import OWNER, Finding, Step
 from condorlog.diagnose.jobs import Job
@@ -199,47 +200,6 @@ def _steps(scene: Scene, job: Job, verdict: Verdict, outlook: Outlook) -> list[S
     if outlook is Outlook.HOPELESS:
         return [step._replace(text=capitalised(step.text.removeprefix("Wait, ").removeprefix("or "))) for step in steps]
     return steps
-
-
-def rejection_steps(scene: Scene, cause: str, schedd: str | None, job: str | None, subject: str | None) -> list[Step]:
-    manager = scene.central_manager
-    match cause:
-        case "concurrency_limit":
-            names = [
-                f"{name.strip().upper()}_LIMIT"
-                for name in (subject or "").split(",")
-                if name.strip() and not name.strip().startswith("-")
-            ]
-            return [
-                Step(
-                    "Wait, or raise the limit on the central manager and run condor_reconfig there.",
-                    (settings("negotiator", manager, *names, "CONCURRENCY_LIMIT_DEFAULT"),),
-                )
-            ]
-        case "quota_exceeded":
-            names = [f"GROUP_QUOTA_{subject}", f"GROUP_QUOTA_DYNAMIC_{subject}"] if subject else []
-            text = "Wait, raise the quota, or let the group use idle slots with GROUP_ACCEPT_SURPLUS."
-            return [
-                Step(text, ("condor_userprio -quotas", settings("negotiator", manager, *names, "GROUP_ACCEPT_SURPLUS")))
-            ]
-        case "insufficient_priority":
-            return [
-                Step(
-                    "Wait, or compare the submitters' priorities. A share smaller than a whole partitionable "
-                    "slot can also keep a job out.",
-                    ("condor_userprio -all",),
-                )
-            ]
-        case "preemption_refused":
-            return [
-                Step(
-                    "Wait. To have busy slots change hands sooner, allow preemption, or shorten CLAIM_WORKLIFE "
-                    "on the machines.",
-                    (settings("negotiator", manager, "PREEMPTION_REQUIREMENTS"),),
-                )
-            ]
-    text = "The logs do not say which requirement fails. This counts the slots that each one rules out:"
-    return [Step(text, (for_job("condor_q", schedd, job, "-better-analyze"),), OWNER)]
 
 
 def _add_parallel(scene: Scene, finding: Finding, job: Job) -> None:

@@ -102,7 +102,7 @@ def _faults(diagnosis: Diagnosis, besides_stuck_jobs: bool) -> list[str]:
         faults = [finding for finding in diagnosis.findings if finding.severity is Severity.warning]
     if not faults:
         return []
-    n_alike = sum(fault.cause == faults[0].cause and bool(fault.machine) for fault in faults[1:])
+    n_alike = sum(fault.cause == faults[0].cause and bool(fault.machine and faults[0].machine) for fault in faults[1:])
     n_others = len(faults) - 1 - n_alike
     more = f" The same goes for {counted(n_alike, 'more machine')}." * bool(n_alike)
     more += f" There {agreeing(n_others, 'is', 'are')} {counted(n_others, 'more fault')}." * bool(n_others)

@@ -11,10 +11,11 @@ from condorlog.diagnose.finding import Finding, Step
 from condorlog.diagnose.missing import fetch
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, Quote, Verdict, without_prefix
-from condorlog.times import MINUTE
+from condorlog.times import MINUTE, SECOND
 from condorlog.words import counted, duration, listed, sentence, times
 
 _EXIT_CODES = {4: "a fatal error", 44: "its log cannot be written", 127: "its program or a library is missing"}
+_AT_ONCE = 2 * SECOND
 _MAIN_FIRST = ["startd", "schedd", "negotiator", "collector", "master"]
 
 
@@ -80,10 +81,30 @@ def _finding(scene: Scene, group: list[Crash], whole_host: bool, verdicts: list[
     if change and not telling.silent and not change[0].partition(" at ")[0].endswith("started"):
         finding.story.append(f"Just before, {change[0]}.")
     finding.steps = _steps(scene, telling)
+    if trigger := _trigger(scene, crashes):
+        whose = scene.name(scene.jobs_of([trigger]))
+        always = "Each time it" if len(crashes) > 1 else "It"
+        finding.story.append(f"{always} came right after a failed claim ({trigger.cause}, {whose}).")
+        finding.steps.insert(0, Step("Mend the cause of that failed claim first: it probably sets the crash off."))
     for job in finding.jobs:
         if job.is_stuck and job.deciding and job.deciding.crash in group:
             job.finding = finding
     return finding
+
+
+def _trigger(scene: Scene, crashes: list[Crash]) -> Verdict | None:
+    """A failed claim of the kind that the startd was handling each time that it crashed."""
+    if crashes[0].daemon != "startd" or crashes[0].silent:
+        return None
+    failed = [
+        verdict
+        for verdict in scene.verdicts
+        if verdict.cause in ("claim_refused", "claim_lost")
+        and verdict.attempt.machine == crashes[0].host
+        and verdict.attempt.by_startd
+    ]
+    before = [next((one for one in failed if abs(crash.time - one.time) <= _AT_ONCE), None) for crash in crashes]
+    return before[0] if all(before) else None
 
 
 def _story(scene: Scene, finding: Finding, crashes: list[Crash], telling: Crash) -> list[str]:

@@ -58,7 +58,9 @@ def finding_for(pattern: Pattern) -> Finding:
 
     extent = _extent_of_outage(pattern) if typical.stage == "negotiation" else _extent(pattern)
     history = [] if pattern.blame is Blame.JOB else _history(pattern, finding.quotes)
-    finding.story = [extent, *([sentence(typical.detail)] if typical.detail else []), *_fate_of_jobs(pattern), *history]
+    varies = typical.variant == "retired" and len({verdict.detail for verdict in pattern.verdicts}) > 1
+    reason = [sentence(typical.detail + " (in one case; it varies)" * varies)] if typical.detail else []
+    finding.story = [extent, *reason, *_fate_of_jobs(pattern), *history]
     concerns_others = len(pattern.jobs) > 1 or len(pattern.peers) > len(pattern.verdicts)
     where = f"On {short_host(pattern.machine)}: " if pattern.machine else "With other jobs: "
     finding.context = [where + extent] * (concerns_others and bool(pattern.machine or len(pattern.jobs) > 1)) + history

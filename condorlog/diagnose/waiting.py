@@ -99,7 +99,7 @@ def _finding(scene: Scene, jobs: list[Job], outlook: Outlook) -> Finding:
     cycles = sorted({cycle for job in jobs for cycle in _cycles(job)}, key=lambda cycle: cycle.number)
     often = f"in {counted(len(cycles), 'cycle')}" if cycles else times(len(finding.verdicts))
     waited = f" ({duration(waits)})" if (waits := (finding.last_seen or 0) - (finding.first_seen or 0)) else ""
-    in_all = " in all" if len(jobs) > 1 else ""
+    in_all = " in all" if len(jobs) > 1 and len(cycles) != 1 else ""
     finding.story = [
         (f"Rejected {often}{in_all}, {scene.span(finding.first_seen or 0, finding.last_seen or 0)}{waited}.")
     ]
@@ -172,7 +172,8 @@ def _prospect(scene: Scene, job: Job, cycles: list[Cycle], outlook: Outlook) -> 
             "may not help."
         )
     if job.cause != "no_match":
-        return "Waiting should help."
+        untold = outlook is Outlook.UNTOLD and job.cause == "insufficient_priority"
+        return "Waiting helps if that share grows, which these logs cannot show." if untold else "Waiting should help."
     if outlook is Outlook.BESIDE_IDLE_SLOTS:
         return (
             f"Slots on {idle} stood idle and did not take it, so waiting helps only if it needs one of the busy ones."
@@ -196,6 +197,9 @@ def _steps(scene: Scene, job: Job, verdict: Verdict, outlook: Outlook) -> list[S
                 OWNER,
             )
         ]
+    if verdict.variant == "unused_share":
+        text = "Compare the slots' weights with the submitter's share. Smaller slots, or a better priority, let it in."
+        return [Step(text, ("condor_status -af Name SlotWeight Cpus", "condor_userprio -all"))]
     steps = rejection_steps(scene, job.cause, job.schedd, job.job_id, _subject(verdict))
     if outlook is Outlook.HOPELESS:
         return [step._replace(text=capitalised(step.text.removeprefix("Wait, ").removeprefix("or "))) for step in steps]
@@ -213,8 +217,10 @@ def _add_parallel(scene: Scene, finding: Finding, job: Job) -> None:
             if v.attempt.by_negotiator.cycle is cycles[-1] and (v.attempt.job_id or "").startswith(cluster)
         ]
         got = sum(match.job_id == job.job_id and match.schedd == job.schedd for match in scene.correlated.matches)
+        nodes_of_one = len(finding.jobs) > 1 and all(other.job_id.startswith(cluster) for other in finding.jobs)
         finding.story.append(
-            "It is a parallel job: in the last cycle the dedicated scheduler asked for "
+            f"{'They are nodes of one' if nodes_of_one else 'It is a'} parallel job: "
+            "in the last cycle the dedicated scheduler asked for "
             f"{counted(len(sessions), 'node')} and got none"
             + (f", after {counted(got, 'match', 'matches')} earlier." if got else ".")
         )

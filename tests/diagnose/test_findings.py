@@ -153,3 +153,26 @@ def test_a_job_that_failed_days_before_the_logs_end_is_not_called_stuck():
     logs = load({"SchedLog": log(refusals(lambda n: "1.0", [1]) + "200000 Negotiating for owner: bob")})
     assert worst(logs)["severity"] == "warning"
     assert "stuck." not in repr(logs).partition("\n")[0]
+
+
+def test_a_crash_right_after_a_refusal_is_tied_to_it():
+    logs = written(
+        StartLog="""
+        5 slot1: Partitionable slot can't be split to allocate a dynamic slot large enough for the claim
+        5 slot1: State change: claiming protocol failed
+         Stack dump for process 7352 at timestamp 1772877605 (4 frames)
+        """
+    )
+    assert "right after a failed claim (claim_refused" in " ".join(str(logs).split())
+
+
+@pytest.mark.parametrize(("limit", "words"), [(4, "SlotWeight"), (0, "which these logs cannot show")])
+def test_a_share_that_is_too_small_promises_no_relief(limit, words):
+    logs = written(
+        NegotiatorLog=f"""
+        0 matchmakingAlgorithm: limit {limit}.000000 used 0.000000 pieLeft {limit}.000000
+        0 Rejected 1.14 alice@example.org $AP: submitter limit exceeded
+        """
+    )
+    assert words in " ".join(str(logs).split())
+    assert "should help" not in str(logs)

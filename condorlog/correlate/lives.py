@@ -43,7 +43,21 @@ def find_crashes(streams: list[Stream]) -> list[Crash]:
         if stream.daemon not in _ONE_PER_JOB:
             for crash in (*_in_own_log(stream), *(_in_master_log(stream) if stream.daemon == "master" else ())):
                 by_daemon[stream.host or stream.logs[0].file, crash.daemon].append(crash)
+    for key, told in list(by_daemon.items()):
+        if told[0].host is None and told[0].daemon != "master" and told[0].events[0].log.daemon == "master":
+            # A MasterLog that names no host goes with the one daemon that died when it says.
+            fitting = [own for own in by_daemon.values() if own is not told and _tell_of_one_death(own, told)]
+            if len(fitting) == 1:
+                for crash in told:
+                    crash.host = fitting[0][0].host
+                fitting[0].extend(by_daemon.pop(key))
     return sorted((crash for group in by_daemon.values() for crash in _merged(group)), key=attrgetter("time"))
+
+
+def _tell_of_one_death(own: list[Crash], by_master: list[Crash]) -> bool:
+    return all(crash.events[0].log.daemon == by_master[0].daemon for crash in own) and any(
+        abs(ours.time - theirs.time) <= _SAME_DEATH for ours in own for theirs in by_master
+    )
 
 
 def _in_own_log(stream: Stream) -> Iterator[Crash]:

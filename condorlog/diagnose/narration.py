@@ -31,7 +31,11 @@ _HEADLINES = {
     "connection_lost": "The connection to {jobs} on {machine} was lost",
     "job_held": "{jobs} {was} put on hold",
 }
-_LEASE_HEADLINE = "{machine} lost touch with {schedd}, and dropped the claim of {jobs}"
+_VARIANT_HEADLINES = {
+    ("claim_lost", "lease"): "{machine} lost touch with {schedd}, and dropped the claim of {jobs}",
+    ("schedd_unreachable", "silent"): "The schedd on {schedd} does not answer the negotiator",
+    ("schedd_unreachable", "closed"): "The schedd on {schedd} hangs up on the negotiator",
+}
 _SPREAD_HEADLINES = {
     Blame.SCHEDD: "{schedd} fails alike with {n} machines, so look at it first",
     Blame.JOB: "{jobs} {was} tried on {n} machines, and failed alike on each",
@@ -77,7 +81,7 @@ def _headline(pattern: Pattern) -> str:
     n_machines = len({verdict.attempt.machine for verdict in pattern.verdicts})
     n_schedds = len({verdict.attempt.schedd for verdict in pattern.verdicts} - {None})
     n_jobs = len(pattern.jobs or pattern.verdicts)
-    template = _LEASE_HEADLINE if pattern.typical.variant == "lease" else _HEADLINES[pattern.cause]
+    template = _VARIANT_HEADLINES.get((pattern.cause, pattern.typical.variant), _HEADLINES[pattern.cause])
     if n_machines > 1 and CAUSES[pattern.cause].blame is Blame.MACHINE:
         template = _SPREAD_HEADLINES[pattern.blame]
     text = template.format(

@@ -176,3 +176,14 @@ def test_a_share_that_is_too_small_promises_no_relief(limit, words):
     )
     assert words in " ".join(str(logs).split())
     assert "should help" not in str(logs)
+
+
+def test_a_nameless_master_and_its_daemon_tell_of_one_crash():
+    logs = written(
+        MasterLog="9 The SCHEDD (pid 14) died due to signal 11 (Segmentation fault)",
+        SchedLog="""
+        4 Negotiating for owner: alice@example.org
+         Stack dump for process 14 at timestamp 1772877609 (12 frames)
+        """,
+    )
+    assert rows(logs.findings, "summary") == [("The schedd crashed",)]

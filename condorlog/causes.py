@@ -36,8 +36,6 @@ class Cause(NamedTuple):
     advice: str
 
 
-STAGES = ("negotiation", "match", "claim", "activation", "execution")
-
 CAUSES = {
     "schedd_unreachable": Cause(
         "negotiation",

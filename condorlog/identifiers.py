@@ -1,6 +1,7 @@
 """HTCondor's names for things, and the forms in which they can be compared."""
 
 import re
+from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -78,3 +79,8 @@ def is_ip(host: str) -> bool:
 
 def short_host(host: str) -> str:
     return host if is_ip(host) else host.partition(".")[0]
+
+
+def sole(names: Set[str | None]) -> str | None:
+    """The one name that all agree on, if they do."""
+    return next(iter(names)) if len(names) == 1 else None

@@ -56,7 +56,7 @@ class Selection:
             and is_host(self.schedd, attempt.schedd)
             and is_host(self.machine, attempt.machine)
             and self.cause in (None, verdict.cause)
-            and self.overlaps(attempt.time, attempt.end or attempt.latest)
+            and self.overlaps(attempt.time, attempt.last_moment)
         )
 
     def has_job(self, job: Job) -> bool:

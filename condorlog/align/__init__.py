@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from condorlog.align.clocks import Clocks, set_clocks
+from condorlog.align.clocks import Clock, set_clocks
 from condorlog.align.hosts import name_hosts
 from condorlog.align.names import Names
 from condorlog.align.streams import Stream, drop_copies, make_streams
@@ -18,7 +18,7 @@ class Aligned:
     files: list[File]
     streams: list[Stream]
     names: Names
-    clocks: Clocks
+    clocks: list[Clock]
     year_note: str | None
 
     @property

@@ -28,7 +28,6 @@ class Clock:
     streams: list[Stream] = field(default_factory=list)
     logs: list[Log] = field(default_factory=list)
     offset: int | None = None
-    basis: str = ""
     steps: list[tuple[int, int]] = field(default_factory=list)
     """Daylight saving: the first logged time after each change, and what the offset changes by."""
 
@@ -51,20 +50,15 @@ class Clock:
             log.clock_offset = None if self.offset is None else first
 
 
-@dataclass
-class Clocks:
-    reference: Clock | None
-    all: list[Clock]
-
-
-def set_clocks(streams: list[Stream], names: Names, given: Mapping[str, int]) -> Clocks:
+def set_clocks(streams: list[Stream], names: Names, given: Mapping[str, int]) -> list[Clock]:
+    """The reference comes first."""
     clocks = _clocks_of(streams)
     for clock in clocks:
         clock.steps = _steps_back(clock)
         clock.apply(0)
     if clocks:
         _Aligner(clocks, names).run(_given_offsets(clocks, given))
-    return Clocks(clocks[0] if clocks else None, clocks)
+    return clocks
 
 
 def _clocks_of(streams: list[Stream]) -> list[Clock]:
@@ -132,17 +126,17 @@ class _Aligner:
     def run(self, given: dict[Clock, int]) -> None:
         reference = self._clocks[0]
         for clock, offset in ({reference: 0} | given).items():
-            self._settle(clock, offset, "given" if clock in given else "reference")
+            self._settle(clock, offset)
         waiting = self._spread([clock for clock in self._clocks if clock.offset is None], known=True)
         if waiting:
             zones = zones_of(self._clocks, self._names)
             home = next((zone - clock.offset for clock, zone in zones.items() if clock.offset is not None), None)
             for clock in waiting:
                 if home is not None and clock in zones:
-                    self._settle(clock, zones[clock] - home, "epochs")
+                    self._settle(clock, zones[clock] - home)
             waiting = self._spread([clock for clock in waiting if clock.offset is None], known=True)
         while waiting:  # hosts that share nothing with the reference can still be aligned with each other
-            self._settle(waiting[0], 0, None)
+            self._settle(waiting[0], 0, known=False)
             waiting = self._spread(waiting[1:], known=False) if waiting[0].rank <= _RANK["shadow"] else waiting[1:]
 
     def _spread(self, waiting: list[Clock], known: bool) -> list[Clock]:
@@ -157,11 +151,11 @@ class _Aligner:
         found = comparison.best(span_of(clock.logs), self._birth)
         if found:
             offset = _with_step(clock, comparison, found.offset)
-            self._settle(clock, offset, "shared events" if known or offset else None)
+            self._settle(clock, offset, known=known or offset != 0)
         return found is not None
 
-    def _settle(self, clock: Clock, offset: int, basis: str | None) -> None:
-        clock.offset, clock.basis = offset if basis else None, basis or ""
+    def _settle(self, clock: Clock, offset: int, known: bool = True) -> None:
+        clock.offset = offset if known else None
         clock.apply(offset)
         if clock.rank <= _RANK["shadow"] or len(self._clocks) < 50:  # one execute host says nothing about another
             for key, time in self._sightings(clock, as_the_other_side=False):

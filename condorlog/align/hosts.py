@@ -7,7 +7,7 @@ from condorlog.align.names import Names
 from condorlog.align.places import Place, place_of
 from condorlog.align.sightings import Comparison, Key, Topic, sightings_in, span_of
 from condorlog.events import Log
-from condorlog.identifiers import short_host
+from condorlog.identifiers import short_host, sole
 
 ROLES = {"schedd": "schedd", "shadow": "schedd", "startd": "startd", "starter": "startd", "negotiator": "negotiator"}
 _WITH_OWN_CLAIM_IDS = {"match_notice", "claim_offered", "claim_not_found", "claim_already_gone", "starter_not_located"}
@@ -30,7 +30,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
             for place, group in places.items()
         }
         settle(
-            lambda log: _only(
+            lambda log: sole(
                 {host for role, host in named[place_of(log.path)] if related(ROLES.get(log.daemon or ""), role)}
             )
         )
@@ -53,10 +53,6 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     submit_hosts = {log.host for log in logs if ROLES.get(log.daemon or "") == "schedd"}
     names.schedds.update(filter(None, submit_hosts))
     names.has_nameless_schedd = None in submit_hosts
-
-
-def _only(hosts: set[str | None]) -> str | None:
-    return next(iter(hosts)) if len(hosts) == 1 else None
 
 
 def _own_name(log: Log, names: Names) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from functools import cache
 
 from condorlog.events import File, Log
-from condorlog.identifiers import is_ip, parse_address, short_host
+from condorlog.identifiers import is_ip, parse_address, short_host, sole
 
 _NAMING_A_SLOT = {
     "matched",
@@ -76,8 +76,7 @@ class Names:
 
     def _only(self, key: Hashable) -> str | None:
         """Behind NAT one address has several hosts, and then it names none."""
-        names = {self.full(name) for name in self._candidates.get(key, ())}
-        return names.pop() if len(names) == 1 else None
+        return sole({self.full(name) for name in self._candidates.get(key, ())})
 
     def full(self, name: str) -> str:
         names = () if "." in name else self._candidates.get(name.lower(), ())

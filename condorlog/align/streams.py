@@ -46,10 +46,14 @@ class Stream:
     def end(self) -> int:
         return max(last for _, last in self.spans)
 
-    def covers(self, time: int) -> bool:
+    @cached_property
+    def covered(self) -> list[tuple[int, int]]:
         """A whole log's silences are covered; the gaps between excerpts are not."""
         spans = [(self.start, self.end)] if self.is_whole else self.spans
-        return any(first - 2 * SECOND <= time <= last + 2 * SECOND for first, last in spans)
+        return [(first - 2 * SECOND, last + 2 * SECOND) for first, last in spans]
+
+    def covers(self, time: int) -> bool:
+        return any(first <= time <= last for first, last in self.covered)
 
     @cached_property
     def is_whole(self) -> bool:
@@ -90,6 +94,11 @@ def _span(log: Log) -> tuple[int, int]:
     return int(log.messages.logged.min()), int(log.messages.logged.max())
 
 
+def _age(log: Log) -> tuple[int, bool]:
+    """Of two files that begin in one second, the one that was rotated away is the older."""
+    return int(log.messages.logged[0]), not len(log.rows({"log_rotated"}))
+
+
 def _chains(logs: list[Log]) -> list[list[Log]]:
     """Logs that cover the same time with different messages come from different daemons."""
     chains: list[list[Log]] = []
@@ -99,9 +108,7 @@ def _chains(logs: list[Log]) -> list[list[Log]]:
             chains.append([log])
         elif len(log):
             chain.append(log)
-    return [
-        sorted(chain, key=lambda log: (log.messages.logged[0], not len(log.rows({"log_rotated"})))) for chain in chains
-    ]
+    return [sorted(chain, key=_age) for chain in chains]
 
 
 def _absorb(chain: list[Log], log: Log) -> bool:
@@ -127,7 +134,7 @@ def _absorb(chain: list[Log], log: Log) -> bool:
 
 def _is_rotation(log: Log, other: Log) -> bool:
     """One file takes over where the other ends, so equal lines on both sides of the cut are different events."""
-    older, newer = sorted((log, other), key=lambda one: (one.messages.logged[0], not len(one.rows({"log_rotated"}))))
+    older, newer = sorted((log, other), key=_age)
     return newer.event(0).kind == "log_continued" and older.event(len(older) - 1).kind == "log_rotated"
 
 

@@ -118,6 +118,11 @@ class Attempt:
     def latest(self) -> int:
         return max(account.events[-1].time for account in self.accounts)
 
+    @property
+    def last_moment(self) -> int:
+        """Its end, or its latest line if the logs do not show the end."""
+        return self.latest if self.end is None else self.end
+
     def settle(self) -> "Attempt":
         """Takes each fact from the best informed account that has it."""
         lead, *others = accounts = self.accounts

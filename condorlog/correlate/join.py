@@ -14,6 +14,7 @@ from condorlog.times import DAY, MINUTE, SECOND
 _SIDES = ("by_negotiator", "by_schedd", "by_shadow", "by_startd", "by_starter")
 _ON_A_SLOT = (Phase.REQUEST, Phase.CLAIMED, Phase.RUN)
 _WINDOW = 5 * MINUTE
+_LAST_MOMENT = attrgetter("last_moment")
 
 
 def join(accounts: list[Account], streams: list[Stream]) -> list[Attempt]:
@@ -36,7 +37,7 @@ def join(accounts: list[Account], streams: list[Stream]) -> list[Attempt]:
 def _place_in_time(attempt: Attempt) -> tuple[int, int, int]:
     """A job can fail and start again within one second, and then the order of the lines decides."""
     submit_side = attempt.by_schedd or attempt.by_shadow
-    return attempt.time, submit_side.events[0].id if submit_side else -1, _last_moment(attempt)
+    return attempt.time, submit_side.events[0].id if submit_side else -1, attempt.last_moment
 
 
 def _matters(attempt: Attempt) -> bool:
@@ -74,7 +75,7 @@ class _Joiner:
             key,
             lambda a, b: (a.resumed or b.resumed) and _overlap(a, b) and _agree(a, b) and _both_run(a, b),
             window,
-            _last_moment,
+            _LAST_MOMENT,
         )
 
     def result(self) -> list[Attempt]:
@@ -86,7 +87,7 @@ def _on_submit_host(schedds: list[Attempt], shadows: list[Attempt]) -> list[Atte
     joiner.by_start(lambda one: _all(one.job_id, one.accounts[0].pid), _both_run)
     joiner.by_end(lambda one: _all(one.job_id, one.accounts[0].pid))
     joiner.by_start(lambda one: one.job_id, lambda a, b: _both_run(a, b) and not (a.by_schedd.pid and b.by_shadow.pid))
-    joiner.by(lambda one: one.accounts[0].pid, lambda a, b: not (a.job_id and b.job_id), SLACK, _last_moment)
+    joiner.by(lambda one: one.accounts[0].pid, lambda a, b: not (a.job_id and b.job_id), SLACK, _LAST_MOMENT)
     return joiner.result()
 
 
@@ -110,7 +111,7 @@ def _on_execute_host(startds: list[Attempt], starters: list[Attempt]) -> list[At
     n_runs = Counter(origin(startd) for startd in startds if startd.phase is Phase.RUN)
     joiner.by(
         lambda one: origin(one) if n_runs[origin(one)] == 1 else None,
-        lambda a, b: b.resumed and same_starter(a, b) and _agree(a, b) and a.time <= b.time <= _last_moment(a),
+        lambda a, b: b.resumed and same_starter(a, b) and _agree(a, b) and a.time <= b.time <= a.last_moment,
         DAY,
     )
     return joiner.result()
@@ -148,7 +149,7 @@ def _between_hosts(submit: list[Attempt], execute: list[Attempt]) -> list[Attemp
         lambda one: True,
         lambda a, b: not (a.machine and b.machine) and b.resumed and _matters(b) and _agree(a, b) and _both_run(a, b),
         SLACK,
-        _last_moment,
+        _LAST_MOMENT,
     )
     return joiner.result()
 
@@ -195,10 +196,6 @@ def _both_logs_cover(left: Attempt, right: Attempt) -> bool:
     if abs(left.time - right.time) <= SLACK:
         return True
     return left.accounts[0].stream.covers(right.time) or right.accounts[0].stream.covers(left.time)
-
-
-def _last_moment(attempt: Attempt) -> int:
-    return attempt.latest if attempt.end is None else attempt.end
 
 
 def _overlap(left: Attempt, right: Attempt) -> bool:

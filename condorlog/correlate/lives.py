@@ -43,15 +43,20 @@ def find_crashes(streams: list[Stream]) -> list[Crash]:
         if stream.daemon not in _ONE_PER_JOB:
             for crash in (*_in_own_log(stream), *(_in_master_log(stream) if stream.daemon == "master" else ())):
                 by_daemon[stream.host or stream.logs[0].file, crash.daemon].append(crash)
-    for key, told in list(by_daemon.items()):
-        if told[0].host is None and told[0].daemon != "master" and told[0].events[0].log.daemon == "master":
-            # A MasterLog that names no host goes with the one daemon that died when it says.
-            fitting = [own for own in by_daemon.values() if own is not told and _tell_of_one_death(own, told)]
-            if len(fitting) == 1:
-                for crash in told:
-                    crash.host = fitting[0][0].host
-                fitting[0].extend(by_daemon.pop(key))
+    _place_nameless_masters(by_daemon)
     return sorted((crash for group in by_daemon.values() for crash in _merged(group)), key=attrgetter("time"))
+
+
+def _place_nameless_masters(by_daemon: dict[tuple[str, str], list[Crash]]) -> None:
+    """What a MasterLog with no host tells goes with the one daemon that died when it says."""
+    for key, told in list(by_daemon.items()):
+        if told[0].host is not None or told[0].daemon == "master" or told[0].events[0].log.daemon != "master":
+            continue
+        fitting = [own for own in by_daemon.values() if own is not told and _tell_of_one_death(own, told)]
+        if len(fitting) == 1:
+            for crash in told:
+                crash.host = fitting[0][0].host
+            fitting[0].extend(by_daemon.pop(key))
 
 
 def _tell_of_one_death(own: list[Crash], by_master: list[Crash]) -> bool:

@@ -8,10 +8,11 @@ from condorlog.align import Aligned
 from condorlog.causes import Severity
 from condorlog.diagnose.finding import OWNER, Finding, Step
 from condorlog.diagnose.jobs import Job, Jobs
-from condorlog.diagnose.matchup import Ad, ClauseCount, Matchup, match_up
+from condorlog.diagnose.matchup import ClauseCount, Matchup, match_up
 from condorlog.diagnose.requirements import clause_steps
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, Quote
+from condorlog.events.files import Ad
 from condorlog.identifiers import job_id
 from condorlog.words import agreeing, counted, listed
 

@@ -12,7 +12,7 @@ from condorlog.diagnose.commands import for_job
 from condorlog.diagnose.finding import OWNER, Finding, Step
 from condorlog.diagnose.jobs import Job
 from condorlog.diagnose.missing import fetch
-from condorlog.diagnose.negotiation import cause_of_reason
+from condorlog.diagnose.negotiation import cause_of_reason, limit_in
 from condorlog.diagnose.requirements import clause_steps
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Quote
@@ -228,11 +228,7 @@ def _steps(scene: Scene, job: Job, analysis: Analysis) -> list[Step]:
         return [parallel, *logs] if said_to_be else [*logs, parallel]
     if job.cause != "no_match":
         reason = analysis.failure_reason.value if analysis.failure_reason else ""
-        limit = (
-            reason.removeprefix("concurrency limit").removesuffix("reached").strip()
-            if job.cause == "concurrency_limit"
-            else None
-        )
+        limit = limit_in(reason) if job.cause == "concurrency_limit" else None
         return rejection_steps(scene, job.cause, job.schedd, job.job_id, limit)
     steps = []
     if failing := false_conditions(analysis):

@@ -98,10 +98,8 @@ def _trigger(scene: Scene, crashes: list[Crash]) -> Verdict | None:
         return None
     failed = [
         verdict
-        for verdict in scene.verdicts
-        if verdict.cause in ("claim_refused", "claim_lost")
-        and verdict.attempt.machine == crashes[0].host
-        and verdict.attempt.by_startd
+        for verdict in scene.on_machine.get(crashes[0].host, [])
+        if verdict.cause in ("claim_refused", "claim_lost") and verdict.attempt.by_startd
     ]
     before = [next((one for one in failed if abs(crash.time - one.time) <= _AT_ONCE), None) for crash in crashes]
     return before[0] if all(before) else None

@@ -9,6 +9,7 @@ from condorlog.causes import CAUSES
 from condorlog.diagnose.jobs import Job, Jobs
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Quote, Verdict
 from condorlog.events import File
+from condorlog.identifiers import sole
 from condorlog.times import MINUTE, from_datetime, to_datetime
 from condorlog_parsers.job_events import JobEvent
 
@@ -52,13 +53,12 @@ def _entries(aligned: Aligned, jobs: Jobs, file: File) -> Iterator[tuple[Job, _E
     submissions = {
         event.job_id: aligned.names.schedd(event.address) for event in file.job_events if event.code == _SUBMITTED
     }
-    schedds = set(submissions.values())
-    sole = schedds.pop() if len(schedds) == 1 else None
-    offsets = {clock.host: clock.offset or 0 for clock in aligned.clocks.all}
+    usual = sole(set(submissions.values()))
+    offsets = {clock.host: clock.offset or 0 for clock in aligned.clocks}
     logs_end = max((stream.end for stream in aligned.streams), default=int((file.modified or 0) * 1e6))
     for event in file.job_events:
         if event.code in _STATE_AFTER:
-            job = jobs.find(submissions.get(event.job_id, sole), event.job_id)
+            job = jobs.find(submissions.get(event.job_id, usual), event.job_id)
             yield job, _Entry(_time(event, logs_end) - offsets.get(job.schedd, 0), event, file.name)
 
 
@@ -111,10 +111,6 @@ def _ended_by(job: Job, hold: _Entry) -> Verdict | None:
     """The attempt that the hold put an end to."""
     for verdict in job.verdicts:
         could_be = verdict.cause in ("job_held", "unknown") or verdict.variant in ("stopped", "untold")
-        if (
-            could_be
-            and verdict.stage != "match"
-            and abs((verdict.attempt.end or verdict.attempt.latest) - hold.time) <= MINUTE // 4
-        ):
+        if could_be and verdict.stage != "match" and abs(verdict.attempt.last_moment - hold.time) <= MINUTE // 4:
             return verdict
     return None

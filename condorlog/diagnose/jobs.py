@@ -125,7 +125,7 @@ def _name_schedds(verdicts: list[Verdict]) -> None:
 
 def _decide(job: Job, latest_match: Account | None) -> None:
     attempts = [verdict.attempt for verdict in job.verdicts]
-    job.first_seen, job.last_seen = attempts[0].time, max(attempt.end or attempt.latest for attempt in attempts)
+    job.first_seen, job.last_seen = attempts[0].time, max(attempt.last_moment for attempt in attempts)
     submitters = [attempt.submitter for attempt in attempts if attempt.submitter]
     job.submitter = next((name for name in reversed(submitters) if "@" in name), submitters[-1] if submitters else None)
 
@@ -199,7 +199,7 @@ def _state_after(last: Verdict | None) -> str:
 
 def _unanswered_rejections(job: Job, tries: list[Verdict], latest_match: Account | None) -> list[Verdict]:
     """A rejection in the cycle of the job's match, or during its run, speaks for the like jobs behind it."""
-    since = max((verdict.attempt.end or verdict.attempt.latest for verdict in tries), default=-1)
+    since = max((verdict.attempt.last_moment for verdict in tries), default=-1)
     if tries and tries[-1].cause == "ok" and tries[-1].attempt.end is None:
         return []
 

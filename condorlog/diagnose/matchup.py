@@ -8,10 +8,9 @@ from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from condorlog.events.files import Ad
 from condorlog_parsers.conditions import Stated
 from condorlog_parsers.expressions import STRING, attributes_in, clauses
-
-Ad = dict[str, Stated]
 
 _MOST_VALUES = 3
 _LONGEST_EXPRESSION = 20_000  # HTCondor's parser recurses, and a stack overflow there would end the process

@@ -6,7 +6,7 @@ from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import Verdict
 from condorlog.identifiers import slot_id
 
-_LOG_OF = {
+LOG_OF = {
     "negotiator": "NegotiatorLog",
     "schedd": "SchedLog",
     "shadow": "ShadowLog",
@@ -24,7 +24,7 @@ def fetch(scene: Scene, daemon: str, host: str | None, time: int | None = None, 
     if any(time is None or stream.covers(time) for stream in streams):
         return []
     suffix = f".{slot_id(slot)}" if daemon == "starter" and (slot or "").startswith(("slot", "vm")) else ""
-    name, where = _LOG_OF[daemon] + suffix, host or host_of(daemon)
+    name, where = LOG_OF[daemon] + suffix, host or host_of(daemon)
     text, endings = f"Add the {name} of {where}, and run condorlog again.", [""]
     if streams and time is not None:
         first, last = min(stream.start for stream in streams), max(stream.end for stream in streams)

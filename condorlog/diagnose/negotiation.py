@@ -24,6 +24,11 @@ def cause_of_reason(reason: str) -> str | None:
     return next((cause for words, cause in _CAUSE_OF_REASON.items() if reason.startswith(words)), None)
 
 
+def limit_in(reason: str) -> str | None:
+    """The NAME of "concurrency limit NAME reached"."""
+    return reason.removeprefix("concurrency limit").removesuffix("reached").strip() or None
+
+
 def failed_session(attempt: Attempt) -> Ruling:
     negotiator, schedd = attempt.by_negotiator, attempt.by_schedd
     trouble = trouble_in(negotiator.events)

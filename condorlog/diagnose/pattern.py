@@ -8,12 +8,8 @@ from condorlog.causes import Blame, Severity
 from condorlog.diagnose.jobs import Job
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import POSSIBLE, Verdict
+from condorlog.identifiers import sole
 from condorlog.times import SECOND
-
-
-def _only(values: set[str | None]) -> str | None:
-    named = values - {None}
-    return named.pop() if len(named) == 1 else None
 
 
 class Pattern:
@@ -28,7 +24,7 @@ class Pattern:
         own = set(verdicts)
         self.stuck = [job for job in self.jobs if job.is_blocked and job.deciding in own]
         self.machine = verdicts[0].attempt.machine if blame is Blame.MACHINE else None
-        self.schedd = _only({verdict.attempt.schedd for verdict in verdicts})
+        self.schedd = sole({verdict.attempt.schedd for verdict in verdicts} - {None})
         self.peers = {Blame.MACHINE: scene.on_machine[self.machine], Blame.SCHEDD: scene.of_schedd[self.schedd]}.get(
             blame, []
         )

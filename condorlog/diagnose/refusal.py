@@ -13,7 +13,7 @@ from condorlog_parsers.conditions import Condition, parse_refusal
 from condorlog_parsers.conditions import Refusal as Block
 from condorlog_parsers.expressions import attributes_in
 
-COLLECTOR_ATTRIBUTES = (
+_COLLECTOR_ATTRIBUTES = (
     "LastHeardFrom",
     "UpdatesTotal",
     "UpdatesSequenced",
@@ -57,6 +57,11 @@ class Refusal:
         headline = _SUMMARIES.get(self.whose) or without_prefix(self.event)
         failing = [f"{c.text} ({', '.join(c.values)})" if c.values else c.text for c in self.clauses[:3]]
         return f"{headline}: {'; '.join(failing)}" if failing else headline
+
+    @property
+    def collector_attribute(self) -> str | None:
+        """An attribute in a false clause that only the collector's copy of the slot has."""
+        return next((name for name in _COLLECTOR_ATTRIBUTES if any(name in one.text for one in self.clauses)), None)
 
     def quote(self, line: int) -> Quote:
         return Quote.of(self.event, line)

@@ -44,7 +44,6 @@ def clause_steps(expression: str, job_attributes: Mapping[str, Stated], known_fa
     values = {name.lower(): stated.value for name, stated in job_attributes.items()}
     ordered = site_clauses_first(expression)[:_MOST_CLAUSES]
     of_slots = [clause for clause in ordered if not all(_of_job(name, values) for name in attributes_in(clause))]
-    tests = tuple(_test(clause, values) for clause in of_slots)
     if any(clause.lower() == "false" for clause in ordered):
         return [Step("The job's requirements hold a plain `false`. Take it out of the submit description.", (), OWNER)]
     if known_false:
@@ -63,13 +62,12 @@ def clause_steps(expression: str, job_attributes: Mapping[str, Stated], known_fa
             f"{hint}Correct or drop that requirement in the submit description, and submit again. This shows what "
             "the slots offer:"
         )
-    else:
-        text = (
-            "Test the clauses one by one, the site's own first. The one that lists no slot, or the wrong values, "
-            "is the cause:"
-        )
-    offers = tuple(dict.fromkeys(_offer(clause, values) for clause in of_slots))
-    return [Step(text, offers if known_false else tests, OWNER)]
+        return [Step(text, tuple(dict.fromkeys(_offer(clause, values) for clause in of_slots)), OWNER)]
+    text = (
+        "Test the clauses one by one, the site's own first. The one that lists no slot, or the wrong values, "
+        "is the cause:"
+    )
+    return [Step(text, tuple(_test(clause, values) for clause in of_slots), OWNER)]
 
 
 def _of_job(reference: str, values: Mapping[str, str]) -> bool:

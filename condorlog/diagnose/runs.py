@@ -365,4 +365,4 @@ def job_ran(run: Run, ruling: Ruling) -> bool:
 
 
 def _lasted(run: Run) -> int:
-    return (run.attempt.end or run.attempt.latest) - run.attempt.time
+    return run.attempt.last_moment - run.attempt.time

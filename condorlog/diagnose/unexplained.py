@@ -11,6 +11,7 @@ from condorlog.diagnose.jobs import Job
 from condorlog.diagnose.missing import fetch, missing_for
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import POSSIBLE
+from condorlog.identifiers import sole
 from condorlog.words import agreeing, capitalised, listed, sentence
 
 RULED_OUT = {
@@ -31,7 +32,7 @@ def unexplained_findings(scene: Scene) -> Iterator[Finding]:
             groups[job.cause, job.stage, job.detail, job.deciding is None].append(job)
     for jobs in groups.values():
         finding = _broken_off(scene, jobs) if jobs[0].deciding else _not_in_the_logs(scene, jobs)
-        finding.schedd = jobs[0].schedd if len({job.schedd for job in jobs}) == 1 else None
+        finding.schedd = sole({job.schedd for job in jobs})
         finding.story += [f"The jobs are {listed((job.job_id for job in jobs), 6)}."] if len(jobs) > 1 else []
         for job in jobs:
             job.finding = finding

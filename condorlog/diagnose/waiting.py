@@ -11,10 +11,11 @@ from condorlog.diagnose.commands import for_job, settings
 from condorlog.diagnose.finding import OWNER, Finding, Step
 from condorlog.diagnose.jobs import Job
 from condorlog.diagnose.missing import fetch
+from condorlog.diagnose.negotiation import limit_in
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import Quote, Verdict
 from condorlog.events import Event
-from condorlog.identifiers import short_host, user
+from condorlog.identifiers import short_host, sole, user
 from condorlog.words import agreeing, capitalised, counted, duration, listed, sentence, times
 
 
@@ -51,7 +52,7 @@ def _is_parallel(job: Job) -> bool:
 def _subject(verdict: Verdict) -> str | None:
     """The limit or the group that is in the way."""
     if verdict.cause == "concurrency_limit":
-        return (verdict.detail or "").removeprefix("concurrency limit").removesuffix("reached").strip() or None
+        return limit_in(verdict.detail or "")
     return verdict.evidence[0].get("group") if verdict.evidence else None
 
 
@@ -66,7 +67,8 @@ def _outlook(scene: Scene, job: Job) -> Outlook:
         return Outlook.HOPELESS
     if not cycles:
         return Outlook.UNTOLD
-    later = scene.correlated.cycles[cycles[-1].number + 1 :][:20]
+    following = cycles[-1].number + 1
+    later = scene.correlated.cycles[following : following + 20]
     if sum(bool(cycle.n_slots) and job.schedd not in cycle.unreached for cycle in later) >= 3:
         return Outlook.WITHDRAWN
     beside_idle = [cycle for cycle in cycles if idleness.any_idle(cycle)]
@@ -83,7 +85,6 @@ def _outlook(scene: Scene, job: Job) -> Outlook:
 def _finding(scene: Scene, jobs: list[Job], outlook: Outlook) -> Finding:
     job = max(jobs, key=lambda job: len(job.rejections))
     verdict = job.rejections[-1]
-    schedds = {job.schedd for job in jobs}
     finding = Finding(
         job.cause,
         Severity.error if outlook is Outlook.HOPELESS else Severity.note,
@@ -91,7 +92,7 @@ def _finding(scene: Scene, jobs: list[Job], outlook: Outlook) -> Finding:
         _headline(scene, jobs, verdict, outlook),
         [verdict for job in jobs for verdict in job.rejections],
         jobs,
-        schedd=schedds.pop() if len(schedds) == 1 else None,
+        schedd=sole({job.schedd for job in jobs}),
         ongoing=outlook is not Outlook.WITHDRAWN,
         time_lost=sum(job.rejections[-1].time - job.rejections[0].time for job in jobs) or None,
         quotes=verdict.quotes,
@@ -141,7 +142,7 @@ def _headline(scene: Scene, jobs: list[Job], verdict: Verdict, outlook: Outlook)
         )
     else:
         text = f"No machine was found for {name}"
-    return text[0].upper() + text[1:]
+    return capitalised(text)
 
 
 def _prospect(scene: Scene, job: Job, cycles: list[Cycle], outlook: Outlook) -> str:

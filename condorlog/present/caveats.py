@@ -6,11 +6,12 @@ from itertools import combinations
 from condorlog.align import Stream
 from condorlog.diagnose import Scene
 from condorlog.diagnose.ads import lacks_evaluator
+from condorlog.diagnose.missing import LOG_OF
 from condorlog.identifiers import short_host
 from condorlog.times import MINUTE
 from condorlog.words import counted
 
-MAIN_LOGS = {"negotiator": "NegotiatorLog", "schedd": "SchedLog", "startd": "StartLog"}
+MAIN_LOGS = {daemon: LOG_OF[daemon] for daemon in ("negotiator", "schedd", "startd")}
 _MOST = 5
 
 
@@ -63,4 +64,4 @@ def _apart(scene: Scene) -> Iterator[str]:
 def _described(scene: Scene, streams: list[Stream]) -> str:
     host = f" of {short_host(streams[0].host)}" if len(streams) == 1 and streams[0].host else ""
     span = scene.span(min(stream.start for stream in streams), max(stream.end for stream in streams))
-    return f"the {MAIN_LOGS.get(streams[0].daemon or '', 'ShadowLog')}{host} ({span})"
+    return f"the {LOG_OF[streams[0].daemon or '']}{host} ({span})"

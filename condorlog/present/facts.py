@@ -8,6 +8,7 @@ from condorlog.diagnose import Diagnosis, Job, Scene
 from condorlog.diagnose.summaries import job_predicate
 from condorlog.identifiers import short_host
 from condorlog.present.caveats import MAIN_LOGS
+from condorlog.selection import Selection
 from condorlog.times import DAY, to_datetime
 from condorlog.words import agreeing, counted, listed, sentence, signed
 
@@ -53,15 +54,20 @@ def stuck_jobs(diagnosis: Diagnosis) -> list[Job]:
     return sorted(stuck, key=lambda job: job.finding.number if job.finding else len(diagnosis.scene.verdicts))
 
 
-def is_blocked(job: Job) -> bool:
+def has_fault(job: Job) -> bool:
     """Stuck on a fault, as opposed to waiting its turn or being lost from sight."""
     return job.finding is not None and job.finding.severity is not Severity.note
 
 
+def headline(selected: Diagnosis, selection: Selection) -> str:
+    nothing_selected = selection and not (selected.verdicts or selected.jobs or selected.findings)
+    return "Nothing in these logs fits the filters." if nothing_selected else verdict_line(selected)
+
+
 def verdict_line(diagnosis: Diagnosis) -> str:
     stuck = stuck_jobs(diagnosis)
-    n_blocked = sum(map(is_blocked, stuck))
-    n_untold = sum(not is_blocked(job) and (job.stage != "match" or job.cause == "unknown") for job in stuck)
+    n_blocked = sum(map(has_fault, stuck))
+    n_untold = sum(not has_fault(job) and (job.stage != "match" or job.cause == "unknown") for job in stuck)
     n_waiting = len(stuck) - n_blocked - n_untold
     n_removed = sum(job.state == "removed" for job in diagnosis.jobs)
     n_ran = sum(job.cause == "ok" and job.state != "removed" for job in diagnosis.jobs)
@@ -154,8 +160,8 @@ def corrections(scene: Scene) -> list[str]:
 
 def _clocks(scene: Scene) -> list[str]:
     clocks = scene.aligned.clocks
-    if len({clock.origin for clock in clocks.all if clock.host}) < 2 and not any(
-        clock.offset or clock.steps for clock in clocks.all
+    if len({clock.origin for clock in clocks if clock.host}) < 2 and not any(
+        clock.offset or clock.steps for clock in clocks
     ):
         return []
 
@@ -165,19 +171,19 @@ def _clocks(scene: Scene) -> list[str]:
     moved = [
         f"{name(clock.host, clock.streams[0].daemon)} {signed(clock.offset or 0)}"
         + "".join(f" then {signed((clock.offset or 0) + change)}" for _, change in clock.steps)
-        for clock in clocks.all
+        for clock in clocks
         if clock.offset or clock.steps
     ]
     unknown = list(
         dict.fromkeys(
             short_host(clock.host)
-            for clock in clocks.all
+            for clock in clocks
             if clock.offset is None and clock.host and clock.streams[0].is_whole
         )
     )
-    reference = name(clocks.all[0].host, clocks.all[0].streams[0].daemon)
+    reference = name(clocks[0].host, clocks[0].streams[0].daemon)
     sentences = [f"Times are on the clock of {reference}; corrected for {listed(moved, 8)}."] if moved else []
-    if not moved and sum(clock.offset is not None for clock in clocks.all) > 1:
+    if not moved and sum(clock.offset is not None for clock in clocks) > 1:
         sentences.append("Clocks agree" + (" where they can be compared." if unknown else "."))
     elif unknown:
         sentences.append(f"No shared event shows the {agreeing(len(unknown), 'clock', 'clocks')} of {listed(unknown)}.")

@@ -6,7 +6,7 @@ from condorlog.causes import CAUSES
 from condorlog.diagnose import Diagnosis, Finding, Job, Scene, Step
 from condorlog.diagnose.commands import command
 from condorlog.identifiers import short_host, user
-from condorlog.present.facts import flow_of, is_blocked, stuck_jobs, verdict_line, what_was_read
+from condorlog.present.facts import flow_of, has_fault, headline, stuck_jobs, what_was_read
 from condorlog.present.page import SEVERITY_STYLES, Page, Span
 from condorlog.selection import Selection
 from condorlog.words import agreeing, counted
@@ -18,8 +18,7 @@ _MOST_JOBS = 10
 def overview(whole: Diagnosis, selection: Selection, paths: list[str] | None = None, everything: bool = False) -> Page:
     """`paths` are the command's own, for the commands that the page suggests."""
     diagnosis, page = selection.apply(whole), Page()
-    nothing_selected = selection and not (diagnosis.verdicts or diagnosis.jobs or diagnosis.findings)
-    page.add("Nothing in these logs fits the filters." if nothing_selected else verdict_line(diagnosis), "bold")
+    page.add(headline(diagnosis, selection), "bold")
     page.gap()
     page.add(" ".join(what_was_read(diagnosis.scene)), lead=[Span("Read   ", "bold")])
     _add_flow(page, diagnosis)
@@ -94,7 +93,7 @@ def _add_stuck(page: Page, diagnosis: Diagnosis, everything: bool) -> None:
     stuck = [job for job in stuck_jobs(diagnosis) if job.verdicts and job.cause != "unknown"]
     if not stuck:
         return
-    page.heading("Stuck when the logs end" if any(map(is_blocked, stuck)) else "Waiting when the logs end")
+    page.heading("Stuck when the logs end" if any(map(has_fault, stuck)) else "Waiting when the logs end")
     rows = []
     for job in stuck if everything else stuck[:_MOST_JOBS]:
         machine = job.deciding.attempt.machine if job.deciding and job.finding and job.finding.machine else None

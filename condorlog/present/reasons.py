@@ -2,7 +2,7 @@
 
 from condorlog.diagnose import Job, Verdict
 from condorlog.diagnose.analyses import false_conditions, quotes_from
-from condorlog.diagnose.refusal import COLLECTOR_ATTRIBUTES, WITH_CLAUSES, Refusal, refusal_of
+from condorlog.diagnose.refusal import WITH_CLAUSES, Refusal, refusal_of
 from condorlog.diagnose.verdict import Quote
 from condorlog.present.page import Page, Span, source_of
 from condorlog.words import counted, sentence
@@ -95,9 +95,7 @@ def _add_clauses(page: Page, verdict: Verdict, refusal: Refusal) -> None:
             tail=source_of(refusal.quote(clause.line)),
             most_lines=4,
         )
-    if stray := next(
-        (name for name in COLLECTOR_ATTRIBUTES if any(name in clause.text for clause in refusal.clauses)), None
-    ):
+    if stray := refusal.collector_attribute:
         page.add(
             f"The negotiator likely keeps matching it because the collector adds {stray}: START is true in the "
             "collector's copy of the slot, and false on the machine. condor_q -better-analyze reads that copy "

@@ -71,14 +71,14 @@ def add_story(
     page: Page, scene: Scene, verdicts: list[Verdict], last: Verdict | None = None, name_jobs: bool = False
 ) -> None:
     """`last` is the attempt that decides, and is never left out."""
+    if not verdicts:
+        return
     waiting = [verdict for verdict in verdicts if verdict.is_rejection and last and not last.is_rejection]
     episodes: defaultdict[Hashable, list[Verdict]] = defaultdict(list)
     for verdict in (verdict for verdict in verdicts if not (waiting and verdict.is_rejection)):
         episodes[verdict.cause, verdict.attempt.machine, verdict.variant].append(verdict)
     ordered = sorted(episodes.values(), key=lambda alike: (last in alike, alike[0].attempt.time))
     shown = sorted(ordered[-_MOST_EPISODES:], key=lambda alike: alike[0].attempt.time)
-    if not verdicts:
-        return
     page.heading("What happened")
     if left_out := ordered[:-_MOST_EPISODES]:
         page.add(

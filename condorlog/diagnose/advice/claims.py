@@ -5,7 +5,7 @@ from condorlog.diagnose.advice.connections import compare_methods, let_in, no_co
 from condorlog.diagnose.commands import command, for_job, name_option, settings
 from condorlog.diagnose.finding import OWNER, Step
 from condorlog.diagnose.missing import fetch
-from condorlog.diagnose.refusal import COLLECTOR_ATTRIBUTES, refusal_of
+from condorlog.diagnose.refusal import refusal_of
 from condorlog.diagnose.requirements import clause_steps
 
 
@@ -49,8 +49,8 @@ def refused(case: Case) -> list[Step]:
                 "UPDATE_INTERVAL",
             )
         ]
-    clauses = refusal_of(case.attempt.by_startd, case.attempt.by_shadow).clauses
-    if stray := next((name for name in COLLECTOR_ATTRIBUTES if any(name in clause.text for clause in clauses)), None):
+    refusal = refusal_of(case.attempt.by_startd, case.attempt.by_shadow)
+    if stray := refusal.collector_attribute:
         text = (
             f"Find where START is set, and take {stray} out of it. The job will then stop being matched to "
             f"{case.there}; to let it run there, drop the other false clauses too. Then run condor_reconfig there."
@@ -77,7 +77,7 @@ def refused(case: Case) -> list[Step]:
             *rounding,
         )
     ]
-    flags = [name for clause in clauses for name, value in clause.job_attributes.items() if value == "true"]
+    flags = [name for clause in refusal.clauses for name, value in clause.job_attributes.items() if value == "true"]
     if flags and case.job:
         steps.append(
             Step(

@@ -5,6 +5,7 @@ from condorlog.diagnose.advice.connections import compare_methods, let_in, no_co
 from condorlog.diagnose.commands import command, host_of, name_option, settings
 from condorlog.diagnose.finding import Step
 from condorlog.diagnose.missing import fetch
+from condorlog.diagnose.network import SECURITY
 
 NO_STARTD_REPORTS = Step(
     "If condor_status lists no machine: on an execute host, check that the startd runs and where it reports. "
@@ -52,7 +53,7 @@ def negotiation_denied(case: Case) -> list[Step]:
 
 def collector_unreachable(case: Case) -> list[Step]:
     text = no_connection(case.variant, "the negotiator", "the collector's host", "collector")
-    if case.variant in ("authorization", "authentication"):
+    if case.variant in SECURITY:
         text = "The collector turns the negotiator away. Check ALLOW_NEGOTIATOR and the authentication methods there."
     return [
         Step(f"{text} On the central manager:", ("condor_config_val -verbose COLLECTOR_HOST", "condor_status -total"))

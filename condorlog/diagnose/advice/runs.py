@@ -9,13 +9,14 @@ from condorlog.diagnose.missing import fetch
 
 def starter_failed(case: Case) -> list[Step]:
     detail = case.verdict.detail or ""
+    starter_log = [] if case.attempt.by_starter else case.missing()
     if case.variant == "signal":
         return [
             Step(
                 f"Find what killed the starter on {case.there}: look for the OOM killer in the kernel's log, "
                 "and for a core file in LOG."
             ),
-            *(case.missing() if not case.attempt.by_starter else []),
+            *starter_log,
         ]
     if case.variant == "untold":
         return case.missing()
@@ -24,7 +25,7 @@ def starter_failed(case: Case) -> list[Step]:
     if "procd" in detail.lower():
         return [
             Step(f"The starter could not use the procd. The ProcLog beside the StartLog on {case.there} says why."),
-            *(case.missing() if not case.attempt.by_starter else []),
+            *starter_log,
         ]
     if "create dir" in detail or "stat failed" in detail:
         return [
@@ -41,7 +42,7 @@ def starter_failed(case: Case) -> list[Step]:
         ]
     return [
         Step(f"Mend on {case.there} what the quoted error names."),
-        *(case.missing() if not case.attempt.by_starter else []),
+        *starter_log,
     ]
 
 

@@ -34,7 +34,7 @@ def end_of(scene: Scene, verdict: Verdict) -> int:
     attempt = verdict.attempt
     if attempt.end is None and attempt.phase is Phase.RUN and verdict.cause == "ok":  # it still runs
         return max(attempt.latest, scene.end or 0)
-    return max(attempt.time, attempt.latest if attempt.end is None else attempt.end)
+    return max(attempt.time, attempt.last_moment)
 
 
 def attempt_columns(scene: Scene, verdicts: list[Verdict], lanes: Numbering[Lane]) -> dict[str, Any]:

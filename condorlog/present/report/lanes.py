@@ -13,7 +13,7 @@ from condorlog.present.report.text import Numbering, displayable, milliseconds
 from condorlog.selection import Selection, is_host
 from condorlog.times import SECOND
 
-_SLACK = 2 * SECOND  # as in Stream.covers
+_BANNER_TAKES = 2 * SECOND
 
 
 class Lane(NamedTuple):
@@ -77,8 +77,7 @@ def described(scene: Scene, lanes: Numbering[Lane]) -> list[dict[str, Any]]:
 
 
 def _covered(stream: Stream) -> list[tuple[int, int]]:
-    spans = [(stream.start, stream.end)] if stream.is_whole else stream.spans
-    return [(milliseconds(first - _SLACK), milliseconds(last + _SLACK)) for first, last in spans]
+    return [(milliseconds(first), milliseconds(last)) for first, last in stream.covered]
 
 
 def marks_of(scene: Scene, lanes: Numbering[Lane]) -> list[Mark]:
@@ -121,6 +120,6 @@ def _restarts(lane: Lane, stream: Stream) -> Iterator[Mark]:
             continue
         if stopped_at is not None:
             yield Mark(lane, "stop", stopped_at, event.time, f"The {lane.daemon} was stopped")
-        if event.time - stream.start > _SLACK:  # a log's opening banner is no restart
+        if event.time - stream.start > _BANNER_TAKES:  # a log's opening banner is no restart
             yield Mark(lane, "restart", event.time, event.time, f"The {lane.daemon} started again")
         stopped_at = None

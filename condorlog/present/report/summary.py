@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from condorlog.diagnose import Diagnosis, Finding, Job, Verdict
 from condorlog.identifiers import short_host, user
 from condorlog.present.caveats import caveats
-from condorlog.present.facts import is_blocked, stuck_jobs, verdict_line, what_was_read
+from condorlog.present.facts import has_fault, headline, stuck_jobs, what_was_read
 from condorlog.present.overview import tally
 from condorlog.present.report import limits
 from condorlog.present.report.columns import tones
@@ -49,7 +49,6 @@ class StuckJob(NamedTuple):
 
 def summary_of(diagnosis: Diagnosis, selection: Selection) -> dict[str, Any]:
     """The templates' variables."""
-    nothing_selected = selection and not (diagnosis.verdicts or diagnosis.jobs or diagnosis.findings)
     stuck = stuck_jobs(diagnosis)
     hosts, files = hosts_and_files(diagnosis)
     tables = {
@@ -60,14 +59,14 @@ def summary_of(diagnosis: Diagnosis, selection: Selection) -> dict[str, Any]:
     }
     return {
         "scene": diagnosis.scene,
-        "verdict": "Nothing in these logs fits the filters." if nothing_selected else verdict_line(diagnosis),
+        "verdict": headline(diagnosis, selection),
         "filters": " ".join(_options(selection)),
         "read": " ".join(what_was_read(diagnosis.scene)),
         "caveats": caveats(diagnosis.scene),
         "finding_groups": _finding_groups(listed_findings(diagnosis)),
         "example_of": example_of_finding,
         "stuck": [_stuck_job(job) for job in listed_jobs(diagnosis)],
-        "any_blocked": any(map(is_blocked, stuck)),
+        "any_blocked": any(map(has_fault, stuck)),
         "flow": flow_steps(diagnosis),
         "tones": tones(diagnosis.verdicts),
         "hosts": hosts[: limits.MOST_HOSTS],

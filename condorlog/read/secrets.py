@@ -21,7 +21,7 @@ _CLAIM_SECRET = re.compile(
     % (_SESSION_INFO, _KEY, _WRAPPED_KEY),
     re.VERBOSE,
 )
-_KEY_AFTER_SESSION_INFO = re.compile(rb"(?P<public>\])(?<=;\])[0-9a-f]{8,}+" + _WRAPPED_KEY)
+_KEY_AFTER_SESSION_INFO = re.compile(rb"(?P<public>\])(?:(?<=;\])|(?=[0-9a-f]{32}))[0-9a-f]{8,}+" + _WRAPPED_KEY)
 _PRINTED_KEY = re.compile(rb"(?P<public>KEYPRINTF: ?(?:\[\d{1,9}\] ?)?)[0-9a-fA-F]++")
 _TOKEN = re.compile(
     rb"""eyJ(?:

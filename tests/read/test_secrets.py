@@ -18,6 +18,7 @@ TOKEN = "eyJhbGciOiJub25lIn0.eyJzdWIiOiJ0ZXN0In0.c2ln-bmF0_dXJl"
         ],
         (f"MASKED#{INFO}{KEY}", "MASKED#..."),
         (f'ES";]{KEY} end', 'ES";]... end'),
+        (f"]{KEY} end", "]... end"),
         (f"{ID}#{KEY[:30]}\n> {KEY[30:]}) end", f"{ID}#...\n> ) end"),
         (f"{ID}#{KEY}\n1700000000 next", f"{ID}#...\n1700000000 next"),
         (f"{ID}#{INFO[:9]}\nnext]", f"{ID}#...\nnext]"),

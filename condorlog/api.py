@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from condorlog.diagnose import Diagnosis
-from condorlog.pipeline import Input, analyse
+from condorlog.pipeline import analyse
 from condorlog.present.caveats import caveats
 from condorlog.present.explain import explanation
 from condorlog.present.facts import flow_of
 from condorlog.present.output import replacing
 from condorlog.present.overview import overview
 from condorlog.present.page import Page
+from condorlog.read import Input
 from condorlog.selection import Selection
 from condorlog.tables import table
 from condorlog.tables.events import field_table

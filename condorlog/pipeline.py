@@ -1,22 +1,27 @@
 """Runs the stages in order: read, events, align, correlate, diagnose."""
 
 import gc
-import os
+import logging
 import re
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import IO
+from typing import TYPE_CHECKING
 
 from condorlog.align import align
-from condorlog.correlate import correlate
+from condorlog.correlate import correlate, hear_all
 from condorlog.diagnose import Diagnosis, diagnose
 from condorlog.errors import InputError
-from condorlog.events import File, parse_source
-from condorlog.read import read_sources
+from condorlog.events import File
+from condorlog.events.sharing import parse_entries
+from condorlog.read import Entry, Input, Meter, list_inputs
 from condorlog.times import SECOND
+from condorlog.workers import count_for, started
 
-Input = str | os.PathLike[str] | IO[bytes] | IO[str]
+if TYPE_CHECKING:
+    from distributed import Client
+
 Progress = Callable[[int, int], None]
 
 
@@ -26,16 +31,44 @@ def analyse(
     offsets: Mapping[str, str | timedelta] | None = None,
     limits: bool = True,
     progress: Progress | None = None,
+    *,
+    workers: int | None = None,
+    client: "Client | None" = None,
 ) -> Diagnosis:
     if year is not None and not 1990 <= year <= 2090:
         raise InputError(f"{year} is not a year such as 2009.")
+    if workers is not None and workers < 1:
+        raise InputError(f"The number of workers must be 1 or more, not {workers}.")
     given = {host: _microseconds(offset) for host, offset in (offsets or {}).items()}
+    entries = list_inputs(inputs)
+    meter = Meter(sum(entry.size for entry in entries), limits=limits, progress=progress)
     with _no_garbage_collection():
-        files = [parse_source(source) for source in read_sources(inputs, limits=limits, progress=progress)]
-        if not any(file.is_understood for file in files):
-            raise InputError(_nothing_recognised(files))
-        aligned = align(files, year, given)
-        return diagnose(aligned, correlate(aligned))
+        with started(workers or count_for(sum(map(_likely_size, entries)))) as pool:
+            with _stage("read and parse"):
+                files = parse_entries(entries, meter, pool, client)
+            if not any(file.is_understood for file in files):
+                raise InputError(_nothing_recognised(files))
+            with _stage("align"):
+                aligned = align(files, year, given)
+            with _stage("follow each host"):
+                testimony = hear_all(aligned, pool)
+        with _stage("join the hosts"):
+            correlated = correlate(aligned, testimony)
+            del testimony
+        with _stage("diagnose"):
+            return diagnose(aligned, correlated)
+
+
+def _likely_size(entry: Entry) -> int:
+    """A guess from the name will do, since it only decides how many workers start."""
+    return entry.size * (25 if entry.source.name.endswith(("gz", "xz", "bz2", "zst", "zip")) else 1)
+
+
+@contextmanager
+def _stage(name: str) -> Iterator[None]:
+    began = time.perf_counter()
+    yield
+    logging.getLogger("condorlog").debug("%s took %.2f s", name, time.perf_counter() - began)
 
 
 @contextmanager

@@ -4,11 +4,13 @@ import io
 import re
 import tarfile
 import textwrap
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 
 import condorlog
+from condorlog.read import Meter, list_inputs, read_sources
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_logs"
@@ -47,6 +49,13 @@ def load(files, **options):
             tar.addfile(member, io.BytesIO(data))
     packed.seek(0)
     return condorlog.load(packed, **options)
+
+
+def sources_of(inputs, limits=True, progress=None):
+    """Lazy but for the listing, and with plain bytes for text."""
+    entries = list_inputs(inputs)
+    meter = Meter(sum(entry.size for entry in entries), limits=limits, progress=progress)
+    return (replace(source, text=bytes(source.text)) for source in read_sources(entries, meter))
 
 
 def log(lines):

@@ -1,23 +1,26 @@
 """Puts every host on one clock: the negotiator's, or else the first schedd's."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
+from condorlog.align.comparison import Comparison, span_of
 from condorlog.align.names import Names
-from condorlog.align.sightings import Comparison, Key, sightings_in, span_of
+from condorlog.align.sightings import KINDS, Seen, Sightings, Topic
 from condorlog.align.streams import Stream
 from condorlog.align.zones import zones_of
 from condorlog.errors import InputError
 from condorlog.events import Log
 from condorlog.events.stamps import Integers
 from condorlog.identifiers import short_host
+from condorlog.numbering import Numbering
 from condorlog.times import HOUR, MINUTE
 
 _RANK = {"negotiator": 0, "schedd": 1, "shadow": 2, "startd": 3, "starter": 4}
 _HOURS_OF_CHANGE = (23, 0, 1, 2, 3)
+_MOST_PARTS = 16  # beyond this, searching each part costs more than sorting them into one
 
 
 @dataclass(eq=False)
@@ -85,8 +88,9 @@ def _given_offsets(clocks: list[Clock], given: Mapping[str, int]) -> dict[Clock,
 
 
 def _falls_back(logged: Integers) -> Integers:
-    steps = np.diff(logged)
-    return np.flatnonzero((steps < -30 * MINUTE) & (steps >= -HOUR - MINUTE)) + 1
+    rows = np.flatnonzero(logged[1:] < logged[:-1]) + 1
+    steps = logged[rows] - logged[rows - 1]
+    return rows[(steps < -30 * MINUTE) & (steps >= -HOUR - MINUTE)]
 
 
 def _steps_back(clock: Clock) -> list[tuple[int, int]]:
@@ -119,7 +123,9 @@ class _Aligner:
 
     def __init__(self, clocks: list[Clock], names: Names) -> None:
         self._clocks, self._names = clocks, names
-        self._settled: defaultdict[Key, list[int]] = defaultdict(list)
+        self._settled: list[Seen] = []
+        self._numbers = Numbering[Hashable]()
+        self._sightings_in = cache(lambda log: Sightings(log, names))
         span = span_of(clocks[0].logs)
         self._birth = span.first if span and span.from_birth else 0
 
@@ -158,22 +164,20 @@ class _Aligner:
         clock.offset = offset if known else None
         clock.apply(offset)
         if clock.rank <= _RANK["shadow"] or len(self._clocks) < 50:  # one execute host says nothing about another
-            for key, time in self._sightings(clock, as_the_other_side=False):
-                self._settled[key].append(time)
+            self._settled.append(self._sightings(clock, as_the_other_side=False).by_key())
+            if len(self._settled) > _MOST_PARTS:
+                self._settled = [Seen.together(self._settled).by_key()]
 
-    def _sightings(self, clock: Clock, as_the_other_side: bool) -> list[tuple[Key, int]]:
+    def _sightings(self, clock: Clock, as_the_other_side: bool) -> Seen:
+        def number(subject: str | None, topic: Topic) -> int:
+            return self._numbers[subject or clock.origin, (subject is None) != as_the_other_side, topic]
+
         daemons = {log.daemon for log in clock.logs}
         # A starter launches its job only after the input has come, and a shadow repeats its schedd.
         spare = {child for child, parent in (("starter", "startd"), ("shadow", "schedd")) if parent in daemons}
-        return [
-            (
-                ((sighting.subject or clock.origin, (sighting.subject is None) != as_the_other_side), sighting.topic),
-                sighting.time,
-            )
-            for log in clock.logs
-            if log.daemon not in spare
-            for sighting in sightings_in(log, self._names)
-        ]
+        return Seen.together(
+            self._sightings_in(log).seen(number) for log in clock.logs if log.daemon in KINDS.keys() - spare
+        )
 
 
 def _with_step(clock: Clock, comparison: Comparison, offset: int) -> int:

@@ -5,11 +5,10 @@ from collections.abc import Callable
 
 from condorlog.align.names import Names
 from condorlog.align.places import Place, place_of
-from condorlog.align.sightings import Comparison, Key, Topic, sightings_in, span_of
+from condorlog.align.witnesses import ROLES, Witnesses
 from condorlog.events import Log
 from condorlog.identifiers import short_host, sole
 
-ROLES = {"schedd": "schedd", "shadow": "schedd", "startd": "startd", "starter": "startd", "negotiator": "negotiator"}
 _WITH_OWN_CLAIM_IDS = {"match_notice", "claim_offered", "claim_not_found", "claim_already_gone", "starter_not_located"}
 
 
@@ -43,7 +42,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     from_neighbours(same_role)
     settle(lambda log: next((known[word] for word in place_of(log.path).words() if word in known), None))
     if any(log.host is None and log.daemon in ROLES for log in logs):
-        settle(_Witnesses(logs, names).recognise)
+        settle(Witnesses(logs, names).recognise)
         from_neighbours(same_role)
     # People gather the main logs of several hosts in one folder, but a MasterLog lies beside its own daemons' logs.
     from_neighbours(lambda ours, theirs: ours is None or theirs is None)
@@ -56,10 +55,11 @@ def name_hosts(logs: list[Log], names: Names) -> None:
 
 
 def _own_name(log: Log, names: Names) -> str | None:
-    addresses = log.distinct({"own_address"}, "own_addr")
-    if not addresses and log.daemon == "startd":
-        addresses = log.distinct(_WITH_OWN_CLAIM_IDS, "claim_id")
-    name = names.host(addresses[-1][0]) if addresses else None
+    if len(banners := log.rows({"own_address"})):
+        name = names.host(log.event(banners[-1]).get("own_addr"))
+    else:
+        claim_ids = log.distinct(_WITH_OWN_CLAIM_IDS, "claim_id") if log.daemon == "startd" else []
+        name = names.host(claim_ids[-1][0]) if claim_ids else None
     return None if name == "0.0.0.0" else name
 
 
@@ -78,37 +78,3 @@ def _name_the_only_one(logs: list[Log], named_elsewhere: set[str]) -> None:
     ):
         for log in logs:
             log.host = next(iter(named_elsewhere))
-
-
-class _Witnesses:
-    """What all logs say about other hosts. A nameless log belongs to the host whose story it tells."""
-
-    def __init__(self, logs: list[Log], names: Names) -> None:
-        self._names = names
-        # Each witness is compared by itself, since their clocks are not yet aligned.
-        self._times: defaultdict[str, defaultdict[object, defaultdict[Key, list[int]]]] = defaultdict(
-            lambda: defaultdict(lambda: defaultdict(list))
-        )
-        self._subjects: defaultdict[Topic, set[str]] = defaultdict(set)
-        for log in logs:
-            witness = log.host or (place_of(log.path), ROLES.get(log.daemon or ""))
-            for subject, topic, time in sightings_in(log, names):
-                if subject:
-                    self._times[subject][witness][None, topic].append(time)
-                    self._subjects[topic].add(subject)
-
-    def recognise(self, log: Log) -> str | None:
-        own = [((None, topic), time) for subject, topic, time in sightings_in(log, self._names) if subject is None]
-        topics = {topic for (_, topic), _ in own}
-        suspects = Counter(host for topic in topics for host in self._subjects.get(topic, ()))
-        scores, span = [], span_of([log])
-        for host in sorted(suspects, key=lambda host: (-suspects[host], host))[:20]:
-            found = list(filter(None, (Comparison(own, times).best(span) for times in self._times[host].values())))
-            if found:
-                scores.append(((sum(one.n_jobs for one in found), sum(one.n_agreeing for one in found)), host))
-        scores.sort(reverse=True)
-        if not scores or (len(scores) > 1 and scores[0][0] == scores[1][0]):
-            return None
-        # Claims and cycles alone could be any host's, if this log's jobs are known to have run on another.
-        its_jobs_are_known = any(topic.job and topic.what == "run" and topic in self._subjects for topic in topics)
-        return scores[0][1] if scores[0][0][0] or not its_jobs_are_known else None

@@ -38,13 +38,23 @@ class Names:
             self._learn(address, slot and _tail(slot))
         for address in set(schedd_addresses):
             self._learn(address)
-        self.host = cache(self._host)
-        self.machine = cache(self._machine)
+        self._start_remembering()
         for slot, address in set(slots):
             if machine := self.machine(slot, address):
                 self.machines.add(machine)
                 self._startd_names[machine].update([slot.partition("@")[2]] if slot and "@" in slot else [])
         self.schedds.update(filter(None, map(self.host, schedd_addresses)))
+
+    def _start_remembering(self) -> None:
+        self.host = cache(self._host)
+        self.machine = cache(self._machine)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"host": None, "machine": None}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._start_remembering()
 
     def _learn_from_texts(self, file: File) -> list[str]:
         """Gives the schedds that condor_q and job event logs name."""
@@ -54,13 +64,14 @@ class Names:
         return [*submitted_at, *(analysis.schedd for analysis in file.analyses if analysis.schedd)]
 
     def _learn_own_names(self, log: Log) -> None:
-        for (address,) in log.distinct({"own_address"}, "own_addr")[:5]:
+        for address in log.first_values("own_address", "own_addr", 5):
             self._learn(address)
-        shadows = log.distinct({"shadow_contacted"}, "shadow_addr") if log.daemon == "starter" else []
-        by_ip = {parse_address(address).ip: address for (address,) in shadows if address}
-        submit_hosts = log.distinct({"submit_host"}, "submit_host") if len(by_ip) == 1 else []
+        # A StarterLog says these for every job, so its first jobs stand for all.
+        shadows = log.first_values("shadow_contacted", "shadow_addr", 20) if log.daemon == "starter" else []
+        by_ip = {parse_address(address).ip: address for address in shadows}
+        submit_hosts = log.first_values("submit_host", "submit_host", 20) if len(by_ip) == 1 else []
         for address in by_ip.values():
-            self._learn(address, submit_hosts[0][0] if len(submit_hosts) == 1 else None)
+            self._learn(address, submit_hosts[0] if len(submit_hosts) == 1 else None)
 
     def _learn(self, address: str | None, name: str | None = None) -> None:
         parsed = parse_address(address) if address else None

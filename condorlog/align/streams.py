@@ -1,20 +1,24 @@
 """Puts each daemon's files together: rotations in order, and every message once."""
 
 import heapq
-from collections import Counter, defaultdict
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
 import numpy as np
+import pyarrow as pa
 
-from condorlog.align.hosts import ROLES
 from condorlog.align.names import Names
 from condorlog.align.places import place_of, slot_in_name
-from condorlog.events import Event, File, Log
+from condorlog.align.witnesses import ROLES
+from condorlog.events import Event, File, Log, strings
 from condorlog.events.stamps import Integers
 from condorlog.times import HOUR, SECOND
+
+_FIRST_ID = attrgetter("first_id")
 
 
 @dataclass(eq=False)
@@ -31,12 +35,18 @@ class Stream:
     """The schedd's or machine's name, which is the host's unless that has two schedds."""
 
     def events(self, kinds: Collection[str]) -> Iterator[Event]:
+        if len(self.logs) == 1:
+            return self.logs[0].events(kinds)
         return heapq.merge(*(log.events(kinds) for log in self.logs), key=attrgetter("time"))
+
+    def event(self, event_id: int) -> Event:
+        log = self.logs[bisect_right(self.logs, event_id, key=_FIRST_ID) - 1]
+        return log.event(event_id - log.first_id)
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
         """The first and last time of each log. Valid once the clocks are set."""
-        return [(int(times.min()), int(times.max())) for times in (log.times for log in self.logs)]
+        return [log.span for log in self.logs]
 
     @cached_property
     def start(self) -> int:
@@ -108,7 +118,7 @@ def _chains(logs: list[Log]) -> list[list[Log]]:
             chains.append([log])
         elif len(log):
             chain.append(log)
-    return [sorted(chain, key=_age) for chain in chains]
+    return [sorted(chain, key=_age) if len(chain) > 1 else chain for chain in chains]
 
 
 def _absorb(chain: list[Log], log: Log) -> bool:
@@ -140,23 +150,26 @@ def _is_rotation(log: Log, other: Log) -> bool:
 
 def _shared_rows(log: Log, other: Log) -> Integers:
     """Equal lines in one second can be distinct events, so a line is shared only as often as both logs have it."""
-    kinds = {shape.kind for shape in log.shapes}
-    like = other.by_shape([shape.kind in kinds for shape in other.shapes])
-    available = Counter(_lines(other, np.flatnonzero(like & np.isin(other.messages.logged, log.messages.logged))))
-    rows = np.flatnonzero(np.isin(log.messages.logged, other.messages.logged))
-    shared = []
-    for row, line in zip(rows.tolist(), _lines(log, rows), strict=True):
-        if available[line] > 0:
-            available[line] -= 1
-            shared.append(row)
-    return np.array(shared, np.int64)
+    like = other.rows(log.kinds)
+    theirs = like[np.isin(other.messages.logged[like], _moments(log))]
+    ours = np.flatnonzero(np.isin(log.messages.logged, _moments(other)))
+    columns = zip(_identities(log, ours), _identities(other, theirs), strict=True)
+    lines = strings.row_numbers([pa.concat_arrays(both) for both in columns])
+    available = np.bincount(lines[len(ours) :], minlength=len(lines))
+    order = np.argsort(lines[: len(ours)], kind="stable")
+    n_before = np.arange(len(ours)) - lines[order].searchsorted(lines[order])
+    return np.sort(ours[order[n_before < available[lines[order]]]])
 
 
-def _lines(log: Log, rows: Integers) -> Iterator[tuple[int, str, str | None]]:
+def _moments(log: Log) -> Integers:
+    logged = log.messages.logged
+    return logged.compress(np.diff(logged, prepend=-1) != 0)
+
+
+def _identities(log: Log, rows: Integers) -> list[pa.Array]:
     """Starters and shadows that run side by side say the same in the same second, so their pids count too."""
-    messages = (message.partition("\n")[0] for message in log.message_column(rows).to_pylist())
-    pids = log.column("pid", rows).to_pylist() if log.daemon in ("shadow", "starter") else [None] * len(rows)
-    return zip(log.messages.logged[rows].tolist(), messages, pids, strict=True)
+    pids = [log.column("pid", rows)] if log.daemon in ("shadow", "starter") else []
+    return [strings.of_integers(log.messages.logged[rows]), strings.first_lines(log.message_column(rows)), *pids]
 
 
 def _name_second_schedds(streams: list[Stream], names: Names) -> None:

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -50,7 +51,7 @@ def infer_years(files: list[File], year: int | None) -> str | None:
     years = set()
     for file, log in yearless:
         logged = _completed(log, _year(log, min(clues[log], anchor)))
-        log.messages = log.messages._replace(logged=logged)
+        log.messages = replace(log.messages, logged=logged)
         years |= {to_datetime(int(logged[0])).year, to_datetime(int(logged[-1])).year}
         file.notes.append(f"year {to_datetime(int(logged[-1])).year} {'given' if year else 'inferred'}")
     span = " to ".join(map(str, sorted({min(years), max(years)})))
@@ -73,13 +74,17 @@ def _clues(file: File, log: Log) -> Iterator[_Clue]:
         yield by_mtime._replace(rank=3, source="the file's date")
     if epochs := _epochs(_EARLIER_EPOCH, log):
         yield _Clue(4, max(epochs), "after", "an epoch in the logs")
-    if built := [int(year) for year in _BUILD_YEAR.findall(log.text) if 1995 < int(year) < 2090]:
+    if built := [year for year in _numbers(_BUILD_YEAR, log) if 1995 < year < 2090]:
         yield _Clue(5, from_datetime(datetime(max(built), 1, 2)), "after", "the build date, and may be later")
     yield by_mtime
 
 
 def _epochs(pattern: re.Pattern[bytes], log: Log) -> list[int]:
-    return [int(epoch) * SECOND for epoch in pattern.findall(log.text) if 0.9e9 < int(epoch) < 4e9]
+    return [epoch * SECOND for epoch in _numbers(pattern, log) if 0.9e9 < epoch < 4e9]
+
+
+def _numbers(pattern: re.Pattern[bytes], log: Log) -> set[int]:
+    return {int(found[1]) for found in log.text.finditer(pattern)}
 
 
 def _year(log: Log, clue: _Clue) -> int:

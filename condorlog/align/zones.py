@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from condorlog.align.comparison import QUARTER_HOUR
 from condorlog.align.names import Names
-from condorlog.align.sightings import QUARTER_HOUR
 from condorlog.events import Log
 from condorlog.times import HOUR, SECOND
 
@@ -21,7 +21,7 @@ def zones_of(clocks: list["Clock"], names: Names) -> dict["Clock", int]:
     """How far each clock runs ahead of UTC, for those that show it."""
     births: defaultdict[str | None, set[int]] = defaultdict(set)
     for log in (log for clock in clocks for log in clock.logs if log.daemon in ("schedd", "startd")):
-        for address, epoch in set(_CLAIM_ID.findall(log.text)):
+        for address, epoch in {found.groups() for found in log.text.finditer(_CLAIM_ID)}:
             births[names.host(address.decode())].add(int(epoch) * SECOND)
     zones = {}
     for clock in clocks:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, Self, TypeVar
 
 from condorlog.align import Names, Stream
-from condorlog.correlate.accounts import Account, Claim
+from condorlog.correlate.accounts import Claim, Draft
 from condorlog.events import Event
 from condorlog.times import SECOND
 
@@ -46,7 +46,7 @@ class Follower:
 
     def __init__(self, stream: Stream, names: Names) -> None:
         self.stream, self.names = stream, names
-        self.accounts: list[Account] = []
+        self.accounts: list[Draft] = []
         self.claims: list[Claim] = []
         self._context: list[Event] = []
 
@@ -60,7 +60,7 @@ class Follower:
     def finish(self) -> None:
         """Called when the log ends."""
 
-    def keep(self, account: Account) -> Account:
+    def keep(self, account: Draft) -> Draft:
         self.accounts.append(account)
         return account
 

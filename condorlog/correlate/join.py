@@ -5,39 +5,36 @@ from collections.abc import Callable, Hashable, Iterable
 from operator import attrgetter
 
 from condorlog.align import Stream
-from condorlog.correlate.accounts import Account, Attempt, Phase
+from condorlog.correlate.accounts import (
+    CLAIMED,
+    MATCH,
+    REQUEST,
+    RUN,
+    Account,
+    Attempt,
+)
 from condorlog.correlate.matches import attach_matches, join_negotiation
 from condorlog.correlate.pairing import SLACK, Fits, Key, pair
 from condorlog.identifiers import claim_key, parent_slot_id, slot_id
 from condorlog.times import DAY, MINUTE, SECOND
 
 _SIDES = ("by_negotiator", "by_schedd", "by_shadow", "by_startd", "by_starter")
-_ON_A_SLOT = (Phase.REQUEST, Phase.CLAIMED, Phase.RUN)
 _WINDOW = 5 * MINUTE
 _LAST_MOMENT = attrgetter("last_moment")
 
 
-def join(accounts: list[Account], streams: list[Stream]) -> list[Attempt]:
-    sides: defaultdict[str | None, list[Attempt]] = defaultdict(list)
-    others: list[Attempt] = []
-    for account in accounts:
-        attempt = Attempt()
-        setattr(attempt, f"by_{account.stream.daemon}", account)
-        (sides[account.stream.daemon] if account.phase in _ON_A_SLOT else others).append(attempt.settle())
-
-    submit = _on_submit_host(sides["schedd"], sides["shadow"])
-    execute = _on_execute_host(sides["startd"], sides["starter"])
+def join(submit: list[Attempt], execute: list[Attempt], others: list[Attempt], streams: list[Stream]) -> list[Attempt]:
     tries = [attempt for attempt in _between_hosts(submit, execute) if _matters(attempt)]
     _share_among_nodes(tries)
-    unused_matches = attach_matches(tries, [one for one in others if one.phase is Phase.MATCH], streams)
-    answers = join_negotiation([one for one in others if one.phase is not Phase.MATCH and _matters(one)], streams)
+    unused_matches = attach_matches(tries, [one for one in others if one.phase is MATCH], streams)
+    answers = join_negotiation([one for one in others if one.phase is not MATCH and _matters(one)], streams)
     return sorted([*unused_matches, *answers, *tries], key=_place_in_time)
 
 
 def _place_in_time(attempt: Attempt) -> tuple[int, int, int]:
     """A job can fail and start again within one second, and then the order of the lines decides."""
     submit_side = attempt.by_schedd or attempt.by_shadow
-    return attempt.time, submit_side.events[0].id if submit_side else -1, attempt.last_moment
+    return attempt.time, submit_side.ids[0] if submit_side else -1, attempt.last_moment
 
 
 def _matters(attempt: Attempt) -> bool:
@@ -57,7 +54,7 @@ class _Joiner:
         pairs = list(pair(self._lefts, self._rights, key, window, fits, moment))
         for left, right in pairs:
             for side in _SIDES:
-                if getattr(right, side).events:
+                if getattr(right, side):
                     setattr(left, side, getattr(right, side))
             self._joined.append(left.settle())
         taken = {attempt for both in pairs for attempt in both}
@@ -82,7 +79,7 @@ class _Joiner:
         return [*self._joined, *self._lefts, *self._rights]
 
 
-def _on_submit_host(schedds: list[Attempt], shadows: list[Attempt]) -> list[Attempt]:
+def on_submit_host(schedds: list[Attempt], shadows: list[Attempt]) -> list[Attempt]:
     joiner = _Joiner(schedds, shadows)
     joiner.by_start(lambda one: _all(one.job_id, one.accounts[0].pid), _both_run)
     joiner.by_end(lambda one: _all(one.job_id, one.accounts[0].pid))
@@ -91,7 +88,7 @@ def _on_submit_host(schedds: list[Attempt], shadows: list[Attempt]) -> list[Atte
     return joiner.result()
 
 
-def _on_execute_host(startds: list[Attempt], starters: list[Attempt]) -> list[Attempt]:
+def on_execute_host(startds: list[Attempt], starters: list[Attempt]) -> list[Attempt]:
     def origin(attempt: Attempt) -> str:
         return attempt.accounts[0].stream.origin
 
@@ -108,7 +105,7 @@ def _on_execute_host(startds: list[Attempt], starters: list[Attempt]) -> list[At
     joiner.by_end(lambda one: _all(origin(one), one.job_id))
     joiner.by_end(lambda one: _all(origin(one), slot_id(one.slot)), 10 * SECOND)
     # A piece of a StarterLog may name neither job nor slot, and needs none if the StartLog has just one run.
-    n_runs = Counter(origin(startd) for startd in startds if startd.phase is Phase.RUN)
+    n_runs = Counter(origin(startd) for startd in startds if startd.phase is RUN)
     joiner.by(
         lambda one: origin(one) if n_runs[origin(one)] == 1 else None,
         lambda a, b: b.resumed and same_starter(a, b) and _agree(a, b) and a.time <= b.time <= a.last_moment,
@@ -119,7 +116,7 @@ def _on_execute_host(startds: list[Attempt], starters: list[Attempt]) -> list[At
 
 def _between_hosts(submit: list[Attempt], execute: list[Attempt]) -> list[Attempt]:
     def neither_runs(left: Attempt, right: Attempt) -> bool:
-        return Phase.RUN not in (left.phase, right.phase) and _could_answer(left.by_schedd, right.by_startd)
+        return RUN not in (left.phase, right.phase) and _could_answer(left.by_schedd, right.by_startd)
 
     def machine(attempt: Attempt) -> Hashable:
         return attempt.machine
@@ -137,7 +134,7 @@ def _between_hosts(submit: list[Attempt], execute: list[Attempt]) -> list[Attemp
     joiner.by_start(machine, lambda a, b: neither_runs(a, b) and (_matters(a) or _matters(b)))
     # A refused activation or a starter that dies early names no job.
     joiner.by_start(machine, lambda a, b: _both_run(a, b) and not b.job_id and _matters(b) and not _completed(a))
-    joiner.by_start(machine, lambda a, b: a.phase is Phase.RUN and b.phase is Phase.CLAIMED and _never_activated(a))
+    joiner.by_start(machine, lambda a, b: a.phase is RUN and b.phase is CLAIMED and _never_activated(a))
     joiner.by_end(machine, 10 * SECOND)
     # With no name for the machine, only the very same moment will do.
     joiner.by(
@@ -158,10 +155,10 @@ def _share_among_nodes(attempts: list[Attempt]) -> None:
     """The schedd names only the first node of a parallel job, but what it says holds for all."""
     firsts: defaultdict[Hashable, list[Account]] = defaultdict(list)
     for attempt in attempts:
-        if attempt.by_schedd.submitter == "DedicatedScheduler" and attempt.phase is Phase.RUN:
+        if attempt.by_schedd.submitter == "DedicatedScheduler" and attempt.phase is RUN:
             firsts[attempt.schedd, attempt.job_id].append(attempt.by_schedd)
     for attempt in attempts if firsts else ():
-        if attempt.phase is Phase.RUN and not attempt.by_schedd:
+        if attempt.phase is RUN and not attempt.by_schedd:
             for first in firsts.get((attempt.schedd, attempt.job_id), ()):
                 if first.time - SLACK <= attempt.time <= (first.end or attempt.time) + SLACK:
                     attempt.by_schedd, attempt.end = first, attempt.end or first.end
@@ -173,7 +170,7 @@ def _all(*parts: Hashable) -> Hashable:
 
 
 def _both_run(left: Attempt, right: Attempt) -> bool:
-    return left.phase is Phase.RUN and right.phase is Phase.RUN
+    return left.phase is RUN and right.phase is RUN
 
 
 def _same(ours: object, theirs: object) -> bool:
@@ -184,7 +181,7 @@ def _agree(left: Attempt, right: Attempt) -> bool:
     """Nothing that both sides know differs."""
     if not (_same(left.job_id, right.job_id) and _same(left.machine, right.machine)):
         return False
-    if left.claim_id and right.claim_id and Phase.RUN not in (left.phase, right.phase):
+    if left.claim_id and right.claim_id and RUN not in (left.phase, right.phase):
         return claim_key(left.claim_id) == claim_key(right.claim_id)
     ours, theirs = slot_id(left.slot), slot_id(right.slot)
     slots_fit = _same(ours, theirs) or ours == parent_slot_id(right.slot) or theirs == parent_slot_id(left.slot)
@@ -212,7 +209,7 @@ def _could_answer(schedd: Account, startd: Account) -> bool:
     if unsent and (unsent.kind == "startd_connect_failed" or "SECMAN:2003" in unsent.headline):
         return startd.first("match_timed_out") is not None
     if schedd.first("claim_not_accepted") or (unsent and not schedd.first("claim_unanswered", "claim_canceled")):
-        return startd.phase is Phase.REQUEST
+        return startd.phase is REQUEST
     return True
 
 

@@ -6,7 +6,12 @@ from collections.abc import Hashable
 from operator import attrgetter
 
 from condorlog.align import Stream
-from condorlog.correlate.accounts import Account, Attempt, Phase
+from condorlog.correlate.accounts import (
+    NEGOTIATION,
+    RUN,
+    Account,
+    Attempt,
+)
 from condorlog.correlate.pairing import SLACK, pair
 from condorlog.identifiers import parent_slot_id, user
 from condorlog.times import MINUTE, SECOND
@@ -31,7 +36,7 @@ def attach_matches(attempts: list[Attempt], matches: list[Attempt], streams: lis
         if match_account := of_claim[claim]:
             attempt.by_negotiator = match_account
             attempt.schedd = attempt.schedd or match_account.schedd
-            if not attempt.job_id and (attempt.phase is not Phase.RUN or _opens_claim(attempt)):
+            if not attempt.job_id and (attempt.phase is not RUN or _opens_claim(attempt)):
                 attempt.job_id = match_account.job_id  # it stands for like jobs, one of which was tried
             attempt.slot = attempt.slot or match_account.slot
             if "@" not in (attempt.submitter or ""):
@@ -89,7 +94,7 @@ def join_negotiation(attempts: list[Attempt], streams: list[Stream]) -> list[Att
         theirs,
         attrgetter("phase", "schedd", "job_id"),
         10 * SECOND,
-        lambda a, b: a.job_id or a.phase is Phase.NEGOTIATION,
+        lambda a, b: a.job_id or a.phase is NEGOTIATION,
     ):
         attempt.by_schedd = echo.by_schedd
         taken.add(echo)

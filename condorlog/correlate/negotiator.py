@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from condorlog.align import Names, Stream
-from condorlog.correlate.accounts import Account, Phase
+from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, Draft, Phase
 from condorlog.correlate.follower import NETWORK_DETAIL, SAME_BREATH, Follower, on
 from condorlog.events import Event
 from condorlog.identifiers import job_id
@@ -44,7 +44,7 @@ class NegotiatorFollower(Follower):
         self._schedd: str | None = None
         self._opening: Event | None = None
         self._over_share: Event | None = None
-        self._outages: dict[tuple[str | None, str | None], Account] = {}
+        self._outages: dict[tuple[str | None, str | None], Draft] = {}
         self._groups = _Groups()
 
     @on("starting_up")
@@ -79,7 +79,7 @@ class NegotiatorFollower(Follower):
         # A cached connection is found dead once after a schedd restarts, and the next try works.
         troubled = defaultdict(set)
         for account in self.accounts:
-            if account.phase is Phase.NEGOTIATION and account.cycle:
+            if account.phase is NEGOTIATION and account.cycle:
                 troubled[account.schedd].add(account.cycle)
         following = dict(zip(self.cycles, self.cycles[1:], strict=False))
         for account in self.accounts:
@@ -90,11 +90,9 @@ class NegotiatorFollower(Follower):
                     account.cycle is not None and following.get(account.cycle) not in troubled[account.schedd]
                 )
 
-    def _account(self, phase: Phase, events: list[Event]) -> Account:
+    def _account(self, phase: Phase, events: list[Event]) -> Draft:
         time = events[-1].time
-        return Account(
-            self.stream, phase, time, events, self._schedd, None, self._submitter, cycle=self._cycle, end=time
-        )
+        return Draft(phase, time, self._schedd, None, self._submitter, end=time, cycle=self._cycle, events=events)
 
     # The collector
 
@@ -152,7 +150,7 @@ class NegotiatorFollower(Follower):
             known.events += events
         else:
             opening = [self._opening] if self._opening and self._schedd else []
-            self._outages[self._submitter, self._schedd] = self._account(Phase.NEGOTIATION, opening + events)
+            self._outages[self._submitter, self._schedd] = self._account(NEGOTIATION, opening + events)
 
     @on("submitter_out_of_time")
     def _out_of_time(self, event: Event) -> None:
@@ -163,7 +161,7 @@ class NegotiatorFollower(Follower):
 
     @on("matched")
     def _matched(self, event: Event) -> None:
-        account = self._answer(Phase.MATCH, event)
+        account = self._answer(MATCH, event)
         account.slot = event.get("slot")
         account.machine = self.names.machine(account.slot, event.get("startd_addr"))
         self._groups.matched()
@@ -172,7 +170,7 @@ class NegotiatorFollower(Follower):
 
     @on("rejected")
     def _rejected(self, event: Event) -> None:
-        account = self._answer(Phase.REJECTION, event)
+        account = self._answer(REJECTION, event)
         account.events += [
             *self.recall(event, lambda detail: detail.kind in ("concurrency_usage", "share_left")),
             *filter(None, [self._over_share]),
@@ -181,7 +179,7 @@ class NegotiatorFollower(Follower):
         if self._cycle:
             self._cycle.n_rejected += 1
 
-    def _answer(self, phase: Phase, event: Event) -> Account:
+    def _answer(self, phase: Phase, event: Event) -> Draft:
         self._take_names(event)
         if self._outages:  # the main pass got through where the early fetch had not
             self._outages.pop((self._submitter, self._schedd), None)
@@ -193,7 +191,7 @@ class NegotiatorFollower(Follower):
     def _reason_apart(self, event: Event) -> None:
         if (
             self.accounts
-            and self.accounts[-1].phase is Phase.REJECTION
+            and self.accounts[-1].phase is REJECTION
             and event.time - self.accounts[-1].time <= SAME_BREATH
         ):
             self.accounts[-1].events.append(event)
@@ -207,7 +205,7 @@ class NegotiatorFollower(Follower):
         # 23.9 also writes this, with the largest integer left, when the pool has no slots.
         if (event.number("ceiling_left") or 0) <= 0:
             self._submitter = event.get("submitter") or self._submitter
-            self.keep(self._account(Phase.REJECTION, [event]))
+            self.keep(self._account(REJECTION, [event]))
 
     # Accounting groups
 
@@ -221,7 +219,7 @@ class NegotiatorFollower(Follower):
 
     @on("group_at_quota")
     def _group_at_quota(self, event: Event) -> None:
-        account = self._account(Phase.REJECTION, [event])
+        account = self._account(REJECTION, [event])
         account.schedd = account.submitter = None
         self._groups.halted[event.get("group")] = account
 
@@ -232,9 +230,9 @@ class _Groups:
     def __init__(self) -> None:
         self.current: str | None = None
         self.rows: dict[str | None, Event] = {}
-        self.halted: dict[str | None, Account] = {}
+        self.halted: dict[str | None, Draft] = {}
         self._n_matched: Counter[str | None] = Counter()
-        self._rejections: defaultdict[str | None, list[Account]] = defaultdict(list)
+        self._rejections: defaultdict[str | None, list[Draft]] = defaultdict(list)
 
     @property
     def in_use(self) -> bool:
@@ -243,7 +241,7 @@ class _Groups:
     def matched(self) -> None:
         self._n_matched[self.current] += 1
 
-    def rejected(self, account: Account) -> None:
+    def rejected(self, account: Draft) -> None:
         self._rejections[self.current].append(account)
         if self._is_capped(self.current):
             account.events.append(self.rows[self.current])
@@ -255,7 +253,7 @@ class _Groups:
         quota, used, requested = (float(row.get(name) or 0) for name in ("quota", "used", "requested"))
         return used + self._n_matched[group] >= quota and requested > quota and row.get("accepts_surplus") == "N"
 
-    def close(self) -> list[Account]:
+    def close(self) -> list[Draft]:
         """Gives an account for each group that was turned away whole, without a job being named."""
         unnamed = []
         for group, account in self.halted.items():

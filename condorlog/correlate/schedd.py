@@ -3,7 +3,17 @@
 from collections import defaultdict
 
 from condorlog.align import Names, Stream
-from condorlog.correlate.accounts import Account, Claim, Phase
+from condorlog.correlate.accounts import (
+    CLAIMED,
+    NEGOTIATION,
+    QUEUE,
+    REJECTION,
+    REQUEST,
+    RUN,
+    Claim,
+    Draft,
+    Phase,
+)
 from condorlog.correlate.follower import NETWORK_DETAIL, SAME_BREATH, Follower, on
 from condorlog.events import Event
 from condorlog.identifiers import job_id, parse_address
@@ -26,26 +36,24 @@ class ScheddFollower(Follower):
     def __init__(self, stream: Stream, names: Names) -> None:
         super().__init__(stream, names)
         self.queue_changes: list[Event] = []
-        self._by_pid: dict[int | None, Account] = {}
-        self._latest_run: dict[str | None, Account] = {}
+        self._by_pid: dict[int | None, Draft] = {}
+        self._latest_run: dict[str | None, Draft] = {}
         self._claim_for: dict[str | None, Claim] = {}
-        self._between_jobs: defaultdict[_ClaimKey, list[Account]] = defaultdict(list)
-        self._failing: dict[_ClaimKey, Account] = {}
-        self._dropped: dict[str | None, Account] = {}
-        self._orphans: dict[str | None, Account] = {}
-        self._just_ended: Account | None = None
+        self._between_jobs: defaultdict[_ClaimKey, list[Draft]] = defaultdict(list)
+        self._failing: dict[_ClaimKey, Draft] = {}
+        self._dropped: dict[str | None, Draft] = {}
+        self._orphans: dict[str | None, Draft] = {}
+        self._just_ended: Draft | None = None
         self._starting: Event | None = None
-        self._denial: Account | None = None
+        self._denial: Draft | None = None
         self._has_negotiated = False
 
-    def _account(self, phase: Phase, event: Event) -> Account:
+    def _account(self, phase: Phase, event: Event) -> Draft:
         slot = event.get("slot")
         machine = self.names.machine(slot, event.get("startd_addr"))
         job, submitter, claim_id = job_id(event.get("job_id")), event.get("submitter"), event.get("claim_id")
-        end = None if phase is Phase.RUN else event.time
-        return Account(
-            self.stream, phase, event.time, [event], self.stream.name, job, submitter, machine, slot, claim_id, end=end
-        )
+        end = None if phase is RUN else event.time
+        return Draft(phase, event.time, self.stream.name, job, submitter, machine, slot, claim_id, end, events=[event])
 
     @on("starting_up")
     def _restarted(self, event: Event) -> None:
@@ -62,11 +70,11 @@ class ScheddFollower(Follower):
     def _negotiated(self, event: Event) -> None:
         self._has_negotiated = True
         if event.number("n_rejected") and not event.number("n_matched"):
-            self.keep(self._account(Phase.REJECTION, event))
+            self.keep(self._account(REJECTION, event))
 
     @on("job_rejected", "parallel_job_too_large", "parallel_groups_missing")
     def _rejected(self, event: Event) -> None:
-        account = self.keep(self._account(Phase.REJECTION, event))
+        account = self.keep(self._account(REJECTION, event))
         if cluster := event.get("cluster"):
             account.job_id = job_id(f"{cluster}.0")
 
@@ -77,7 +85,7 @@ class ScheddFollower(Follower):
         if self._denial and event.time - self._denial.time <= SAME_BREATH:  # the early fetch, then the main pass
             self._denial.events.append(event)
         else:
-            self._denial = self.keep(self._account(Phase.NEGOTIATION, event))
+            self._denial = self.keep(self._account(NEGOTIATION, event))
 
     # Claims
 
@@ -88,12 +96,12 @@ class ScheddFollower(Follower):
     @on(*_REQUEST_FAILURES)
     def _request_failed(self, event: Event) -> None:
         """One failure takes up to four lines, in varying order, and only some of them name the job."""
-        said = self._account(Phase.REQUEST, event)
+        said = self._account(REQUEST, event)
         account = self._failing.get((said.machine, said.slot))
         if account and _same_failure(account, said):
             account.events.append(event)
             account.job_id = account.job_id or said.job_id
-            account.phase, account.incidental = Phase.REQUEST, False
+            account.phase, account.incidental = REQUEST, False
         else:
             account = self._failing[said.machine, said.slot] = self.keep(said)
         if event.kind != "claim_not_accepted":
@@ -101,7 +109,7 @@ class ScheddFollower(Follower):
 
     @on("match_deleted")
     def _match_deleted(self, event: Event) -> None:
-        said = self._account(Phase.CLAIMED, event)
+        said = self._account(CLAIMED, event)
         key = said.machine, said.slot
         context = self.recall(event, lambda detail: detail.kind == "claim_unneeded" or _released_by(detail, event))
         failure = self._failing.get(key) or self._failing.get((None, None))  # 6.8 does not say which claim was refused
@@ -119,7 +127,7 @@ class ScheddFollower(Follower):
             if claim:
                 claim.end = event.time
 
-    def _run_on_claim(self, deleted: Account) -> Account | None:
+    def _run_on_claim(self, deleted: Draft) -> Draft | None:
         """The last run on the claim. The line's job is that run's, but a held job's reads `2.-1`."""
         run = self._latest_run.get(deleted.job_id)
         if run and run.machine is None and deleted.time - run.time <= _AFTERMATH:
@@ -130,14 +138,14 @@ class ScheddFollower(Follower):
         waiting = self._between_jobs.get((deleted.machine, deleted.slot))
         return waiting[-1] if waiting and not deleted.job_id else None
 
-    def _end_claim(self, run: Account, event: Event) -> None:
+    def _end_claim(self, run: Draft, event: Event) -> None:
         self._take_claim_from(run)
         if run.claim is None:
             self.claims.append(Claim(run.machine, run.slot, self.stream.start, event.time, resumed=True))
         else:
             run.claim.end = event.time
 
-    def _take_claim_from(self, run: Account) -> None:
+    def _take_claim_from(self, run: Draft) -> None:
         if self._claim_for.get(run.job_id) is run.claim:
             self._claim_for.pop(run.job_id, None)
         if run in (waiting := self._between_jobs.get((run.machine, run.slot), [])):
@@ -145,7 +153,7 @@ class ScheddFollower(Follower):
 
     @on("claim_reused")
     def _claim_reused(self, event: Event) -> None:
-        said = self._account(Phase.CLAIMED, event)
+        said = self._account(CLAIMED, event)
         waiting = self._between_jobs.get((said.machine, said.slot))
         if waiting and (claim := waiting[-1].claim):
             self._take_claim_from(waiting[-1])
@@ -156,16 +164,16 @@ class ScheddFollower(Follower):
             claim = self._new_claim(said, resumed=True)
         self._claim_for[said.job_id] = claim
 
-    def _new_claim(self, said: Account, resumed: bool) -> Claim:
+    def _new_claim(self, said: Draft, resumed: bool) -> Claim:
         start = self.stream.start if resumed else said.time
         self.claims.append(Claim(said.machine, said.slot, start, None, said.claim_id, said.submitter, resumed))
         return self.claims[-1]
 
     @on("claim_gone_before_shadow")
     def _claim_gone(self, event: Event) -> None:
-        said = self._account(Phase.CLAIMED, event)
+        said = self._account(CLAIMED, event)
         earlier = next((one for one in reversed(self.accounts[-20:]) if one.job_id == said.job_id), None)
-        if earlier and earlier.phase is Phase.CLAIMED:
+        if earlier and earlier.phase is CLAIMED:
             earlier.events.append(event)
             earlier.incidental = False
         else:
@@ -175,7 +183,7 @@ class ScheddFollower(Follower):
 
     @on("shadow_started")
     def _shadow_started(self, event: Event) -> None:
-        run = self._account(Phase.RUN, event)
+        run = self._account(RUN, event)
         orphan = self._orphans.pop(run.job_id, None)
         if orphan and orphan.machine == run.machine and not run.slot:  # a reconnect names no slot
             run = orphan
@@ -189,7 +197,7 @@ class ScheddFollower(Follower):
 
     @on("shadow_reused")
     def _shadow_reused(self, event: Event) -> None:
-        run = self.keep(self._account(Phase.RUN, event))
+        run = self.keep(self._account(RUN, event))
         previous = self._just_ended
         if (
             run.job_id not in self._claim_for
@@ -208,7 +216,7 @@ class ScheddFollower(Follower):
             )
         self._start(run, event)
 
-    def _start(self, run: Account, event: Event) -> None:
+    def _start(self, run: Draft, event: Event) -> None:
         claim = self._claim_for.get(run.job_id)
         if earlier := self._latest_run.get(run.job_id):
             waiting = self._between_jobs.get((earlier.machine, earlier.slot), [])
@@ -225,7 +233,7 @@ class ScheddFollower(Follower):
     @on("shadow_not_created", "shadow_not_started")
     def _no_shadow(self, event: Event) -> None:
         """The first of these lines names neither job nor claim, and the second is not always written."""
-        run = self._account(Phase.RUN, event)
+        run = self._account(RUN, event)
         if self._just_ended and self._just_ended.events[-1].kind == "shadow_not_created" != event.kind:
             self._just_ended.events.append(event)
             self._just_ended.machine, self._just_ended.slot = run.machine, run.slot
@@ -251,7 +259,7 @@ class ScheddFollower(Follower):
         ):
             return  # a shadow that reported its result and then left
         else:
-            run = self._latest_run[job] = self.keep(self._account(Phase.RUN, event))
+            run = self._latest_run[job] = self.keep(self._account(RUN, event))
             run.resumed, run.pid = True, event.number("shadow_pid")
             if dropped := self._dropped.pop(job, None):  # so that claim did have a shadow
                 dropped.incidental, run.machine, run.slot = True, dropped.machine, dropped.slot
@@ -275,14 +283,14 @@ class ScheddFollower(Follower):
         if run and (run.end is None or event.time - run.end <= _AFTERMATH):
             run.events.append(event)
         elif event.kind != "vacate_sent":
-            self.keep(self._account(Phase.QUEUE, event))
+            self.keep(self._account(QUEUE, event))
 
     @on("job_released", "job_removed")
     def _queue_changed(self, event: Event) -> None:
         self.queue_changes.append(event)
 
 
-def _same_failure(known: Account, said: Account) -> bool:
+def _same_failure(known: Draft, said: Draft) -> bool:
     repeats = known.first(said.events[0].kind or "")
     other_job = known.job_id and said.job_id and known.job_id != said.job_id
     return said.time - known.events[-1].time <= SAME_BREATH and not repeats and not other_job

@@ -1,10 +1,11 @@
 """Follows the shadows of one submit host. They share a file, so each is told from the others by its pid."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from condorlog.align import Names, Stream
-from condorlog.correlate.accounts import Account, Phase
+from condorlog.correlate.accounts import RUN, Draft
 from condorlog.correlate.follower import Follower, on
 from condorlog.events import Event
 from condorlog.identifiers import job_id
@@ -30,8 +31,8 @@ _DECISIONS = ("job_ended_without_output", "going_on_hold", "being_removed", "bei
 class ShadowFollower(Follower):
     def __init__(self, stream: Stream, names: Names) -> None:
         super().__init__(stream, names)
-        self._by_pid: dict[int | None, Account] = {}
-        self._by_job: dict[str | None, Account] = {}
+        self._by_pid: dict[int | None, Draft] = {}
+        self._by_job: dict[str | None, Draft] = {}
         self._initializing: dict[str | None, Event] = {}
         self._job_of_pid: dict[int | None, str | None] = {}
 
@@ -46,7 +47,7 @@ class ShadowFollower(Follower):
     def _job(self, event: Event) -> str | None:
         return job_id(event.get("job_id")) or self._job_of_pid.get(event.number("pid"))
 
-    def _run(self, event: Event, begins: bool = False) -> Account:
+    def _run(self, event: Event, begins: bool = False) -> Draft:
         pid, job = event.number("pid"), self._job(event)
         run = self._by_pid.get(pid) if pid is not None else self._by_job.get(job)
         opening = self._initializing.pop(job, None)
@@ -58,7 +59,7 @@ class ShadowFollower(Follower):
         if event.kind == "reconnecting" and earlier and earlier.end is None and job:  # a new shadow takes over
             run = earlier
         else:
-            run = self.keep(Account(self.stream, Phase.RUN, event.time, [], self.stream.name, job))
+            run = self.keep(Draft(RUN, event.time, self.stream.name, job))
             run.events += filter(None, [opening])
             run.resumed = event.kind == "reconnecting" or not (begins or opening)
         run.pid = pid
@@ -73,7 +74,7 @@ class ShadowFollower(Follower):
             self._place(run, event)
         run.events.append(event)
 
-    def _place(self, run: Account, event: Event) -> None:
+    def _place(self, run: Draft, event: Event) -> None:
         run.slot = event.get("slot")
         run.machine = self.names.machine(run.slot, event.get("startd_addr"))
 
@@ -117,7 +118,7 @@ class ShadowFollower(Follower):
             ):
                 self._split_nodes(run)
 
-    def _split_nodes(self, run: Account) -> None:
+    def _split_nodes(self, run: Draft) -> None:
         """One shadow serves all nodes of a parallel job, and each node is an attempt."""
         answers = [event for event in run.events if event.kind in ("run_accepted", "run_refused")]
         shared = [event for event in run.events if event not in answers]

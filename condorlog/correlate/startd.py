@@ -1,7 +1,7 @@
 """Follows a startd: on each slot, the request for a claim, the claim, and the runs on it."""
 
 from condorlog.align import Names, Stream
-from condorlog.correlate.accounts import Account, Claim, Phase
+from condorlog.correlate.accounts import CLAIMED, REQUEST, RUN, Claim, Draft, Phase
 from condorlog.correlate.follower import SAME_BREATH, Follower, on
 from condorlog.events import Event
 from condorlog.identifiers import job_id, parent_slot_id
@@ -18,7 +18,7 @@ REFUSALS = (
 _REQUEST_ENDINGS = (*REFUSALS, "claim_id_invalid", "claimant_hung_up", "match_timed_out")
 _ACTIVATION_ENDINGS = ("activation_check_failed", "activation_refused", "shadow_hung_up", "starter_not_spawned")
 _WITH_A_STARTER = ("Busy", "Retiring", "Suspended")
-_PHASE_OF_COMMAND = {"MATCH_INFO": Phase.REQUEST, "REQUEST_CLAIM": Phase.REQUEST, "ACTIVATE_CLAIM": Phase.RUN}
+_PHASE_OF_COMMAND = {"MATCH_INFO": REQUEST, "REQUEST_CLAIM": REQUEST, "ACTIVATE_CLAIM": RUN}
 
 
 class _Slot:
@@ -27,12 +27,12 @@ class _Slot:
     def __init__(self, name: str | None) -> None:
         self.name = name
         self.claim: Claim | None = None
-        self.unused: Account | None = None
+        self.unused: Draft | None = None
         """The account of a claim that no shadow has activated yet. It goes on as that of the first run."""
-        self.activating: Account | None = None
-        self.refused: Account | None = None
-        self.run: Account | None = None
-        self.last_run: Account | None = None
+        self.activating: Draft | None = None
+        self.refused: Draft | None = None
+        self.run: Draft | None = None
+        self.last_run: Draft | None = None
         self.is_idle = False
         """Known to have no starter. At the start of a log this is not known."""
 
@@ -42,9 +42,9 @@ class StartdFollower(Follower):
         super().__init__(stream, names)
         self.slots_seen: dict[tuple[str, str | None], int] = {}
         self._slots: dict[str | None, _Slot] = {}
-        self._requests: dict[str | None, Account] = {}  # by parent slot: a dynamic slot is born during its request
+        self._requests: dict[str | None, Draft] = {}  # by parent slot: a dynamic slot is born during its request
         self._claim_ids: set[str] = set()
-        self._timed_out: dict[str | None, Account] = {}
+        self._timed_out: dict[str | None, Draft] = {}
         self._starter_exit: Event | None = None
         self._stopping: Event | None = None
         self._latest: dict[str | None, Event] = {}
@@ -56,8 +56,8 @@ class StartdFollower(Follower):
             self._slots[prefix] = _Slot(self.names.slot(prefix, self.stream.name))
         return self._slots[prefix]
 
-    def _account(self, phase: Phase, event: Event, incidental: bool = False) -> Account:
-        account = Account(self.stream, phase, event.time, [], machine=self.stream.name, slot=self._slot(event).name)
+    def _account(self, phase: Phase, event: Event, incidental: bool = False) -> Draft:
+        account = Draft(phase, event.time, machine=self.stream.name, slot=self._slot(event).name)
         account.incidental = incidental
         return self.keep(account)
 
@@ -67,11 +67,11 @@ class StartdFollower(Follower):
 
     # Requests for a claim
 
-    def _request(self, event: Event) -> Account:
+    def _request(self, event: Event) -> Draft:
         parent = parent_slot_id(event.get("slot"))
         request = self._requests.get(parent)
         if request is None or not _continues(request, event):
-            request = self._requests[parent] = self._account(Phase.REQUEST, event, incidental=True)
+            request = self._requests[parent] = self._account(REQUEST, event, incidental=True)
         request.events += [*self.recall(event), event]
         request.claim_id = request.claim_id or event.get("claim_id")
         request.schedd = request.schedd or self.names.schedd(event.get("schedd_addr"))
@@ -108,7 +108,7 @@ class StartdFollower(Follower):
         slot.claim = Claim(self.stream.name, slot.name, event.time, None, account.claim_id, account.submitter)
         self.claims.append(slot.claim)
         self._claim_ids.update(filter(None, [account.claim_id]))
-        account.phase, account.time, account.slot, account.claim = Phase.CLAIMED, event.time, slot.name, slot.claim
+        account.phase, account.time, account.slot, account.claim = CLAIMED, event.time, slot.name, slot.claim
         slot.unused, slot.is_idle = account, True
 
     @on("claim_already_gone")
@@ -154,11 +154,11 @@ class StartdFollower(Follower):
     @on("peer_unauthenticated", "session_unknown")
     def _handshake_failed(self, event: Event) -> None:
         if event.kind == "peer_unauthenticated" or "#" in (event.get("session") or ""):
-            self._stray(Phase.REQUEST, event, incidental=True)  # it names no command
+            self._stray(REQUEST, event, incidental=True)  # it names no command
         for request in self._matched(event):
             request.events.append(event)  # perhaps the claim that this slot waits for
 
-    def _matched(self, now: Event) -> list[Account]:
+    def _matched(self, now: Event) -> list[Draft]:
         """The slots that were told of a match and still wait for the claim, the earliest first."""
         waiting = (request for request in self._requests.values() if request.events[-1].kind == "match_notice")
         return sorted((one for one in waiting if now.time - one.time <= MINUTE), key=lambda one: one.time)
@@ -177,8 +177,8 @@ class StartdFollower(Follower):
     @on("activation_requested")
     def _activation_requested(self, event: Event) -> None:
         slot = self._slot(event)
-        account = slot.unused or self._account(Phase.RUN, event)
-        account.phase, account.time, account.incidental = Phase.RUN, event.time, False
+        account = slot.unused or self._account(RUN, event)
+        account.phase, account.time, account.incidental = RUN, event.time, False
         account.schedd = account.schedd or self.names.submit_host(event.get("shadow_addr"))
         account.events.append(event)
         if slot.claim is None:
@@ -187,9 +187,9 @@ class StartdFollower(Follower):
         account.claim, account.submitter, account.claim_id = slot.claim, slot.claim.submitter, slot.claim.claim_id
         slot.unused, slot.activating = None, account
 
-    def _activation(self, event: Event) -> Account:
+    def _activation(self, event: Event) -> Draft:
         slot = self._slot(event)
-        slot.activating = slot.activating or self._account(Phase.RUN, event)
+        slot.activating = slot.activating or self._account(RUN, event)
         slot.activating.events.append(event)
         return slot.activating
 
@@ -228,11 +228,11 @@ class StartdFollower(Follower):
 
     # Runs
 
-    def _run(self, event: Event) -> Account | None:
+    def _run(self, event: Event) -> Draft | None:
         """The slot's run, which may be older than the log."""
         slot = self._slot(event)
         if slot.run is None and not slot.is_idle:
-            slot.run = self._account(Phase.RUN, event, incidental=True)
+            slot.run = self._account(RUN, event, incidental=True)
             slot.run.resumed = True
         return slot.run
 
@@ -263,7 +263,7 @@ class StartdFollower(Follower):
             account = slot.unused  # after a run this is only policy at work
         else:
             account = slot.unused or _deserted(slot.last_run, event) or self._run(event)
-            account = self._account(Phase.CLAIMED, event) if account is None else account
+            account = self._account(CLAIMED, event) if account is None else account
         if account is not None:
             account.events += [
                 *self._lately("connect_failed", event, 10 * MINUTE * (event.kind == "lease_expired")),
@@ -297,13 +297,13 @@ class StartdFollower(Follower):
             run.events = run.events or [event]
         self._starter_exit, slot.last_run, slot.run, slot.is_idle = None, run, None, True
 
-    def _place_starter_exit(self, run: Account | None) -> None:
+    def _place_starter_exit(self, run: Draft | None) -> None:
         event, self._starter_exit = self._starter_exit, None
         if event is None:
             return
         if run is None:
             running = [slot.run for slot in self._slots.values() if slot.run is not None]
-            run = running[0] if len(running) == 1 else self._account(Phase.RUN, event, incidental=True)
+            run = running[0] if len(running) == 1 else self._account(RUN, event, incidental=True)
             run.resumed = run.resumed or not run.events
         run.events.append(event)
         run.pid, run.end = event.number("starter_pid"), event.time
@@ -332,13 +332,13 @@ class StartdFollower(Follower):
         self._stopping = None
 
 
-def _deserted(run: Account | None, expiry: Event) -> Account | None:
+def _deserted(run: Draft | None, expiry: Event) -> Draft | None:
     """The starter's lease runs out with the claim's, and it may be the first to leave."""
     left = run.first("starter_exited") if run else None
     return run if left and (left.get("exit_code") == "2" or expiry.time - left.time <= SAME_BREATH) else None
 
 
-def _continues(request: Account, event: Event) -> bool:
+def _continues(request: Draft, event: Event) -> bool:
     """Whether the line belongs to the slot's open request, or begins another."""
     if event.kind == "match_notice" or request.first(event.kind or ""):
         return False

@@ -1,7 +1,7 @@
 """Follows the starters of one slot. They take turns in one file, each with a banner of its own."""
 
 from condorlog.align import Names, Stream
-from condorlog.correlate.accounts import Account, Phase
+from condorlog.correlate.accounts import RUN, Draft
 from condorlog.correlate.follower import SAME_BREATH, Follower, on
 from condorlog.events import Event
 from condorlog.identifiers import job_id
@@ -12,7 +12,7 @@ _STOP = ("job_exited", "starter_stopping", "vacate_reason", "starter_holding", "
 _TROUBLE = ("memory_exceeded", "machine_out_of_memory", "shadow_lost", "shadow_recovered", "shadow_never_returned")
 
 
-def _is_dying(run: Account, event: Event) -> bool:
+def _is_dying(run: Draft, event: Event) -> bool:
     """A starter clears up after a fatal error, and may or may not get as far as its last line."""
     return (
         not run.first("exiting")
@@ -24,19 +24,17 @@ def _is_dying(run: Account, event: Event) -> bool:
 class StarterFollower(Follower):
     def __init__(self, stream: Stream, names: Names) -> None:
         super().__init__(stream, names)
-        self._current: Account | None = None
-        self._by_pid: dict[int | None, Account] = {}
+        self._current: Draft | None = None
+        self._by_pid: dict[int | None, Draft] = {}
         self._slot = names.slot(stream.slot, stream.name)
 
-    def _new(self, event: Event, resumed: bool) -> Account:
-        run = Account(
-            self.stream, Phase.RUN, event.time, [], machine=self.stream.name, slot=self._slot, resumed=resumed
-        )
+    def _new(self, event: Event, resumed: bool) -> Draft:
+        run = Draft(RUN, event.time, machine=self.stream.name, slot=self._slot, resumed=resumed)
         run.pid = event.number("pid")
         self._current = self._by_pid[run.pid] = self.keep(run)
         return run
 
-    def _run(self, event: Event) -> Account:
+    def _run(self, event: Event) -> Draft:
         """A transfer writes under a pid of its own, and belongs to the latest starter."""
         pid = event.number("pid")
         run = self._by_pid.get(pid) if pid is not None else None

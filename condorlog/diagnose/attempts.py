@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from condorlog.causes import CAUSES
 from condorlog.correlate import Attempt, Correlated, Crash, Phase
+from condorlog.correlate.accounts import NEGOTIATION
 from condorlog.diagnose.claims import failed_claim
 from condorlog.diagnose.idleness import Idleness
 from condorlog.diagnose.negotiation import failed_session, match_without_sequel, rejection
@@ -58,7 +59,7 @@ def _judge(number: int, attempt: Attempt, idleness: Idleness) -> Verdict:
 
 def _warm_up(correlated: Correlated) -> set[Attempt]:
     """A pool that is starting has no collector and no machines for a few seconds. That is no failure."""
-    sessions = (attempt for attempt in correlated.attempts if attempt.phase is Phase.NEGOTIATION and not attempt.schedd)
+    sessions = (attempt for attempt in correlated.attempts if attempt.phase is NEGOTIATION and not attempt.schedd)
     by_cycle = {attempt.by_negotiator.cycle: attempt for attempt in sessions}
     harmless: set[Attempt] = set()
     streak: list[Attempt] = []

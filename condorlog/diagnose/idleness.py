@@ -5,7 +5,8 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from condorlog.correlate import Correlated, Cycle, Phase
+from condorlog.correlate import Correlated, Cycle
+from condorlog.correlate.accounts import MATCH, RUN
 from condorlog.identifiers import parent_slot_id
 from condorlog.times import SECOND
 
@@ -21,16 +22,16 @@ class Idleness:
         known_since = dict(correlated.slots_seen)
         stays = [(claim.machine, claim.slot, claim.start, claim.end) for claim in correlated.claims]
         # A slot is gone for the rest of the cycle that matched it, however late the claim follows.
-        used = {attempt.by_negotiator for attempt in correlated.attempts if attempt.phase in (Phase.RUN, Phase.MATCH)}
+        used = {attempt.by_negotiator for attempt in correlated.attempts if attempt.phase in (RUN, MATCH)}
         for match in correlated.matches:
             if match in used:
                 stays.append((match.machine, match.slot, match.cycle.start if match.cycle else match.time, match.time))
             elif match.machine:
                 known_since.setdefault((match.machine, parent_slot_id(match.slot)), match.time)
         for attempt in correlated.attempts:
-            if attempt.phase is Phase.MATCH:
+            if attempt.phase is MATCH:
                 stays.append((attempt.machine, attempt.slot, attempt.time, None))
-            elif attempt.phase is Phase.RUN and attempt.claim is None:
+            elif attempt.phase is RUN and attempt.claim is None:
                 stays.append((attempt.machine, attempt.slot, 0 if attempt.resumed else attempt.time, attempt.end))
         for machine, slot, start, end in stays:
             if machine:

@@ -6,7 +6,8 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from condorlog.causes import Confidence
-from condorlog.correlate import Account, Correlated, Phase
+from condorlog.correlate import Account, Correlated
+from condorlog.correlate.accounts import REJECTION, RUN
 from condorlog.diagnose.verdict import LIKELY, POSSIBLE, Quote, Verdict
 from condorlog.events import Event, File
 from condorlog.identifiers import job_id, job_order
@@ -129,7 +130,7 @@ def _decide(job: Job, latest_match: Account | None) -> None:
     submitters = [attempt.submitter for attempt in attempts if attempt.submitter]
     job.submitter = next((name for name in reversed(submitters) if "@" in name), submitters[-1] if submitters else None)
 
-    tries = [verdict for verdict in job.verdicts if verdict.attempt.phase is not Phase.REJECTION]
+    tries = [verdict for verdict in job.verdicts if verdict.attempt.phase is not REJECTION]
     answered = [verdict for verdict in tries if _got_an_answer(verdict)]
     last = _deciding_try(answered)
     job.state = _state_after(last)
@@ -159,7 +160,7 @@ def _decide(job: Job, latest_match: Account | None) -> None:
 
 
 def _got_an_answer(verdict: Verdict) -> bool:
-    return verdict.cause != "unknown" or (verdict.attempt.phase is Phase.RUN and verdict.attempt.end is not None)
+    return verdict.cause != "unknown" or (verdict.attempt.phase is RUN and verdict.attempt.end is not None)
 
 
 def _deciding_try(answered: list[Verdict]) -> Verdict | None:
@@ -214,7 +215,7 @@ def _unanswered_rejections(job: Job, tries: list[Verdict], latest_match: Account
     return [
         verdict
         for verdict in job.verdicts
-        if verdict.attempt.phase is Phase.REJECTION
+        if verdict.attempt.phase is REJECTION
         and verdict.attempt.time > since
         and follows_match(verdict.attempt.accounts[-1])
     ]

@@ -5,9 +5,11 @@ from collections import Counter
 
 import numpy as np
 
+from condorlog.events import strings
 from condorlog.events.log import Log
 from condorlog.events.stamps import Integers
 from condorlog.identifiers import parse_address
+from condorlog.numbering import Numbering
 from condorlog.times import SECOND
 
 _BY_LOG_NAME = {
@@ -83,16 +85,17 @@ def _fits(hint: str, votes: Counter[str], log: Log) -> bool:
 
 def _writers(log: Log) -> tuple[list[str], Integers]:
     """For each message, the index of the one daemon that writes it; 0 if several could."""
-    numbers = {"": 0}
+    numbers = Numbering({"": 0})
     sole = [shape.daemons[0] if len(shape.daemons) == 1 else "" for shape in log.shapes]
-    writers = log.by_shape([numbers.setdefault(name, len(numbers)) for name in sole])
-    for event in log.events({"starting_up", "exiting"}):
-        writers[event.row] = numbers.setdefault((event.get("subsystem") or "").lower(), len(numbers))
+    writers = log.by_shape([numbers[name] for name in sole])
+    if len(rows := log.rows({"starting_up", "exiting"})):
+        which, subsystems = strings.numbered(log.column("subsystem", rows))
+        writers[rows] = np.array([numbers[(name or "").lower()] for name in subsystems.to_pylist()])[which]
     return list(numbers), writers
 
 
 def _likeliest(log: Log) -> str | None:
-    shared = Counter(daemon for shape in log.shapes for daemon in shape.daemons)
+    shared = Counter(daemon for number in log.messages.shape_ids.tolist() for daemon in log.shapes[number].daemons)
     return shared.most_common(1)[0][0] if shared else None
 
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from condorlog.events.daemons import split_by_daemon
 from condorlog.events.log import Log
-from condorlog.events.scan import scan
+from condorlog.events.scan import Scan, scan
 from condorlog.events.syslog import split_by_writer
 from condorlog.read import Source
+from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
 from condorlog.times import from_datetime
 from condorlog_parsers.analyze import Analysis, Stated, parse_analyses
@@ -62,12 +63,15 @@ class File:
         return from_datetime(max(dates)) if dates else None
 
 
-def parse_source(source: Source) -> File:
+def parse_source(source: Source, scanned: Scan | None = None) -> File:
+    """`scanned` is the source's text, if its blocks were scanned elsewhere."""
     file = File(source.name, source.modified, list(source.notes), source.damaged, source.n_secrets)
     if source.paste:
         _take_paste(file, source.paste)
     elif source.text:
-        file.logs = _logs_in(Log(source.name, None, source.text, *scan(source.text)))
+        scanned = scanned or scan(source.text)
+        file.n_secrets += scanned.n_secrets
+        file.logs = _logs_in(_whole(file, scanned))
     if (source.paste or source.text) and not (file.logs or file.is_understood):
         undated = source.paste and any(map(_is_message, source.paste.prose.split("\n", _PROBED)[:_PROBED]))
         why = "its messages have no date and time; paste them whole" if undated else "not an HTCondor daemon log"
@@ -82,8 +86,9 @@ def _is_message(line: str) -> bool:
 
 def _take_paste(file: File, paste: Paste) -> None:
     for excerpt in paste.excerpts:
-        lines = np.array(excerpt.lines, np.int64)
-        file.logs += _logs_in(Log(file.name, None, excerpt.text, *scan(excerpt.text), True, excerpt.label, lines))
+        whole = _whole(file, scan(Text.of(excerpt.text)))
+        whole.is_excerpt, whole.label, whole.given_lines = True, excerpt.label, np.array(excerpt.lines, np.int64)
+        file.logs += _logs_in(whole)
     if any(words in paste.prose for words in _ANALYZE_WORDS):
         analyses = parse_analyses(paste.prose)
         # Beside an output that names its job, one that does not is a quotation. Alone, its ID was masked.
@@ -97,6 +102,10 @@ def _take_paste(file: File, paste: Paste) -> None:
         ]
     if file.analyses or file.ads:
         file.prose = paste.prose.split("\n")
+
+
+def _whole(file: File, scanned: Scan) -> Log:
+    return Log(file.name, None, Text(scanned.pages), scanned.messages, scanned.shapes, scanned.messages.starts)
 
 
 def _logs_in(whole: Log) -> list[Log]:

@@ -1,31 +1,37 @@
 """A log is what one daemon wrote in one file, held as arrays. An event is a view of one of its messages."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
+from functools import cached_property
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from condorlog.events import strings
 from condorlog.events.scan import Messages
 from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers
+from condorlog.read.pages import Page, Text, unpacked
+from condorlog.record import Record
 
-_BATCH = 50_000
+_BATCH = 5_000
 _PATH = re.compile(r"(?:[\w.-]+/)+\w+Log[\w.]*")
+_NOWHERE = slice(0, 0)
 
 
 @dataclass(eq=False)
 class Log:
     file: str
     daemon: str | None
-    text: bytes = field(repr=False)
+    text: Text = field(repr=False)
     messages: Messages = field(repr=False)
     shapes: list[Shape] = field(repr=False)
+    bounds: NDArray[Any] = field(repr=False)
+    """Where each message of the text begins, also those of other logs. There the one before it ends."""
     is_excerpt: bool = False
     """Someone picked these lines, so that a line is missing proves nothing."""
     label: str = ""
@@ -54,99 +60,168 @@ class Log:
         return self.messages.logged - self.shift
 
     @property
+    def span(self) -> tuple[int, int]:
+        """The earliest and the latest time. They need not be the first and the last: the clock can step back."""
+        times, shift = (self.messages.logged, self.shift) if isinstance(self.shift, int) else (self.times, 0)
+        return int(times.min()) - shift, int(times.max()) - shift
+
+    def times_at(self, rows: Integers) -> Integers:
+        return self.messages.logged[rows] - (self.shift if isinstance(self.shift, int) else self.shift[rows])
+
+    @property
     def has_epoch_stamps(self) -> bool:
         stamp = self.shapes[self.messages.shape_ids[-1]].stamp
         return stamp is not None and stamp.is_epoch
 
     @property
     def n_recognised(self) -> int:
-        return int(self.by_shape([shape.kind is not None for shape in self.shapes]).sum())
+        return len(self) - len(self.rows({None}))
 
-    def by_shape(self, values: list[Any]) -> NDArray[Any]:
+    def by_shape(self, values: list[Any], rows: Integers | slice = slice(None)) -> NDArray[Any]:
         """Spreads one value for each shape over the messages."""
-        return np.array(values)[self.messages.shape_ids]
+        return np.array(values).take(self.messages.shape_ids[rows])
 
-    def rows(self, kinds: Collection[str]) -> Integers:
-        wanted = [shape.kind in kinds for shape in self.shapes]
-        return np.flatnonzero(self.by_shape(wanted)) if any(wanted) else np.empty(0, np.int64)
+    @cached_property
+    def kinds(self) -> set[str | None]:
+        return {shape.kind for shape in self.shapes}
 
-    def events(self, kinds: Collection[str]) -> Iterator["Event"]:
+    def rows(self, kinds: Collection[str | None]) -> Integers:
+        if self.kinds.isdisjoint(kinds):
+            return np.empty(0, np.int64)
+        return np.flatnonzero(self.by_shape([shape.kind in kinds for shape in self.shapes]))
+
+    # Message by message
+
+    def events(self, kinds: Collection[str | None]) -> Iterator["Event"]:
         return self.events_at(self.rows(kinds))
 
     def events_at(self, rows: Integers) -> Iterator["Event"]:
-        for at in range(0, len(rows), _BATCH):
-            batch = rows[at : at + _BATCH]
-            times = self.messages.logged[batch] - (self.shift if isinstance(self.shift, int) else self.shift[batch])
-            shapes = map(self.shapes.__getitem__, self.messages.shape_ids[batch].tolist())
-            starts = self.messages.starts[batch].tolist()
-            yield from map(Event, repeat(self), batch.tolist(), times.tolist(), shapes, starts)
+        if not len(rows):
+            return iter(())
+        kinds = np.array([shape.kind for shape in self.shapes], object)
+        fields = np.array([shape.fields for shape in self.shapes], object)
+        pages, page_starts = np.array(self.text.pages, object), np.array(self.text.starts)
+
+        def make(batch: Integers) -> Iterator[Event]:
+            ids, starts = self.messages.shape_ids[batch], self.messages.starts[batch]
+            on = page_starts.searchsorted(starts, "right") - 1
+            columns = (
+                batch + self.first_id,
+                self.times_at(batch),
+                kinds[ids],
+                fields[ids],
+                pages[on],
+                starts - page_starts[on],
+            )
+            return map(Event, repeat(self), *(column.tolist() for column in columns))
+
+        return chain.from_iterable(make(rows[at : at + _BATCH]) for at in range(0, len(rows), _BATCH))
 
     def event(self, row: int) -> "Event":
-        return next(self.events_at(np.array([row])))
+        messages, text, shift = self.messages, self.text, self.shift
+        shape, start = self.shapes[messages.shape_ids.item(row)], messages.starts.item(row)
+        time = messages.logged.item(row) - (shift if isinstance(shift, int) else shift.item(row))
+        on = text.page_at(start)
+        return Event(
+            self, self.first_id + int(row), time, shape.kind, shape.fields, text.pages[on], start - text.starts[on]
+        )
 
-    def lines_of(self, rows: Integers) -> Integers:
-        lines = self.messages.lines[rows].astype(np.int64)
-        return lines if self.given_lines is None else self.given_lines[lines - 1]
+    def first_values(self, kind: str, name: str, n_messages: int) -> list[str]:
+        """The distinct values of a field in the first messages of a kind."""
+        values = (self.event(row).get(name) for row in self.rows({kind})[:n_messages].tolist())
+        return list(dict.fromkeys(filter(None, values)))
 
     def line_of(self, row: int, continuation: int = 0) -> int:
         """The line of the file as it was given."""
-        line = int(self.messages.lines[row]) + continuation
+        line = self.text.line_at(self.messages.starts.item(row)) + continuation
         return line if self.given_lines is None else int(self.given_lines[line - 1])
 
+    def text_of(self, row: int, skipping: int) -> str:
+        """A message with its continuation lines."""
+        start = self.messages.starts[row]
+        following = self.bounds.searchsorted(start, "right")
+        end = self.bounds.item(following) if following < len(self.bounds) else None
+        return self.text[int(start) + skipping : end].decode().strip()
+
+    # In bulk, for rows in ascending order
+
+    def lines_of(self, rows: Integers) -> Integers:
+        lines = self.text.lines_at(self._starts(rows))
+        return lines if self.given_lines is None else self.given_lines[lines - 1]
+
+    def columns(self, names: Sequence[str], rows: Integers) -> list[pa.Array]:
+        """Fields of many messages, each null where a message lacks it."""
+        starts = self._starts(rows)
+        spans = [[shape.fields.get(name, _NOWHERE) for shape in self.shapes] for name in names]
+        begins = [starts + self.by_shape([span.start for span in column], rows) for column in spans]
+        ends = [starts + self.by_shape([span.stop for span in column], rows) for column in spans]
+        return list(map(strings.null_if_empty, self._cut(starts, begins, ends)))
+
     def column(self, name: str, rows: Integers) -> pa.Array:
-        """One field of many messages, null where a message lacks it."""
-        spans = [shape.fields.get(name, slice(0, 0)) for shape in self.shapes]
-        ids, starts = self.messages.shape_ids[rows], self.messages.starts[rows]
-        begins = starts + np.array([span.start for span in spans])[ids]
-        ends = starts + np.array([span.stop for span in spans])[ids]
-        return pc.if_else(pa.array(ends > begins), self._slices(begins, ends), None)
+        return self.columns([name], rows)[0]
 
     def message_column(self, rows: Integers) -> pa.Array:
-        begins = (self.messages.starts + self.by_shape([shape.message_start for shape in self.shapes]))[rows]
-        return pc.ascii_trim_whitespace(self._slices(begins, self.messages.ends[rows]))
+        starts = self._starts(rows)
+        begins = starts + self.by_shape([shape.message_start for shape in self.shapes], rows)
+        ends = np.append(self.bounds, len(self.text))[self.bounds.searchsorted(self.messages.starts[rows], "right")]
+        return strings.trimmed(self._cut(starts, [begins], [ends])[0])
 
     def distinct(self, kinds: Collection[str], *names: str) -> list[tuple[str | None, ...]]:
         """Each combination of these fields that occurs in these kinds, in order of appearance."""
         rows = self.rows(kinds)
-        if len(rows) < 100:  # Arrow's fixed cost would outweigh its speed
-            return list(dict.fromkeys(tuple(map(event.get, names)) for event in self.events_at(rows)))
-        table = pa.table({name: self.column(name, rows) for name in names})
-        unique = table.group_by(names, use_threads=False).aggregate([])
-        return list(zip(*(unique[name].to_pylist() for name in names), strict=True))
+        if len(rows) < 50:  # the fixed cost of working in bulk would outweigh its speed
+            return list(dict.fromkeys(tuple(map(self.event(row).get, names)) for row in rows.tolist()))
+        return strings.combinations(self.columns(names, rows))[1]
 
-    def _slices(self, begins: Integers, ends: Integers) -> pa.Array:
-        # The wanted slices and the text between them form one array, without a copy; every other item is kept.
-        offsets = np.append(np.column_stack([begins, ends]), len(self.text))
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(self.text)]
-        pieces = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
-        return pieces.take(np.arange(0, len(pieces), 2))
+    def _starts(self, rows: Integers) -> Integers:
+        return self.messages.starts[rows].astype(np.int64)
+
+    def _cut(self, starts: Integers, begins: list[Integers], ends: list[Integers]) -> list[pa.Array]:
+        pieces: list[list[pa.Array]] = [[] for _ in begins]
+        for rows, base, text in self.text.around(starts, np.maximum.reduce([starts + 1, *ends])):
+            for column, begin, end in zip(pieces, begins, ends, strict=True):
+                column.append(strings.slices(text, begin[rows] - base, end[rows] - base))
+        return list(map(strings.concatenated, pieces))
 
 
-class Event:
+class Event(Record, gc=False):
     """One message. Its fields are cut from the text only when asked for."""
 
-    __slots__ = ("_shape", "_start", "kind", "log", "row", "time")
-
-    def __init__(self, log: Log, row: int, time: int, shape: Shape, start: int) -> None:
-        self.log, self.row, self.time, self.kind = log, row, time, shape.kind
-        self._shape, self._start = shape, start
+    log: Log
+    id: int
+    time: int
+    kind: str | None
+    _fields: dict[str, slice]
+    _page: Page
+    _start: int
 
     def __repr__(self) -> str:
         return f"<{self.log.file}:{self.line} {self.headline}>"
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Event) and self.id == other.id and self.log is other.log
+
+    def __hash__(self) -> int:
+        return hash((self.log, self.id))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return event_of, (self.log, self.row)
+
     def get(self, name: str) -> str | None:
-        span = self._shape.fields.get(name)
+        span = self._fields.get(name)
         if span is None:
             return None
-        return self.log.text[self._start + span.start : self._start + span.stop].decode() or None
+        return unpacked(self._page)[self._start + span.start : self._start + span.stop].decode() or None
 
     def number(self, name: str) -> int | None:
-        value = self.get(name)
-        return None if value is None else int(value)
+        span = self._fields.get(name)
+        if span is None:
+            return None
+        return int(unpacked(self._page)[self._start + span.start : self._start + span.stop])
 
     @property
-    def id(self) -> int:
-        return self.log.first_id + self.row
+    def row(self) -> int:
+        return self.id - self.log.first_id
 
     @property
     def line(self) -> int:
@@ -155,9 +230,7 @@ class Event:
     @property
     def message(self) -> str:
         """The text after the header, with its continuation lines."""
-        return (
-            self.log.text[self._start + self._shape.message_start : self.log.messages.ends[self.row]].decode().strip()
-        )
+        return self.log.text_of(self.row, self._shape.message_start)
 
     @property
     def headline(self) -> str:
@@ -166,8 +239,16 @@ class Event:
     @property
     def words_and_continuation(self) -> str:
         """The message without the daemon's prefix."""
-        return self.log.text[self._start + self._shape.words_start : self.log.messages.ends[self.row]].decode().strip()
+        return self.log.text_of(self.row, self._shape.words_start)
 
     @property
     def words(self) -> str:
         return self.words_and_continuation.partition("\n")[0]
+
+    @property
+    def _shape(self) -> Shape:
+        return self.log.shapes[int(self.log.messages.shape_ids[self.row])]
+
+
+def event_of(log: Log, row: int) -> Event:
+    return log.event(row)

@@ -1,86 +1,107 @@
 """Finds the messages in a text, in bulk: no Python code runs once per line."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from condorlog.events.shapes import ZERO_DIGITS, Shape, shape_of
+from condorlog.events.shapes import Shape, shape_of
 from condorlog.events.stamps import INVALID, Integers, read_stamps
+from condorlog.numbering import Numbering
+from condorlog.read.lines import Lines, lines_of, open_block
+from condorlog.read.pages import Page, Text
 
-_BLOCK = 4 << 20
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Messages:
+    """One entry in each array for each message."""
 
-class Messages(NamedTuple):
-    """One entry in each array for each message. Its continuation lines lie between its start and its end."""
-
-    starts: Integers
-    ends: Integers
-    lines: NDArray[np.int32]
-    shape_ids: NDArray[np.int32]
+    starts: NDArray[np.signedinteger[Any]]
+    shape_ids: NDArray[np.unsignedinteger[Any]]
     logged: Integers
 
     def select(self, rows: NDArray[np.bool_] | Integers) -> "Messages":
-        return Messages._make(column[rows] for column in self)
+        return Messages(self.starts[rows], self.shape_ids[rows], self.logged[rows])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Many lines share a second, so their time is sent once."""
+        firsts = np.flatnonzero(np.diff(self.logged, prepend=INVALID - 1))
+        counts = np.diff(firsts, append=len(self.logged)).astype(np.int32)
+        return messages_from_runs, (self.starts, self.shape_ids, self.logged[firsts], counts)
 
 
-def scan(text: bytes) -> tuple[Messages, list[Shape]]:
-    """The messages, and the shapes that their `shape_ids` point to. No messages if no stamp is valid."""
-    numbers: dict[Shape, int] = {}
-    blocks = []
-    first_line = 1
-    for begin, end in _blocks(text):
-        zeroed = text[begin:end].translate(ZERO_DIGITS)
-        line_starts = np.append(0, np.flatnonzero(np.frombuffer(zeroed, np.uint8, len(zeroed) - 1) == ord("\n")) + 1)
-        starts, local_ids, shapes = _shapes_of_lines(zeroed, line_starts)
-        lines = np.arange(len(starts)) if starts is line_starts else np.searchsorted(line_starts, starts, "right") - 1
-        ids = np.array([numbers.setdefault(s, len(numbers)) if s else -1 for s in shapes], np.int32)[local_ids]
-        heads = ids >= 0
-        starts = starts[heads] + begin
-        logged = _times(text, starts, local_ids[heads], shapes)
-        blocks.append((starts, (lines[heads] + first_line).astype(np.int32), ids[heads], logged))
-        first_line += len(line_starts)
-    starts, all_lines, ids, logged = map(np.concatenate, zip(*blocks, strict=True))
-    messages = Messages(starts, np.append(starts, len(text))[1:], all_lines, ids, _fill_gaps(logged))
-    return messages.select(messages.logged != INVALID) if (logged == INVALID).all() else messages, list(numbers)
+def messages_from_runs(starts: NDArray[Any], ids: NDArray[Any], times: Integers, counts: NDArray[np.int32]) -> Messages:
+    return Messages(starts, ids, times.repeat(counts))
 
 
-def _blocks(text: bytes) -> Iterator[tuple[int, int]]:
-    begin = 0
-    while begin < len(text):
-        end = text.find(b"\n", begin + _BLOCK) + 1 or len(text)
-        yield begin, end
-        begin = end
+class Scan(NamedTuple):
+    pages: Sequence[Page]
+    """Free of secrets."""
+    messages: Messages
+    shapes: list[Shape]
+    """What the messages' `shape_ids` point to."""
+    n_secrets: int
 
 
-def _shapes_of_lines(zeroed: bytes, starts: Integers) -> tuple[Integers, NDArray[np.int32], list[Shape | None]]:
-    """Also cuts a line in two where another message intrudes, so `starts` comes back longer."""
-    for _ in range(4):  # shadows that write at once can cut into one line more than once
-        offsets = np.append(starts, len(zeroed))
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(zeroed)]
-        encoded = pa.Array.from_buffers(pa.large_binary(), len(starts), buffers).dictionary_encode()
-        shapes = [shape_of(line) for line in encoded.dictionary.to_pylist()]
-        found = starts, np.frombuffer(encoded.indices.buffers()[1], np.int32, len(starts)), shapes
-        cuts = np.array([(shape and shape.intruder) or 0 for shape in shapes])
-        if not cuts.any():
+def scan(text: Text) -> Scan:
+    return combine(map(scan_block, text.blocks))
+
+
+def scan_block(pages: Sequence[Page]) -> Scan:
+    lines, pages, n_secrets = open_block(pages)
+    lines, found = _with_shapes(lines)
+    numbers = Numbering[Shape]()
+    ids = np.array([numbers[shape] if shape else -1 for shape in found]).take(lines.which)
+    starts, ids, shapes = lines.starts[ids >= 0], ids[ids >= 0], list(numbers)
+    logged = _times(lines.text, starts, ids, shapes)
+    return Scan(pages, Messages(starts.astype(np.int32), _narrow(ids, len(shapes)), logged), shapes, n_secrets)
+
+
+def combine(blocks: Iterable[Scan]) -> Scan:
+    """Puts the blocks of one text together. No messages if no stamp is valid."""
+    numbers = Numbering[Shape]()
+    pages: list[Page] = []
+    columns: list[tuple[NDArray[Any], ...]] = []
+    size = n_secrets = 0
+    for block in blocks:
+        ids = [numbers[shape] for shape in block.shapes]
+        begin, size = size, size + sum(page.size for page in block.pages)
+        starts = block.messages.starts.astype(np.int32 if size < 2**31 else np.int64) + begin
+        columns.append((starts, _narrow(ids, len(numbers)).take(block.messages.shape_ids), block.messages.logged))
+        pages += block.pages
+        n_secrets += block.n_secrets
+    starts, shape_ids, logged = map(np.concatenate, zip(*columns, strict=True))
+    valid = logged != INVALID
+    messages = Messages(starts, shape_ids, logged if valid.all() or not valid.any() else _fill_gaps(logged, valid))
+    return Scan(pages, messages if valid.any() else messages.select(valid), list(numbers), n_secrets)
+
+
+def _narrow(ids: Sequence[int] | Integers, n_shapes: int) -> NDArray[np.unsignedinteger[Any]]:
+    return np.asarray(ids, np.min_scalar_type(n_shapes))
+
+
+def _with_shapes(lines: Lines) -> tuple[Lines, list[Shape | None]]:
+    """Also cuts a line in two where another message intrudes."""
+    shapes = list(map(shape_of, lines.distinct))
+    for _ in range(3):  # shadows that write at once can cut into one line more than once
+        cuts = [(shape and shape.intruder) or 0 for shape in shapes]
+        if not any(cuts):
             break
-        starts = np.union1d(starts, starts + cuts[found[1]])
-    return found
+        lines = lines_of(lines.text, np.union1d(lines.starts, lines.starts + np.array(cuts)[lines.which]))
+        shapes = list(map(shape_of, lines.distinct))
+    return lines, shapes
 
 
-def _times(text: bytes, starts: Integers, shape_ids: NDArray[np.int32], shapes: list[Shape | None]) -> Integers:
+def _times(text: bytes, starts: Integers, shape_ids: Integers, shapes: list[Shape]) -> Integers:
     logged = np.full(len(starts), INVALID)
-    for form in {shape.stamp for shape in shapes if shape and shape.stamp}:
-        rows = np.array([shape is not None and shape.stamp == form for shape in shapes])[shape_ids]
+    for form in {shape.stamp for shape in shapes if shape.stamp}:
+        rows = np.array([shape.stamp == form for shape in shapes]).take(shape_ids)
         logged[rows] = read_stamps(form, text, starts[rows])
     return logged
 
 
-def _fill_gaps(logged: Integers) -> Integers:
+def _fill_gaps(logged: Integers, valid: NDArray[np.bool_]) -> Integers:
     """A message with no stamp, or an impossible one, takes the time of its neighbour."""
-    valid = logged != INVALID
-    if valid.all() or not valid.any():
-        return logged
     return logged[np.maximum.accumulate(np.where(valid, np.arange(len(logged)), valid.argmax()))]

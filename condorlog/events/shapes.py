@@ -1,45 +1,71 @@
-"""A shape is a line with every digit set to 0. Rules are blind to digits, so each shape is parsed only once.
+"""A shape is what the grammars find in a line. Rules are blind to digits, so it holds for all lines that are alike.
 
 A gigabyte of logs has millions of distinct messages, but only thousands of shapes.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from condorlog.events.stamps import StampForm
 from condorlog_parsers.header import find_intruder
 from condorlog_parsers.lines import parse_line
 
-ZERO_DIGITS = bytes.maketrans(b"123456789", b"000000000")
+_LONGEST_REMEMBERED = 2000
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Shape:
-    """What all lines of one shape share. Positions count bytes from the start of the line."""
-
+class _Layout(NamedTuple):
     kind: str | None
-    fields: dict[str, slice]
+    fields: tuple[tuple[str, int, int], ...]
     message_start: int
     words_start: int
     stamp: StampForm | None
     daemons: tuple[str, ...]
     intruder: int | None
-    """Where a second message begins on the same line."""
 
 
-@lru_cache(maxsize=200_000)
+class Shape:
+    """Positions count bytes from the start of the line. Lines with their fields in the same places share a shape."""
+
+    __slots__ = ("_layout", "daemons", "fields", "intruder", "kind", "message_start", "stamp", "words_start")
+
+    def __init__(self, layout: _Layout) -> None:
+        self._layout = layout
+        self.kind, self.stamp, self.daemons = layout.kind, layout.stamp, layout.daemons
+        self.message_start, self.words_start = layout.message_start, layout.words_start
+        self.fields = {name: slice(start, stop) for name, start, stop in layout.fields}
+        self.intruder = layout.intruder
+        """Where a second message begins on the same line."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return shared_shape, (self._layout,)
+
+
+@lru_cache(maxsize=50_000)
+def shared_shape(layout: _Layout) -> Shape:
+    return Shape(layout)
+
+
 def shape_of(zeroed: bytes) -> Shape | None:
-    """None for a line that only continues the one before."""
+    """Takes a line with every digit set to 0. None if it only continues the one before."""
+    return _remembered(zeroed) if len(zeroed) <= _LONGEST_REMEMBERED else _parse(zeroed)
+
+
+def _parse(zeroed: bytes) -> Shape | None:
     text = zeroed.decode("latin-1").rstrip(" \t\n")  # one character a byte, so that positions fit the bytes
     line = parse_line(text)
     if line is None:
         return None
-    return Shape(
-        kind=line.rule.kind if line.rule else None,
-        fields=line.fields,
-        message_start=line.message_start,
-        words_start=line.words_start,
-        stamp=StampForm.of(text, line.stamp) if line.stamp else None,
-        daemons=line.daemons,
-        intruder=find_intruder(text, line.message_start),
+    return shared_shape(
+        _Layout(
+            line.rule.kind if line.rule else None,
+            tuple([(name, span.start, span.stop) for name, span in line.fields.items()]),
+            line.message_start,
+            line.words_start,
+            StampForm.of(text, line.stamp) if line.stamp else None,
+            line.daemons,
+            find_intruder(text, line.message_start),
+        )
     )
+
+
+_remembered = lru_cache(maxsize=30_000)(_parse)

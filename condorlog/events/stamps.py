@@ -39,7 +39,18 @@ class StampForm(NamedTuple):
 def read_stamps(form: StampForm, text: bytes, starts: Integers) -> Integers:
     """The time of each line that begins at one of `starts`; INVALID for an impossible one."""
     width = max(stop for _, _, stop in form.numbers)
-    stamps = np.lib.stride_tricks.sliding_window_view(np.frombuffer(text, np.uint8), width)[starts]
+    # Many lines share a stamp, which is read once. Every stamp is longer than the eight bytes compared at a time.
+    eights = np.ndarray(len(text) - 7, np.uint64, text, strides=(1,))
+    is_new = np.arange(len(starts)) == 0
+    for offset in {*range(0, width - 8, 8), width - 8}:
+        part = eights[starts + offset]
+        is_new[1:] |= part[1:] != part[:-1]
+    firsts = np.flatnonzero(is_new)
+    stamps = np.frombuffer(text, np.uint8)[starts[firsts, None] + np.arange(width)]
+    return _times(form, stamps).repeat(np.diff(firsts, append=len(starts)))
+
+
+def _times(form: StampForm, stamps: NDArray[np.uint8]) -> Integers:
     parts = {name: _number(stamps, start, stop) for name, start, stop in form.numbers}
     digits = {name: stop - start for name, start, stop in form.numbers}
 
@@ -48,10 +59,10 @@ def read_stamps(form: StampForm, text: bytes, starts: Integers) -> Integers:
         plausible = (parts["epoch"] > 0.9e9) & (parts["epoch"] < 4.1e9)
         return np.where(plausible, parts["epoch"] * SECOND + microseconds, INVALID)
 
-    year = parts.get("year", np.full(len(starts), NO_YEAR))
+    year = parts.get("year", np.full(len(stamps), NO_YEAR))
     if digits.get("year") == 2:
         year = year + np.where(year < 90, 2000, 1900)
-    month, day = parts.get("month", np.full(len(starts), form.month or 0)), parts["day"]
+    month, day = parts.get("month", np.full(len(stamps), form.month or 0)), parts["day"]
     if ((month > 12) & (day <= 12)).mean() > 0.5:  # DEBUG_TIME_FORMAT puts the day first
         month, day = day, month
     hour = parts["hour"] % 12 + 12 * (form.half == "PM") if form.half else parts["hour"]

@@ -16,7 +16,7 @@ def split_by_writer(log: Log) -> list[Log]:
     if not any("syslog_tag" in shape.fields for shape in log.shapes):
         return [log]
     rows = np.arange(len(log))
-    columns = (log.column(name, rows).to_pylist() for name in ("syslog_host", "syslog_tag", "pid"))
+    columns = (column.to_pylist() for column in log.columns(("syslog_host", "syslog_tag", "pid"), rows))
     writers: defaultdict[tuple[str | None, str, str | None], list[int]] = defaultdict(list)
     for row, (host, program, pid) in enumerate(zip(*columns, strict=True)):
         if found := _PROGRAM.fullmatch(program or "condor"):

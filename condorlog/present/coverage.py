@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-import numpy as np
-
 from condorlog.diagnose import Quote, Scene
 from condorlog.present.page import Page, source_of
 from condorlog.words import counted
@@ -25,12 +23,11 @@ def unknown_shapes(scene: Scene, most: int) -> list[Unknown]:
     counts: Counter[tuple[str, str | None]] = Counter()
     examples: dict[tuple[str, str | None], Quote] = {}
     for log in scene.aligned.logs:
-        rows = np.flatnonzero(log.by_shape([shape.kind is None for shape in log.shapes]))
-        _, firsts, sizes = np.unique(log.messages.shape_ids[rows], return_index=True, return_counts=True)
-        for event, size in zip(log.events_at(rows[firsts]), sizes.tolist(), strict=True):
+        for event in log.events({None}):
             key = _VARYING.sub("*", " ".join(event.words[:_PREFIX_LENGTH].split())), log.daemon
-            counts[key] += size
-            examples.setdefault(key, Quote(log.file, event.line, "", event))
+            counts[key] += 1
+            if key not in examples:
+                examples[key] = Quote(log.file, event.line, "", event)
     return [Unknown(shape, n, daemon, examples[shape, daemon]) for (shape, daemon), n in counts.most_common(most)]
 
 

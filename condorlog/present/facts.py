@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from condorlog.causes import Severity
-from condorlog.correlate import Phase
+from condorlog.correlate.accounts import CLAIMED, MATCH, REJECTION, REQUEST, RUN
 from condorlog.diagnose import Diagnosis, Job, Scene
 from condorlog.diagnose.summaries import job_predicate
 from condorlog.identifiers import short_host
@@ -31,14 +31,14 @@ def flow_of(diagnosis: Diagnosis) -> Flow:
     matched = (
         len(scene.correlated.matches)
         if verdicts is scene.verdicts
-        else sum(answer.phase is Phase.MATCH for answer in answers)
+        else sum(answer.phase is MATCH for answer in answers)
     )
-    runs = [verdict for verdict in verdicts if verdict.attempt.phase is Phase.RUN]
+    runs = [verdict for verdict in verdicts if verdict.attempt.phase is RUN]
     return Flow(
-        requests=matched + sum(answer.phase is Phase.REJECTION for answer in answers),
+        requests=matched + sum(answer.phase is REJECTION for answer in answers),
         matched=matched,
         claims=len({verdict.attempt.claim or verdict for verdict in runs}),
-        claims_failed=sum(attempt.phase in (Phase.REQUEST, Phase.CLAIMED) for attempt in attempts),
+        claims_failed=sum(attempt.phase in (REQUEST, CLAIMED) for attempt in attempts),
         activated=sum(
             verdict.ran
             or bool(verdict.attempt.by_startd.first("activated") or verdict.attempt.by_shadow.first("run_accepted"))

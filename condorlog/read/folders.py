@@ -17,6 +17,15 @@ class Entry(NamedTuple):
     size: int = 0
     """Zero if unknown, as for a pipe."""
 
+    @property
+    def is_on_disk(self) -> bool:
+        """Then it can be read twice, and by another process."""
+        return isinstance(self.origin, str) and self.size > 0 and not self.origin.startswith(("/dev/", "/proc/"))
+
+    def located(self) -> "Entry":
+        """For a process that works in another folder."""
+        return self._replace(origin=os.path.join(os.getcwd(), str(self.origin)))
+
 
 def list_path(path: str) -> list[Entry]:
     try:

@@ -4,8 +4,9 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import IO, Any
 
 from condorlog.errors import InputError
@@ -19,16 +20,17 @@ from condorlog.read.unpack import unpack
 Input = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 
-def read_sources(
-    inputs: Sequence[Input], *, limits: bool = True, progress: Callable[[int, int], None] | None = None
-) -> Iterator[Source]:
-    """Reads files, folders, archives, "-" and open files: inputs as given, folders by name, archives as stored.
+def list_inputs(inputs: Sequence[Input]) -> list[Entry]:
+    """The files behind paths, "-" and open files. A missing path or an empty folder raises InputError."""
+    return [entry for given in inputs for entry in _list_input(given)]
 
-    `progress` is told the bytes done and the bytes in all, as they lie on disk. A missing path or an empty folder
-    raises InputError at once. All other trouble becomes a note on a source.
-    """
-    entries = [entry for given in inputs for entry in _list_input(given)]
-    return _read_entries(entries, Meter(sum(entry.size for entry in entries), limits=limits, progress=progress))
+
+def read_sources(entries: list[Entry], meter: Meter) -> Iterator[Source]:
+    """A source for each file, and for each member of an archive. All trouble becomes a note on a source."""
+    for entry in entries:
+        meter.start_file(entry.size)
+        yield from _read_entry(entry, meter)
+        meter.finish_file()
 
 
 def _list_input(given: Input) -> list[Entry]:
@@ -72,17 +74,11 @@ def _size_left(file: IO[Any]) -> int:
     return 0
 
 
-def _read_entries(entries: list[Entry], meter: Meter) -> Iterator[Source]:
-    entries.reverse()
-    while entries:  # an entry's source comes to hold the text, which must not outlive the caller's use of it
-        entry = entries.pop()
-        meter.start_file(entry.size)
-        yield from _read_entry(entry, meter)
-        meter.finish_file()
-
-
 def _read_entry(entry: Entry, meter: Meter) -> Iterator[Source]:
-    source, origin, _ = entry
+    source, origin = (
+        replace(entry.source, notes=[*entry.source.notes]),
+        entry.origin,
+    )  # the entry is not to hold the text
     if origin is None:
         yield source
     elif reason := reason_to_skip_name(source.name):

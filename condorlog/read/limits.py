@@ -16,14 +16,14 @@ class LimitError(Exception):
 class Meter:
     """Counts the bytes of one whole read, to report progress and to enforce the limits on unpacking."""
 
-    def __init__(self, total: int, *, limits: bool, progress: Callable[[int, int], None] | None) -> None:
+    def __init__(self, total: int, *, limits: bool, progress: Callable[[int, int], None] | None = None) -> None:
         self.packed = 0
         """Bytes taken from the inputs so far, or from a zip that is held in memory."""
-        self._unpacked = 0
+        self.unpacked = 0
         self._done = 0
         self._end_of_file = 0
         self._total = total
-        self._limits = limits
+        self.limits = limits
         self._progress = progress
 
     def start_file(self, size: int) -> None:
@@ -37,21 +37,30 @@ class Meter:
     def finish_file(self) -> None:
         self._report(self._end_of_file)
 
+    def has_room_for(self, unpacked: int) -> bool:
+        return not self.limits or self.unpacked + unpacked <= MAX_TOTAL
+
+    def count_done(self, size: int, unpacked: int) -> None:
+        """Counts files that another process has read."""
+        self.unpacked += unpacked
+        self.start_file(size)
+        self.finish_file()
+
     def guard(self, chunks: Iterator[bytes], *, unpacks: bool) -> Iterator[bytes]:
         """Passes one file's chunks on until it meets a limit. Only a step that `unpacks` adds to the total."""
         start, size = self.packed, 0
         for chunk in chunks:
             size += len(chunk)
-            self._unpacked += len(chunk) if unpacks else 0
+            self.unpacked += len(chunk) if unpacks else 0
             self.check(size, self.packed - start)
             yield chunk
 
     def check(self, size: int, packed_size: int) -> None:
-        if not self._limits:
+        if not self.limits:
             return
         if size > RATIO_APPLIES_ABOVE and size > MAX_RATIO * packed_size:
             limit = f"{RATIO_APPLIES_ABOVE >> 20} MiB at over {MAX_RATIO} times its packed size"
-        elif self._unpacked > MAX_TOTAL:
+        elif not self.has_room_for(0):
             limit = f"{MAX_TOTAL >> 30} GiB for all files together"
         else:
             return

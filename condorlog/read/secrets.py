@@ -2,6 +2,7 @@
 
 Each pattern opens with a literal, which `re` finds at gigabytes a second, and looks behind only from there. Each takes
 linear time: a repeat is bounded, or stops at the next place where its pattern could start, or ends in a match.
+None tells one digit from another, or needs a second line in order to match.
 """
 
 import re
@@ -9,7 +10,8 @@ from collections.abc import Callable
 
 _SESSION_INFO = rb"\[(?:[^\[\]\n]{0,2000}+\](?:[ ](?=[0-9a-f]{16}))?|[^\s)]*+)"  # or what is left of it
 _KEY = rb"\w*+(?:\.\.\.[0-9a-f]*+)?"  # also when shortened with dots
-_WRAPPED_KEY = rb"(?:(?P<line_break>\n[> \t]*+)(?=[0-9]{0,63}[a-f])[0-9a-f]{8,64}+\b)?"
+_NO_STAMP = rb"(?!\d{1,4}[-/.]\d|\d{8}[ T_:-]\d|\d\d?[-/\ ][A-Z]|\d{10}(?:\.\d+)?[ ][^)])"
+_WRAPPED_KEY = rb"(?:(?P<line_break>\n[> \t]*+)%s[0-9a-f]{1,64}+\b)?" % _NO_STAMP
 
 # What follows the last "#" of a claim ID. The more of the ID stands before it, the less it has to look like a key.
 _CLAIM_SECRET = re.compile(
@@ -80,10 +82,15 @@ _RULES: tuple[tuple[re.Pattern[bytes], Callable[[re.Match[bytes]], bytes]], ...]
 )
 
 
-def remove_secrets(text: bytes) -> tuple[bytes, int]:
-    """Gives the text with "..." for each secret, and how many there were. Every line keeps its number."""
+def remove_secrets(text: bytes, gist: bytes | None = None) -> tuple[bytes, int]:
+    """Gives the text with "..." for each secret, and how many there were. Every line keeps its number.
+
+    `gist` saves time: the text's distinct lines, whatever their digits. A pattern that is not in there is not tried.
+    """
     n_secrets = 0
     for pattern, replace in _RULES:
+        if gist is not None and not pattern.search(gist):
+            continue
         view, kept, done = memoryview(text), list[bytes | memoryview](), 0
         for found in pattern.finditer(text):
             if (public := replace(found)) != found[0]:

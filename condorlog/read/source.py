@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -14,15 +15,18 @@ class Source:
 
     name: str
     """The path as given, then the member path within each archive, joined by "/"."""
-    text: bytes = field(default=b"", repr=False)
-    """Whole lines of UTF-8, numbered as in the original, with no CR, NUL or secret. Empty if skipped."""
+    text: Text = field(default_factory=Text, repr=False)
+    """Whole lines of UTF-8, numbered as in the original, with no CR or NUL. Empty if skipped.
+
+    Its secrets go when `open_block` turns it into lines, which is the only use to be made of it.
+    """
     modified: float | None = None
     notes: list[str] = field(default_factory=list)
     damaged: bool = False
     """Whether a note tells of lost or unreadable content, rather than a routine skip."""
     n_secrets: int = 0
     paste: Paste | None = field(default=None, repr=False)
-    """Takes the place of `text` if the file is not a log as a daemon wrote it."""
+    """Takes the place of `text` if the file is not a log as a daemon wrote it. Free of secrets."""
 
     def __post_init__(self) -> None:
         self.name = valid_unicode(self.name)

@@ -1,14 +1,16 @@
 """Turns the bytes of one plain file into clean lines of UTF-8."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import cast
 
 import webencodings
 
 from condorlog.read.limits import MAX_LINE, Meter
-from condorlog.read.paste import split_paste
+from condorlog.read.pages import Page, Text, paged
+from condorlog.read.paste import Paste, split_paste
+from condorlog.read.paste.plain import SAMPLED_ABOVE, is_plain_log
 from condorlog.read.secrets import remove_secrets
 from condorlog.read.skips import reason_to_skip_content
 from condorlog.read.source import Source
@@ -24,29 +26,35 @@ def read_text(source: Source, stream: Stream, meter: Meter) -> Source:
     start = next(pieces, b"")
     if reason := reason_to_skip_content(source.name, start):
         return source.note(reason)
-    text = _join_cutting_long_lines(source, _unify_line_ends(chain([start], pieces)))
-    text = _drop_nuls(source, text)
+    text = _pack(source, _unify_line_ends(chain([start], pieces)))
 
     if stream.damage:
-        where = f"in line {_line_at(text, len(text)):,}" if text else "before the first line"
+        where = f"in line {text.line_at(len(text)):,}" if text else "before the first line"
         source.note(f"{stream.damage}: reading stopped {where}", damaged=True)
     elif not text and not source.notes:
         source.note("skipped: empty file")
-    if text and not text.endswith(b"\n"):
-        text += b"\n"
+    if text and text[-1:] != b"\n":
+        text = Text([*text.pages[:-1], Page.of(text.pages[-1].unpack() + b"\n")])
         if not stream.damage:
             source.note("the last line has no line end, so it may be cut short")
 
     # A secret that was wrapped over two lines must be whole again before it can be found.
-    source.paste = split_paste(text) if text else None
+    source.paste = _paste_in(text)
     if source.paste is None:
-        source.text = _without_secrets(source, text)
+        source.text = text
     else:
         source.paste.prose = _without_secrets(source, source.paste.prose.encode()).decode()
         for excerpt in source.paste.excerpts:
             excerpt.text = _without_secrets(source, excerpt.text)
             excerpt.label = remove_secrets(excerpt.label.encode())[0].decode()
     return source
+
+
+def _paste_in(text: Text) -> Paste | None:
+    """A large log is only sampled, and never unpacked whole."""
+    if not text or (len(text) > SAMPLED_ABOVE and is_plain_log(cast(bytes, text))):
+        return None
+    return split_paste(bytes(text))
 
 
 def _without_secrets(source: Source, text: bytes) -> bytes:
@@ -89,37 +97,42 @@ def _unify_line_ends(pieces: Iterable[bytes]) -> Iterator[bytes]:
         yield b"\n"
 
 
-def _join_cutting_long_lines(source: Source, pieces: Iterable[bytes]) -> bytes:
-    """Pieces are shorter than the limit, so only a line that spans several can pass it."""
-    joined = io.BytesIO()  # grows in place and hands over its bytes uncopied
-    length = 0  # of the line still open, with what was cut from it
-    cuts = []
+def _pack(source: Source, pieces: Iterable[bytes]) -> Text:
+    cuts: list[int] = []
+    pages, with_nuls = [], []
+    for number, page in enumerate(paged(_cut_long_lines(pieces, cuts))):
+        pages.append(Page.of(page))
+        with_nuls += [number] * (b"\0" in page)
+    text = Text(pages)
+    if cuts:
+        others = f" and {len(cuts) - 1:,} more" if len(cuts) > 1 else ""
+        source.note(f"line {text.line_at(cuts[0]):,}{others} cut at the limit of {MAX_LINE >> 20} MiB", damaged=True)
+    if not with_nuls:
+        return text
+    line = text.line_at(text.starts[with_nuls[0]] + pages[with_nuls[0]].unpack().index(b"\0"))
+    source.note(
+        f"NUL bytes in line {line:,}, as a crash or full disk leaves; messages may be missing there", damaged=True
+    )
+    for number in with_nuls:
+        # Where NULs tore a message off and a new one follows, the stub would hide the new one's stamp.
+        pages[number] = Page.of(_TORN_LINE.sub(b"", pages[number].unpack()).replace(b"\0", b""))
+    return Text(page for page in pages if page.size)
+
+
+def _cut_long_lines(pieces: Iterable[bytes], cuts: list[int]) -> Iterator[bytes]:
+    """Adds to `cuts` where it cut. Pieces are shorter than the limit, so only a line that spans several can pass it."""
+    size = length = 0  # of the text so far, and of the line still open with what was cut from it
     for piece in pieces:
         end = piece.find(b"\n")
         end = len(piece) if end < 0 else end
         if length + end <= MAX_LINE:
-            joined.write(piece)
+            kept = piece
+        elif length <= MAX_LINE:
+            cuts.append(size)
+            kept = piece[: MAX_LINE - length].decode(errors="ignore").encode() + piece[end:]  # no half character
         else:
-            if length <= MAX_LINE:
-                cuts.append(joined.tell())
-                joined.write(piece[: MAX_LINE - length].decode(errors="ignore").encode())  # no half character
-            joined.write(piece[end:])
+            kept = piece[end:]
         length = length + end if end == len(piece) else len(piece) - piece.rfind(b"\n") - 1
-    text = joined.getvalue()
-    if cuts:
-        others = f" and {len(cuts) - 1:,} more" if len(cuts) > 1 else ""
-        source.note(f"line {_line_at(text, cuts[0]):,}{others} cut at the limit of {MAX_LINE >> 20} MiB", damaged=True)
-    return text
-
-
-def _drop_nuls(source: Source, text: bytes) -> bytes:
-    if (first := text.find(b"\0")) < 0:
-        return text
-    note = f"NUL bytes in line {_line_at(text, first):,}, as a crash or full disk leaves; messages may be missing there"
-    source.note(note, damaged=True)
-    # Where NULs tore a message off and a new one follows, the stub would hide the new one's stamp.
-    return _TORN_LINE.sub(b"", text).replace(b"\0", b"")
-
-
-def _line_at(text: bytes, offset: int) -> int:
-    return text.count(b"\n", 0, offset) + 1
+        size += len(kept)
+        if kept:
+            yield kept

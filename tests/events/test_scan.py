@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from condorlog.events.scan import scan
+from condorlog.read.pages import Text
 from condorlog_parsers.catalog import RULES
 from condorlog_parsers.lines import parse_line
 from pools import STAMP, files_of, load, recorded, rows, verdicts, written
@@ -110,6 +111,4 @@ def test_syslog_is_split_by_host_and_program():
 @given(st.sampled_from(RULES), st.integers(0, 200), st.text(max_size=30))
 def test_no_damaged_message_raises(rule, cut, junk):
     text = f"03/07/24 09:05:01 {rule.example[:cut]}{junk}\n".encode(errors="replace")
-    messages, _ = scan(text)
-    assert messages.starts[0] == 0
-    assert messages.ends[-1] == len(text)
+    assert scan(Text.of(text)).messages.starts[0] == 0

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 import pytest
 
-from condorlog.read import Source, read_sources
+from condorlog.read import Source
+from pools import sources_of
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def read(tmp_path, monkeypatch) -> Callable[..., list[Source]]:
 
     def read(data: bytes, name: str = "in", **options) -> list[Source]:
         (tmp_path / name).write_bytes(data)
-        return list(read_sources([name], **options))
+        return list(sources_of([name], **options))
 
     return read
 

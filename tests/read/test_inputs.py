@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from condorlog.errors import InputError
-from condorlog.read import read_sources
+from pools import sources_of
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs FIFOs, links and free file names")
 
@@ -26,7 +26,7 @@ def logs(tmp_path, monkeypatch):
 
 def test_folder_is_read_in_name_order(logs):
     os.utime(logs / "SchedLog", (5, 5))
-    sources = list(read_sources(["logs/"]))
+    sources = list(sources_of(["logs/"]))
     assert [(s.name, s.text, s.notes) for s in sources] == [
         ("logs/SchedLog", b"sched\n", []),
         ("logs/ep1/StartLog", b"start\n", []),
@@ -40,7 +40,7 @@ def test_bad_inputs_raise_before_anything_is_read(logs):
     closed.close()
     for bad, message in [("nowhere", "nowhere does not exist"), ("empty", "empty holds no files"), (closed, "closed")]:
         with pytest.raises(InputError, match=message):
-            read_sources([logs, bad])
+            sources_of([logs, bad])
 
 
 @posix_only
@@ -52,7 +52,7 @@ def test_special_files_are_listed_and_useful_links_followed(logs):
     links = {"up": "..", "self": "self", "gone": "x", "alias": "ep1", "out": "../elsewhere"}
     for name, target in (links | {"key": "../elsewhere/.startd_claim_id"}).items():
         (logs / name).symlink_to(target)
-    sources = {source.name.removeprefix("logs/"): source for source in read_sources([logs])}
+    sources = {source.name.removeprefix("logs/"): source for source in sources_of([logs])}
     assert [name for name in sources if sources[name].text] == ["SchedLog", "ep1/StartLog", "out/MasterLog"]
     for name, word in {"fifo": "FIFO", "up": "loops", "alias": "anyway", "gone": "broken", "self": "broken"}.items():
         assert word in sources[name].notes[0]
@@ -64,18 +64,18 @@ def test_special_files_are_listed_and_useful_links_followed(logs):
 def test_fifo_named_directly_is_read(tmp_path, pack):
     os.mkfifo(fifo := tmp_path / "fifo")
     threading.Thread(target=fifo.write_bytes, args=[pack({"a": b"one\n"}, "zip")], daemon=True).start()
-    assert [source.text for source in read_sources([fifo])] == [b"one\n"]
+    assert [source.text for source in sources_of([fifo])] == [b"one\n"]
 
 
 @posix_only
 def test_names_are_valid_unicode(logs):
     (logs / os.fsdecode(b"z\xff")).write_bytes(b"x\n")
-    assert list(read_sources([logs]))[-1].name == "logs/z\ufffd"
+    assert list(sources_of([logs]))[-1].name == "logs/z\ufffd"
 
 
 def test_standard_input(monkeypatch, pack):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pack({"a": b"one\n"}, "tar.gz")), "ascii"))
-    assert [(source.name, source.text) for source in read_sources(["-"])] == [("stdin/a", b"one\n")]
+    assert [(source.name, source.text) for source in sources_of(["-"])] == [("stdin/a", b"one\n")]
 
 
 def test_open_files_are_read_from_where_they_stand_and_left_open(tmp_path):
@@ -83,7 +83,7 @@ def test_open_files_are_read_from_where_they_stand_and_left_open(tmp_path):
     (packed := tmp_path / "packed").write_bytes(gzip.compress(b"j\xf3zef\n"))
     with plain.open(encoding="utf-8") as begun, packed.open(encoding="utf-8") as as_text, gzip.open(packed) as gz:
         begun.readline()
-        sources = read_sources([begun, as_text, gz, io.StringIO("李\n")])
+        sources = sources_of([begun, as_text, gz, io.StringIO("李\n")])
         assert [source.text.decode() for source in sources] == ["two\n", "j\ufffdzef\n", "j\ufffdzef\n", "李\n"]
         assert not any(file.closed for file in (begun, as_text, gz))
 
@@ -94,13 +94,13 @@ def test_unreadable_file_says_how_to_get_access(logs, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(builtins, "open", refuse)
-        (source,) = read_sources([logs / "SchedLog"])
+        (source,) = sources_of([logs / "SchedLog"])
     assert source.damaged
     assert source.notes[0].startswith("cannot read logs/SchedLog: Permission denied; run with sudo")
 
 
 def test_file_that_vanishes(logs):
-    sources = read_sources([logs])
+    sources = sources_of([logs])
     (logs / "SchedLog").unlink()
     gone, kept = sources
     assert gone.damaged
@@ -110,14 +110,14 @@ def test_file_that_vanishes(logs):
 
 def test_growing_file_is_not_chased(logs):
     with (logs / "SchedLog").open("ab", buffering=0) as daemon:
-        (source,) = read_sources([logs / "SchedLog"], progress=lambda *_: daemon.write(b"more\n"))
+        (source,) = sources_of([logs / "SchedLog"], progress=lambda *_: daemon.write(b"more\n"))
     assert (source.text, source.damaged) == (b"sched\nmore\n", False)
     assert "grew" in source.notes[0]
 
 
 def test_shrinking_file(logs):
     (path := logs / "big").write_bytes(b"a line\n" * 100_000)
-    (source,) = read_sources([path], progress=lambda *_: os.truncate(path, 0))
+    (source,) = sources_of([path], progress=lambda *_: os.truncate(path, 0))
     assert source.text.startswith(b"a line\n")
     assert source.damaged
     assert "shrank" in source.notes[0]

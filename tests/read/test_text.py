@@ -2,6 +2,8 @@ import random
 
 import pytest
 
+from condorlog.read.lines import open_block
+from condorlog.read.pages import Text
 from condorlog.read.stream import CHUNK
 
 TEXT = "03/07/24 09:05:01 józef李\n\nsecond\n"
@@ -80,4 +82,6 @@ def test_a_name_is_only_a_hint(read, name, data):
 
 def test_secrets_are_removed_after_decoding(read):
     (source,) = read("\ufeffID <a:1>#1700000000#4#12345\n".encode("utf-16-le"))
-    assert (source.text, source.n_secrets) == (b"ID <a:1>#1700000000#4#...\n", 1)
+    lines, pages, n_secrets = open_block(Text.of(source.text).pages)
+    assert (lines.text, n_secrets) == (b"ID <a:1>#1700000000#4#...\n", 1)
+    assert Text(pages) == lines.text

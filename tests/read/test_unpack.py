@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from xopen import xopen
 
-from condorlog.read import read_sources
+from pools import sources_of
 
 
 def zstd(data: bytes) -> bytes:
@@ -145,6 +145,6 @@ def test_no_damage_raises_or_gives_unclean_text(pack, log, kind):
         packed = bytearray(intact[: chance.choice([None, chance.randrange(1, len(intact))])])
         for _ in range(chance.randrange(4)):
             packed[chance.randrange(len(packed))] = chance.randrange(256)
-        for source in read_sources([io.BytesIO(packed)]):
+        for source in sources_of([io.BytesIO(packed)]):
             assert source.text.endswith(b"\n") or (source.notes and not source.text)
             assert not {"\0", "\r"} & set(source.text.decode())

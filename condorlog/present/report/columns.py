@@ -8,8 +8,9 @@ from condorlog.causes import CAUSES
 from condorlog.correlate import Phase
 from condorlog.diagnose import Scene, Verdict
 from condorlog.identifiers import job_order, slot_id, user
+from condorlog.numbering import Numbering
 from condorlog.present.report.lanes import Lane, lane_of
-from condorlog.present.report.text import Numbering, displayable, milliseconds
+from condorlog.present.report.text import displayable, milliseconds
 
 Outcome = tuple[str, str | None, str, int | None]
 

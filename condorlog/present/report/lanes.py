@@ -8,8 +8,9 @@ from condorlog.align import Stream
 from condorlog.correlate import Attempt, Crash
 from condorlog.diagnose import Scene, Verdict
 from condorlog.identifiers import short_host
+from condorlog.numbering import Numbering
 from condorlog.present.caveats import MAIN_LOGS
-from condorlog.present.report.text import Numbering, displayable, milliseconds
+from condorlog.present.report.text import displayable, milliseconds
 from condorlog.selection import Selection, is_host
 from condorlog.times import SECOND
 

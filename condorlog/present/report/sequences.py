@@ -5,10 +5,11 @@ from typing import Any
 
 from condorlog.diagnose import Quote, Verdict
 from condorlog.events import Event
+from condorlog.numbering import Numbering
 from condorlog.present.page import source_of
 from condorlog.present.report import limits
 from condorlog.present.report.handoffs import HANDOFFS, Handoff
-from condorlog.present.report.text import Numbering, displayable, milliseconds, script_json
+from condorlog.present.report.text import displayable, milliseconds, script_json
 from condorlog.present.story import in_protocol_order
 
 _NONE = -1

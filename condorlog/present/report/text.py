@@ -1,13 +1,9 @@
 """Makes log text fit for the page: bounded, printable, and never markup."""
 
 import json
-from collections.abc import Hashable
-from typing import Generic, TypeVar
 
 from condorlog.present.page import printable
 from condorlog.present.report import limits
-
-T = TypeVar("T", bound=Hashable)
 
 
 def displayable(text: str) -> str:
@@ -24,11 +20,3 @@ def script_json(value: object) -> str:
 def milliseconds(time: int) -> int:
     """The scripts' unit of time."""
     return time // 1000
-
-
-class Numbering(dict[T, int], Generic[T]):
-    """Numbers values as they are first looked up, so that the page holds each one once."""
-
-    def __missing__(self, value: T) -> int:
-        self[value] = len(self)
-        return self[value]

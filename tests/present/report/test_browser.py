@@ -141,7 +141,7 @@ def test_crash_and_restart_are_marked(browse: Browse, recorded: Recorded) -> Non
 
 def test_missing_log_differs_from_quiet_time(browse: Browse, recorded: Recorded, tmp_path: Path) -> None:
     (log,) = (log for log in recorded("claim_refused").scene.aligned.logs if log.daemon == "schedd")
-    (tmp_path / "SchedLog").write_bytes(log.text)
+    (tmp_path / "SchedLog").write_bytes(bytes(log.text))
     page = browse(report_html(analyse([tmp_path / "SchedLog"]), Selection()))
     expect(lane(page, "schedd ap1").locator(".uncovered")).to_have_count(0)
     expect(lane(page, "ep1").locator(".uncovered")).to_have_count(1)

@@ -1,0 +1,166 @@
+"""Finds the offset at which two hosts' sightings agree."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from condorlog.align.sightings import KINDS, Seen
+from condorlog.events import Log
+from condorlog.events.stamps import Integers
+from condorlog.times import HOUR, MINUTE, SECOND
+
+QUARTER_HOUR = 15 * MINUTE
+_TOLERANCE = 2 * SECOND
+_ZONE_RANGE = 26 * HOUR
+_MOST_PROBES = 2000
+_BANNER_LINES = 5
+
+
+class Span(NamedTuple):
+    first: int
+    last: int
+    from_birth: bool
+    """Each log begins with its daemon's start, so that nothing happened before."""
+
+
+def span_of(logs: list[Log]) -> Span | None:
+    """The time that these logs vouch for. Excerpts vouch for none."""
+    if any(log.is_excerpt for log in logs):
+        return None
+    from_birth = all(_opens_with_banner(log) for log in logs if log.daemon in KINDS)
+    firsts, lasts = zip(*(log.span for log in logs), strict=True)
+    return Span(min(firsts), max(lasts), from_birth)
+
+
+def _opens_with_banner(log: Log) -> bool:
+    return any(log.shapes[shape].kind == "starting_up" for shape in log.messages.shape_ids[:_BANNER_LINES].tolist())
+
+
+class Agreement(NamedTuple):
+    offset: int
+    n_agreeing: int
+    n_jobs: int
+
+
+class Comparison:
+    """One host's sightings, set against the other side's sightings of the same topics."""
+
+    def __init__(self, ours: Seen, theirs: Sequence[Seen]) -> None:
+        """Each part of `theirs` is sorted by key."""
+        is_shared = np.zeros(len(ours.keys), bool)
+        for part in theirs:
+            is_shared |= np.less(*part.ranges(ours.keys))
+        ours = ours.select(is_shared)
+        ours = ours.select(slice(None, None, len(ours.keys) // _MOST_PROBES + 1))
+        self.times, self._jobs = ours.times, ours.jobs
+        keys, self._ranks = np.unique(ours.keys, return_inverse=True)
+        shared = Seen.together(part.with_keys(keys) for part in theirs)
+        self._theirs = shared.select(np.lexsort((shared.times, shared.keys)))
+        self._ranges = self._theirs.ranges(ours.keys)
+        # One sorted array serves all topics: each gets a stretch of the number line to itself.
+        self._first, self._last = (int(shared.times.min()), int(shared.times.max())) if len(keys) else (0, 0)
+        self._stretch = (self._last - self._first) // 1000 + 10_000
+        line = keys.searchsorted(self._theirs.keys) * self._stretch + (self._theirs.times - self._first) // 1000
+        self._line = np.concatenate([[-(2**60)], line, [2**60]])
+
+    def _residues(self, offset: int) -> Integers:
+        """How far each of our sightings lies from the nearest of theirs, once the offset is taken off."""
+        moved = (self.times - offset - self._first) // 1000
+        inside = np.clip(moved, -3000, self._stretch - 7000)
+        points = self._ranks * self._stretch + inside
+        after = np.searchsorted(self._line, points)
+        early, late = points - self._line[after - 1], points - self._line[after]
+        residues: Integers = (np.where(early <= -late, early, late) + moved - inside).clip(-(2**40), 2**40) * 1000
+        return residues
+
+    def agreeing(self, offset: int) -> NDArray[np.bool_]:
+        return np.abs(self._residues(offset)) <= _TOLERANCE
+
+    def count_jobs(self, rows: NDArray[np.bool_]) -> int:
+        """How many different jobs these sightings are about."""
+        return len(set(self._jobs[rows].tolist()) - {0})
+
+    def best(self, span: Span | None, their_birth: int = 0) -> Agreement | None:
+        """The offset that the sightings bear out, if any. Logs with no `span` must prove it with job IDs."""
+        if not len(self.times):
+            return None
+        as_logged, sparse = self._agreement(0), span is None
+        if as_logged.n_agreeing >= 0.9 * len(self.times) and as_logged.n_jobs >= 0.8 * self.count_jobs(self.times > 0):
+            return as_logged
+        scores = {offset: int(self.agreeing(offset).sum()) for offset in self._candidates()}
+        if span and (skewed := self._skew(scores, as_logged, span, their_birth)):
+            return skewed
+        top = max(scores.values())
+        # Periodic events fit many offsets nearly as well, so a time zone is preferred to a wrong clock.
+        zones = [offset for offset, score in scores.items() if offset % QUARTER_HOUR == 0 and score >= 0.8 * top > 0]
+        if 0 in zones:
+            return as_logged
+        offset = max(zones or scores, key=lambda candidate: (scores[candidate], -abs(candidate)))
+        if not zones and top:
+            offset = self._centred(offset)
+        found = self._agreement(0 if abs(offset) <= _TOLERANCE else offset)
+        # Logs that overlap only in part agree more often when slid along, so agreement where they do overlap wins.
+        outweighed = found.n_jobs >= as_logged.n_jobs + 2 and found.n_agreeing >= 2 * as_logged.n_agreeing
+        if as_logged.n_agreeing >= max(0.8 * self._n_overlapping(0), 1) and not outweighed:
+            return as_logged
+        return found if self._convincing(found, sparse) else as_logged if as_logged.n_agreeing else None
+
+    def _skew(self, scores: dict[int, int], as_logged: Agreement, span: Span, their_birth: int) -> Agreement | None:
+        """Retries agree by chance. But if one side vouches for the time of a job and lacks it, a clock is off."""
+        offset = max(scores, key=lambda candidate: (scores[candidate], -abs(candidate)))
+        nearly_all = scores[offset] >= max(3, 0.9 * len(self.times), scores[0] + 1)
+        by_far = scores[offset] >= max(3, 0.5 * len(self.times), 3 * scores[0])
+        if abs(offset) >= QUARTER_HOUR - MINUTE or not (nearly_all or by_far):
+            return None
+        found = self._agreement(self._centred(offset))
+        theirs = self.times - found.offset
+        vouched = ((theirs > span.first + _TOLERANCE) | span.from_birth) & (theirs < span.last - _TOLERANCE)
+        lacking = vouched & ~self._seen_by_us(theirs) | (self.times < their_birth - _TOLERANCE)
+        missed = self.count_jobs(self.agreeing(found.offset) & ~self.agreeing(0) & lacking)
+        return found if missed and abs(found.offset) > 2 * _TOLERANCE and found.n_jobs >= as_logged.n_jobs else None
+
+    def _seen_by_us(self, times: Integers) -> NDArray[np.bool_]:
+        """For each sighting, whether we have its topic at that other time too."""
+        same_topic = self._ranks[:, None] == self._ranks
+        return np.asarray((same_topic & (np.abs(times[:, None] - self.times) <= _TOLERANCE)).any(axis=1))
+
+    def _centred(self, offset: int) -> int:
+        return offset + round(float(np.median(self._residues(offset)[self.agreeing(offset)])) / SECOND) * SECOND
+
+    def _candidates(self) -> set[int]:
+        differences: Counter[int] = Counter()
+        begins, ends = self._ranges
+        n_differences = 0
+        for at in np.argsort(ends - begins, kind="stable").tolist():  # the rarest first
+            seconds = np.rint((self.times[at] - self._theirs.times[begins[at] : ends[at]]) / SECOND).astype(np.int64)
+            differences.update((seconds * SECOND).tolist())
+            n_differences += len(seconds)
+            if n_differences > 20_000:
+                break
+        zones = {round(difference / QUARTER_HOUR) * QUARTER_HOUR for difference in differences}
+        commonest = {difference for difference, _ in differences.most_common(100)}
+        return {0} | commonest | {zone for zone in zones if abs(zone) <= _ZONE_RANGE}
+
+    def _agreement(self, offset: int) -> Agreement:
+        rows = self.agreeing(offset)
+        return Agreement(offset, int(rows.sum()), self.count_jobs(rows))
+
+    def _n_overlapping(self, offset: int) -> int:
+        moved = self.times - offset
+        return int(((moved >= self._first - _TOLERANCE) & (moved <= self._last + _TOLERANCE)).sum())
+
+    def _convincing(self, found: Agreement, sparse: bool) -> bool:
+        """Logs of different hours must not be slid over each other just because their events recur."""
+        if found.n_agreeing < 0.4 * self._n_overlapping(found.offset):
+            return False
+        if abs(found.offset) > _ZONE_RANGE:
+            return found.n_jobs >= 3
+        if found.offset % QUARTER_HOUR == 0:
+            return found.n_jobs >= 1 or (found.n_agreeing >= 3 and not sparse)
+        ends = np.array([self.times.min(), self.times.max()]) - found.offset
+        from_end_to_end = bool((np.abs(ends - [self._first, self._last]) <= _TOLERANCE).all())
+        recurs_alike = from_end_to_end and found.n_agreeing >= max(4, 0.9 * len(self.times)) and not sparse
+        return found.n_jobs >= 2 or (recurs_alike and abs(found.offset) < QUARTER_HOUR)

@@ -1,0 +1,83 @@
+"""Columns of strings. Arrays are made from buffers, because `pa.array` imports pandas, which takes half a second."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from condorlog.events.stamps import Integers
+
+
+def slices(text: bytes, begins: Integers, ends: Integers) -> pa.Array:
+    """The spans must be in ascending order."""
+    # The wanted slices and the text between them form one array, without a copy; every other item is kept.
+    offsets = np.empty(2 * len(begins), np.int64)
+    offsets[::2], offsets[1::2] = begins, ends
+    pieces = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, [None, *map(pa.py_buffer, (offsets, text))])
+    return pieces.take(of_integers(np.arange(0, len(offsets), 2)))
+
+
+def of_integers(values: Integers) -> pa.Array:
+    return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(values)])
+
+
+def concatenated(columns: list[pa.Array]) -> pa.Array:
+    return pa.concat_arrays(columns) if columns else pa.nulls(0, pa.large_string())
+
+
+def null_if_empty(column: pa.Array) -> pa.Array:
+    if not len(column):
+        return column
+    valid = np.packbits(np.diff(offsets_of(column)) > 0, bitorder="little")
+    return pa.Array.from_buffers(column.type, len(column), [pa.py_buffer(valid), *column.buffers()[1:]])
+
+
+def trimmed(column: pa.Array) -> pa.Array:
+    return pc.ascii_trim_whitespace(column)
+
+
+def first_lines(column: pa.Array) -> pa.Array:
+    parts = pc.split_pattern(column, "\n", max_splits=1)
+    return parts.values.take(parts.offsets[:-1]) if len(column) else column
+
+
+def offsets_of(column: pa.Array) -> Integers:
+    return np.frombuffer(column.buffers()[1], np.int64, len(column) + 1)
+
+
+def characters(column: pa.Array) -> NDArray[np.uint8]:
+    """A row of bytes for each string, padded with zeros."""
+    lengths = np.diff(offsets_of(column)) if len(column) else np.empty(0, np.int64)
+    table = np.zeros((len(column), lengths.max(initial=0)), np.uint8)
+    if table.size:
+        table[np.arange(table.shape[1]) < lengths[:, None]] = np.frombuffer(
+            column.buffers()[2], np.uint8, lengths.sum()
+        )
+    return table
+
+
+def numbered(column: pa.Array) -> tuple[Integers, pa.Array]:
+    """The distinct values in order of appearance, and for each row which of them it holds."""
+    if not len(column):
+        return np.empty(0, np.int64), column
+    encoded = column.dictionary_encode(null_encoding="encode")
+    return np.frombuffer(encoded.indices.buffers()[1], np.int32, len(column)).astype(np.int64), encoded.dictionary
+
+
+def row_numbers(columns: Sequence[pa.Array]) -> Integers:
+    """Equal rows get equal numbers, which count up in order of appearance."""
+    which, _ = numbered(columns[0])
+    for column in columns[1:]:
+        if column.null_count < len(column):
+            numbers, values = numbered(column)
+            which, _ = numbered(of_integers(which * len(values) + numbers))
+    return which
+
+
+def combinations(columns: Sequence[pa.Array]) -> tuple[Integers, list[tuple[str | None, ...]]]:
+    """`numbered`, for the rows of several columns."""
+    which = row_numbers(columns)
+    firsts = of_integers(np.flatnonzero(np.diff(np.maximum.accumulate(which), prepend=-1)))
+    return which, list(zip(*(column.take(firsts).to_pylist() for column in columns), strict=True))

@@ -1,0 +1,45 @@
+"""Opens a block of a file's text: finds its distinct lines, and takes the secrets out."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from condorlog.read.pages import Page, joined, paged
+from condorlog.read.secrets import remove_secrets
+
+
+class Lines(NamedTuple):
+    """Lines count as alike if they differ only in their digits, as nearly all lines of a log do."""
+
+    text: bytes
+    starts: NDArray[np.int64]
+    distinct: list[bytes]
+    """With every digit set to 0."""
+    which: NDArray[np.int32]
+    """For each line, its place in `distinct`."""
+
+
+def open_block(pages: Sequence[Page]) -> tuple[Lines, Sequence[Page], int]:
+    """The lines and the pages, both free of secrets, and how many there were."""
+    lines = lines_of(joined(pages))
+    text, n_secrets = remove_secrets(lines.text, gist=b"".join(lines.distinct))
+    if not n_secrets:
+        return lines, pages, 0
+    return lines_of(text), [Page.of(page) for page in paged([text])], n_secrets
+
+
+def lines_of(text: bytes, starts: NDArray[np.int64] | None = None) -> Lines:
+    """A line begins after each newline, unless `starts` says otherwise."""
+    characters = np.frombuffer(text, np.uint8)
+    if starts is None:
+        starts = np.append(0, np.flatnonzero(characters[:-1] == ord("\n")) + 1)
+    values = characters - ord("0")
+    values *= values < 10
+    zeroed = np.subtract(characters, values, out=values)
+    buffers = [None, pa.py_buffer(np.append(starts, len(text))), pa.py_buffer(zeroed)]
+    encoded = pa.Array.from_buffers(pa.large_binary(), len(starts), buffers).dictionary_encode()
+    which = np.frombuffer(encoded.indices.buffers()[1], np.int32, len(starts))
+    return Lines(text, starts, encoded.dictionary.to_pylist(), which)

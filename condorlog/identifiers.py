@@ -8,6 +8,7 @@ from typing import NamedTuple
 _ADDRESS = re.compile(r"<?(?:\[(?P<v6>[^\]]*)\]|(?P<host>[^:?>\s]*))(?::(?P<port>\w+))?(?:\?(?P<parameters>[^>]*))?")
 _BARE_IPV6 = re.compile(r"[0-9a-fA-F]*(?::[0-9a-fA-F.]*){2,}")
 _JOB = re.compile(r"(\d{1,18})(?:\.|, )(\d{1,18})")
+_PLAIN_JOB = re.compile(r"[1-9][0-9]{0,17}\.(?:0|[1-9][0-9]{0,17})")
 _DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_]*\d+)[_.]\d{1,4}")
 
 
@@ -34,10 +35,11 @@ def parse_address(text: str) -> Address:
     return Address(found["v6"] or found["host"] or "", found["port"], parameters.get("sock"), parameters.get("alias"))
 
 
-@lru_cache(maxsize=1 << 16)
 def job_id(text: str | None) -> str | None:
     """`12.0` for any spelling of it; None where the schedd writes -1 for "no job"."""
-    found = _JOB.fullmatch(text or "")
+    if text is None or _PLAIN_JOB.fullmatch(text):
+        return text
+    found = _JOB.fullmatch(text)
     return f"{int(found[1])}.{int(found[2])}" if found else None
 
 
@@ -51,6 +53,7 @@ def claim_key(claim_id: str) -> str:
     return claim_id.rpartition(">")[2]
 
 
+@lru_cache(maxsize=100_000)
 def slot_id(slot: str | None) -> str | None:
     """`slot1_3` for `slot1_3@host`; None if the name is only the host, as on old one-slot machines."""
     return slot.partition("@")[0].replace(".", "_") if slot and ("@" in slot or _is_prefix(slot)) else None
@@ -68,6 +71,7 @@ def _is_prefix(slot: str) -> bool:
     return bool(re.fullmatch(r"(?:slot|vm)\d+(?:[_.]\d+)?", slot))
 
 
+@lru_cache(maxsize=10_000)
 def user(submitter: str | None) -> str | None:
     """The name without its domain, which only some logs give."""
     return submitter and submitter.partition("@")[0]

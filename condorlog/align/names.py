@@ -1,5 +1,6 @@
 """One name for each host, however a log spells it: address, alias, short name or the tail of a slot's name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import cache
@@ -17,6 +18,7 @@ _NAMING_A_SLOT = {
     "run_refused",
 }
 _NAMING_A_SCHEDD = {"matched", "rejected", "submitter_started", "claimant"}
+_SOCKET = re.compile(r"sock=[^&>]*")
 
 
 class Names:
@@ -48,9 +50,10 @@ class Names:
     def _start_remembering(self) -> None:
         self.host = cache(self._host)
         self.machine = cache(self._machine)
+        self._submit_host = cache(self._find_submit_host)
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"host": None, "machine": None}
+        return vars(self) | dict.fromkeys(("host", "machine", "_submit_host"))
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
@@ -114,6 +117,9 @@ class Names:
 
         That can be a NAT's or another interface's. So where schedds are known, a stranger is left for the join to name.
         """
+        return self._submit_host(peer and _SOCKET.sub("", peer))  # each shadow has a socket of its own
+
+    def _find_submit_host(self, peer: str | None) -> str | None:
         host = self.host(peer)
         if self.has_nameless_schedd or (self.schedds and host not in self.schedds and is_ip(host or "")):
             return None

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +16,11 @@ from condorlog.align.names import Names
 from condorlog.align.places import place_of, slot_in_name
 from condorlog.align.witnesses import ROLES
 from condorlog.events import Event, File, Log, strings
+from condorlog.events.keyed import KeyedEvent, keyed_events
 from condorlog.events.stamps import Integers
 from condorlog.times import HOUR, SECOND
+
+E = TypeVar("E", bound=Event)
 
 _FIRST_ID = attrgetter("first_id")
 
@@ -35,9 +39,10 @@ class Stream:
     """The schedd's or machine's name, which is the host's unless that has two schedds."""
 
     def events(self, kinds: Collection[str]) -> Iterator[Event]:
-        if len(self.logs) == 1:
-            return self.logs[0].events(kinds)
-        return heapq.merge(*(log.events(kinds) for log in self.logs), key=attrgetter("time"))
+        return _merged([log.events(kinds) for log in self.logs])
+
+    def keyed_events(self, kinds: Collection[str]) -> Iterator[KeyedEvent]:
+        return _merged([keyed_events(log, kinds) for log in self.logs])
 
     def event(self, event_id: int) -> Event:
         log = self.logs[bisect_right(self.logs, event_id, key=_FIRST_ID) - 1]
@@ -63,11 +68,16 @@ class Stream:
         return [(first - 2 * SECOND, last + 2 * SECOND) for first, last in spans]
 
     def covers(self, time: int) -> bool:
-        return any(first <= time <= last for first, last in self.covered)
+        covered = self.covered
+        return covered[0][0] <= time <= covered[0][1] or any(first <= time <= last for first, last in covered)
 
     @cached_property
     def is_whole(self) -> bool:
         return not any(log.is_excerpt for log in self.logs)
+
+
+def _merged(logs: list[Iterator[E]]) -> Iterator[E]:
+    return logs[0] if len(logs) == 1 else iter(heapq.merge(*logs, key=attrgetter("time")))
 
 
 def drop_copies(files: list[File]) -> None:

@@ -3,13 +3,7 @@
 from dataclasses import dataclass
 
 from condorlog.align import Aligned
-from condorlog.correlate.accounts import (
-    MATCH,
-    Account,
-    Attempt,
-    Claim,
-    Phase,
-)
+from condorlog.correlate.accounts import MATCH, Account, Attempt, Claim, Phase
 from condorlog.correlate.join import join
 from condorlog.correlate.lives import Crash, find_crashes
 from condorlog.correlate.negotiator import Cycle

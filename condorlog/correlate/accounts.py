@@ -4,13 +4,13 @@ from array import array
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
-from operator import attrgetter
 from typing import TYPE_CHECKING, Self
 
+from msgspec import field
 from msgspec.structs import astuple
 
 from condorlog.align import Stream
-from condorlog.events import Event
+from condorlog.events import Event, KeyedEvent
 from condorlog.identifiers import parent_slot_id, slot_id
 from condorlog.record import Record
 
@@ -50,7 +50,7 @@ class Claim(Record, gc=False):
 
 
 class Facts(Record, gc=False):
-    """What one daemon knows of one try."""
+    """What is known of one try."""
 
     phase: Phase
     time: int
@@ -68,18 +68,23 @@ class Facts(Record, gc=False):
     """The try began before the log does."""
     incidental: bool = False
     """It means nothing by itself, and counts only as the other side of a failure."""
-    pid: int | None = None
-    cycle: "Cycle | None" = None
+    latest: int = 0
+    """The time of its last line."""
+
+    @property
+    def last_moment(self) -> int:
+        """Its end, or its latest line if the logs do not show the end."""
+        return self.latest if self.end is None else self.end
 
 
 class Account(Facts, gc=False):
     """There are millions of lines in all, so it holds only their kinds and IDs, and makes events on request."""
 
+    pid: int | None = None
+    cycle: "Cycle | None" = None
     stream: Stream = Stream(None, None, "", None, [])
     kinds: tuple[str | None, ...] = ()
     packed_ids: bytes = b""
-    latest: int = 0
-    """The time of its last line."""
 
     @property
     def ids(self) -> Sequence[int]:
@@ -129,48 +134,66 @@ SILENT: Account = _Silence(QUEUE, 0)
 class Draft(Facts, gc=False):
     """An account that a follower is still adding to."""
 
-    events: list[Event] = []  # noqa: RUF012 (each gets its own)
+    pid: int | None = None
+    cycle: "Cycle | None" = None
+    events: list[KeyedEvent] = []  # noqa: RUF012 (each gets its own)
 
-    def first(self, *kinds: str) -> Event | None:
+    def first(self, *kinds: str) -> KeyedEvent | None:
         for event in self.events:
             if event.kind in kinds:
                 return event
         return None
 
     def finished(self, stream: Stream) -> Account:
-        *facts, events = astuple(self)
-        kinds, ids = _shared(tuple(map(_KIND, events))), array("q", map(_ID, events)).tobytes()
-        return Account(*facts, stream, kinds, ids, events[-1].time)  # type: ignore[call-arg]
+        events = self.events
+        self.latest = events[-1].time
+        kinds, ids = tuple([event.kind for event in events]), array("q", [event.id for event in events])
+        return Account(*astuple(self)[:-1], stream, _shared(kinds), ids.tobytes())  # type: ignore[call-arg]
 
 
-_KIND, _ID = attrgetter("kind"), attrgetter("id")
 _shared = lru_cache(maxsize=10_000)(lambda kinds: kinds)
 
 
-class Attempt(Record, gc=False):
-    # What the accounts agree on; see settle().
-    phase: Phase
-    time: int
-    schedd: str | None
-    job_id: str | None
-    submitter: str | None
-    machine: str | None
-    slot: str | None
-    claim_id: str | None
-    end: int | None
-    claim: Claim | None
-    resumed: bool
-    by_negotiator: Account
-    by_schedd: Account
-    by_shadow: Account
-    by_startd: Account
-    by_starter: Account
+class Attempt(Facts, gc=False):
+    """Each fact comes from the best informed account that has it."""
+
+    by_negotiator: Account = field(default_factory=lambda: SILENT)
+    by_schedd: Account = field(default_factory=lambda: SILENT)
+    by_shadow: Account = field(default_factory=lambda: SILENT)
+    by_startd: Account = field(default_factory=lambda: SILENT)
+    by_starter: Account = field(default_factory=lambda: SILENT)
 
     @classmethod
-    def of(cls, account: Account) -> Self:
-        attempt = cls(*_AGREED(account), SILENT, SILENT, SILENT, SILENT, SILENT)  # type: ignore[call-arg]
-        setattr(attempt, _SIDE_OF[account.stream.daemon], account)
+    def of(cls, lead: Account) -> Self:
+        attempt = cls(*astuple(lead)[:_N_FACTS] + _NO_ACCOUNTS)
+        setattr(attempt, _SIDE_OF[lead.stream.daemon], lead)
         return attempt
+
+    def add(self, account: Account) -> Self:
+        """Takes in an account that is less informed than those before it."""
+        if not account:
+            return self
+        daemon = account.stream.daemon
+        setattr(self, _SIDE_OF[daemon], account)
+        self.schedd = self.schedd or account.schedd
+        self.job_id = self.job_id or account.job_id
+        self.machine = self.machine or account.machine
+        self.claim_id = self.claim_id or account.claim_id
+        self.claim = self.claim or account.claim
+        self.incidental = self.incidental and account.incidental
+        if account.submitter and "@" not in (self.submitter or ""):
+            self.submitter = account.submitter
+        if account.slot != self.slot:
+            self.slot = _fuller(self.slot, account.slot)
+        if self.end is None and daemon != "starter":
+            self.end = account.end
+        if self.resumed and not account.resumed:
+            self.time, self.resumed = account.time, False
+        if account.phase is RUN:
+            self.phase = RUN
+        if account.latest > self.latest:
+            self.latest = account.latest
+        return self
 
     @property
     def accounts(self) -> list[Account]:
@@ -178,54 +201,22 @@ class Attempt(Record, gc=False):
         return list(filter(None, (self.by_shadow, self.by_schedd, self.by_startd, self.by_starter, self.by_negotiator)))
 
     @property
+    def stream(self) -> Stream:
+        return self.accounts[0].stream
+
+    @property
     def events(self) -> list[Event]:
         return [event for account in self.accounts for event in account.events]
 
-    @property
-    def latest(self) -> int:
-        return max(
-            self.by_shadow.latest,
-            self.by_schedd.latest,
-            self.by_startd.latest,
-            self.by_starter.latest,
-            self.by_negotiator.latest,
-        )
 
-    @property
-    def last_moment(self) -> int:
-        """Its end, or its latest line if the logs do not show the end."""
-        return self.latest if self.end is None else self.end
-
-    def settle(self) -> "Attempt":
-        """Takes each fact from the best informed account that has it."""
-        lead, *others = accounts = self.accounts
-        self.phase, self.time, self.end, self.resumed = lead.phase, lead.time, lead.end, lead.resumed
-        self.schedd, self.job_id, self.machine, self.slot = lead.schedd, lead.job_id, lead.machine, lead.slot
-        self.submitter, self.claim_id, self.claim = lead.submitter, lead.claim_id, lead.claim
-        for account in others:
-            self.schedd = self.schedd or account.schedd
-            self.machine = self.machine or account.machine
-            self.claim_id = self.claim_id or account.claim_id
-            self.claim = self.claim or account.claim
-            if account.submitter and "@" not in (self.submitter or ""):
-                self.submitter = account.submitter
-            if account.slot and (not self.slot or slot_id(account.slot) != parent_slot_id(account.slot)):
-                self.slot = _fuller(self.slot, account.slot)
-            self.job_id = self.job_id or account.job_id
-            self.end = account.end if self.end is None and account.stream.daemon != "starter" else self.end
-            if self.resumed and not account.resumed:
-                self.time, self.resumed = account.time, False
-        if any(account.phase is RUN for account in accounts):
-            self.phase = RUN
-        return self
+_N_FACTS = len(Facts.__struct_fields__)
+_SIDE_OF: dict[str | None, str] = {side.removeprefix("by_"): side for side in Attempt.__struct_fields__[_N_FACTS:]}
+_NO_ACCOUNTS = (SILENT,) * len(_SIDE_OF)
 
 
-_AGREED = attrgetter(*(name for name in Attempt.__struct_fields__ if not name.startswith("by_")))
-_SIDE_OF: dict[str | None, str] = {
-    daemon: f"by_{daemon}" for daemon in ("negotiator", "schedd", "shadow", "startd", "starter")
-}
-
-
-def _fuller(known: str | None, other: str) -> str:
+@lru_cache(maxsize=100_000)
+def _fuller(known: str | None, other: str | None) -> str | None:
     """The dynamic slot's name, keeping the tail that the submit side knows."""
+    if not other or (known and slot_id(other) == parent_slot_id(other)):
+        return known
     return f"{slot_id(other)}@{known.partition('@')[2]}" if known and "@" in known else other

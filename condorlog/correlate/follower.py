@@ -5,10 +5,10 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import Claim, Draft
-from condorlog.events import Event
+from condorlog.events import KeyedEvent
 from condorlog.times import SECOND
 
-Handler = TypeVar("Handler", bound=Callable[[Any, Event], None])
+Handler = TypeVar("Handler", bound=Callable[[Any, KeyedEvent], None])
 
 SAME_BREATH = 2 * SECOND
 """Lines that a daemon writes about one thing are at most this far apart."""
@@ -38,7 +38,7 @@ def on(*kinds: str) -> Callable[[Handler], Handler]:
 
 
 class Follower:
-    handlers: ClassVar[dict[str, Callable[[Any, Event], None]]] = {}
+    handlers: ClassVar[dict[str, Callable[[Any, KeyedEvent], None]]] = {}
 
     def __init_subclass__(cls) -> None:
         own = {kind: method for method in vars(cls).values() for kind in getattr(method, "kinds", ())}
@@ -48,11 +48,11 @@ class Follower:
         self.stream, self.names = stream, names
         self.accounts: list[Draft] = []
         self.claims: list[Claim] = []
-        self._context: list[Event] = []
+        self._context: list[KeyedEvent] = []
 
     def run(self) -> Self:
         handlers = self.handlers
-        for event in self.stream.events(handlers):
+        for event in self.stream.keyed_events(handlers):
             handlers[event.kind or ""](self, event)
         self.finish()
         return self
@@ -64,15 +64,14 @@ class Follower:
         self.accounts.append(account)
         return account
 
-    def remember(self, event: Event) -> None:
+    def remember(self, event: KeyedEvent) -> None:
         """Holds a line that names no job or slot, for the line that soon will."""
         self._context = [*self._context[-7:], event]
 
-    def recall(self, now: Event, about: Callable[[Event], object] = bool) -> list[Event]:
+    def recall(self, now: KeyedEvent, about: Callable[[KeyedEvent], object] = bool) -> list[KeyedEvent]:
         """Hands over the remembered lines that were written just before this one."""
         if not self._context:
             return []
         recent = [event for event in self._context if now.time - event.time <= SAME_BREATH]
-        taken = [event for event in recent if about(event)]
-        self._context = [event for event in recent if event not in taken]
-        return taken
+        self._context = [event for event in recent if not about(event)]
+        return list(filter(about, recent))

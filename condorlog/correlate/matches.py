@@ -6,105 +6,110 @@ from collections.abc import Hashable
 from operator import attrgetter
 
 from condorlog.align import Stream
-from condorlog.correlate.accounts import (
-    NEGOTIATION,
-    RUN,
-    Account,
-    Attempt,
-)
-from condorlog.correlate.pairing import SLACK, pair
+from condorlog.correlate.accounts import NEGOTIATION, RUN, Account, Attempt
+from condorlog.correlate.pairing import SLACK, Joiner
 from condorlog.identifiers import parent_slot_id, user
 from condorlog.times import MINUTE, SECOND
 
+_TIME = attrgetter("time")
 _LONGEST_WAIT = 35 * MINUTE  # REQUEST_CLAIM_TIMEOUT is 30
 
 
 def attach_matches(attempts: list[Attempt], matches: list[Attempt], streams: list[Stream]) -> list[Attempt]:
     """Gives each attempt its match. Returns the matches of which the logs do not tell what became of them."""
     by_slot: defaultdict[Hashable, list[Account]] = defaultdict(list)
-    for match in sorted(matches, key=attrgetter("time")):
+    for match in sorted(matches, key=_TIME):
         for key in {(match.machine, parent_slot_id(match.slot)), (match.machine, None)}:
             by_slot[key].append(match.by_negotiator)
 
     of_claim: dict[Hashable, Account | None] = {}
-    for attempt in sorted(attempts, key=attrgetter("time")):
+    for attempt in sorted(attempts, key=_TIME):
         claim = attempt.claim
         if claim is None or claim not in of_claim:
             older_than_log = claim.resumed if claim else attempt.resumed
-            candidates = [] if older_than_log else by_slot.get((attempt.machine, parent_slot_id(attempt.slot)), [])
-            of_claim[claim] = _match_for(attempt, candidates)
+            candidates = None if older_than_log else by_slot.get((attempt.machine, parent_slot_id(attempt.slot)))
+            of_claim[claim] = _match_for(attempt, candidates) if candidates else None
         if match_account := of_claim[claim]:
-            attempt.by_negotiator = match_account
-            attempt.schedd = attempt.schedd or match_account.schedd
-            if not attempt.job_id and (attempt.phase is not RUN or _opens_claim(attempt)):
-                attempt.job_id = match_account.job_id  # it stands for like jobs, one of which was tried
-            attempt.slot = attempt.slot or match_account.slot
-            if "@" not in (attempt.submitter or ""):
-                attempt.submitter = match_account.submitter
+            _attach(attempt, match_account)
 
     used = {attempt.by_negotiator for attempt in attempts}
-    latest_try: dict[Hashable, int] = {}
-    for attempt in attempts:
-        latest_try[attempt.schedd, attempt.job_id] = max(
-            attempt.latest, latest_try.get((attempt.schedd, attempt.job_id), 0)
-        )
+    unused = [match for match in matches if match.by_negotiator not in used]
+    latest_try = dict.fromkeys(((match.schedd, match.job_id) for match in unused), 0)
+    for attempt in attempts if unused else ():
+        if (job := (attempt.schedd, attempt.job_id)) in latest_try:
+            latest_try[job] = max(attempt.latest, latest_try[job])
     witnesses = {(stream.daemon, stream.name): stream for stream in streams}
 
     def was_not_needed(match: Attempt) -> bool:
         watched = (witnesses.get(key) for key in (("schedd", match.schedd), ("startd", match.machine)))
-        job_went_on = latest_try.get((match.schedd, match.job_id), 0) >= match.time - SLACK
+        job_went_on = latest_try[match.schedd, match.job_id] >= match.time - SLACK
         return job_went_on and any(stream and stream.covers(match.time) for stream in watched)
 
-    return [match for match in matches if match.by_negotiator not in used and not was_not_needed(match)]
+    return [match for match in unused if not was_not_needed(match)]
 
 
-def _opens_claim(attempt: Attempt) -> bool:
-    return attempt.by_startd.first("claim_established") is not None
+def _attach(attempt: Attempt, match: Account) -> None:
+    attempt.by_negotiator = match
+    attempt.schedd = attempt.schedd or match.schedd
+    attempt.slot = attempt.slot or match.slot
+    if not attempt.job_id and (attempt.phase is not RUN or attempt.by_startd.has("claim_established")):
+        attempt.job_id = match.job_id  # it stands for like jobs, one of which was tried
+    if "@" not in (attempt.submitter or ""):
+        attempt.submitter = match.submitter
+    if match.latest > attempt.latest:
+        attempt.latest = match.latest
 
 
 def _match_for(attempt: Attempt, matches: list[Account]) -> Account | None:
     """The slot's latest match. One match of a partitionable slot serves every claim on what is left of it."""
-    claims = [account.claim for account in attempt.accounts if account.claim and not account.claim.resumed]
-    time = min([attempt.time, *(claim.start for claim in claims)])
-    notice = attempt.by_startd.first("match_notice")
-    time = notice.time if notice else time
-    end = bisect_right(matches, time + SLACK, key=attrgetter("time"))
-    possible = [
-        match
-        for match in matches[max(0, end - 20) : end]
-        if attempt.schedd in (None, match.schedd)
-        and time - match.time <= (_LONGEST_WAIT if match.stream.covers(time) else MINUTE)
-    ]
+    time, ours = _claimed_at(attempt), user(attempt.submitter) or ""
+    end = bisect_right(matches, time + SLACK, key=_TIME)
+    best, best_merit = None, (False, False, -_LONGEST_WAIT - 1, False)
+    for match in matches[max(0, end - 20) : end][::-1]:
+        age = time - match.time
+        if best_merit > (True, True, -age, True):  # no older match can do better
+            break
+        if attempt.schedd in (None, match.schedd) and (
+            age <= MINUTE or (age <= _LONGEST_WAIT and match.stream.covers(time))
+        ):
+            theirs = user(match.submitter) or ""
+            same_user = theirs.endswith(ours) or theirs == "DedicatedScheduler"
+            merit = same_user, age > -SECOND, -abs(age), match.job_id == attempt.job_id
+            if merit >= best_merit:
+                best, best_merit = match, merit
+    return best
 
-    def merit(match: Account) -> tuple[bool, bool, int, bool]:
-        theirs = user(match.submitter) or ""
-        same_user = theirs.endswith(user(attempt.submitter) or "") or theirs == "DedicatedScheduler"
-        return same_user, match.time < time + SECOND, -abs(time - match.time), match.job_id == attempt.job_id
 
-    return max(possible, key=merit, default=None)
+def _claimed_at(attempt: Attempt) -> int:
+    if notice := attempt.by_startd.first("match_notice"):
+        return notice.time
+    time = attempt.time
+    for claim in (attempt.by_schedd.claim, attempt.by_startd.claim):
+        if claim and not claim.resumed and claim.start < time:
+            time = claim.start
+    return time
 
 
 def join_negotiation(attempts: list[Attempt], streams: list[Stream]) -> list[Attempt]:
     """Rejections and failed sessions, one attempt each even where both the negotiator and the schedd logged them."""
     ours = [attempt for attempt in attempts if attempt.by_negotiator]
     theirs = [attempt for attempt in attempts if not attempt.by_negotiator]
-    taken = set()
-    for attempt, echo in pair(
-        ours,
-        theirs,
-        attrgetter("phase", "schedd", "job_id"),
-        10 * SECOND,
+    joiner = Joiner(ours, theirs)
+    joiner.by(
+        lambda one: (one.phase, one.schedd or "", one.job_id or ""),
         lambda a, b: a.job_id or a.phase is NEGOTIATION,
-    ):
-        attempt.by_schedd = echo.by_schedd
-        taken.add(echo)
+        10 * SECOND,
+    )
+    for attempt, echo in joiner.pairs:
+        attempt.by_schedd, attempt.latest = echo.by_schedd, max(attempt.latest, echo.latest)
+    taken = {echo for _, echo in joiner.pairs}
 
     # A schedd's bare count of rejections is news only where no log names the jobs.
     negotiators = [stream for stream in streams if stream.daemon == "negotiator"]
-    named = {attempt.by_schedd.stream for attempt in theirs if attempt.by_schedd.first("job_rejected")}
+    named = {attempt.by_schedd.stream for attempt in theirs if attempt.by_schedd.has("job_rejected")}
 
     def is_news(attempt: Attempt) -> bool:
-        if not attempt.by_schedd.first("negotiated"):
+        if not attempt.by_schedd.has("negotiated"):
             return attempt not in taken
         return attempt.by_schedd.stream not in named and not any(stream.covers(attempt.time) for stream in negotiators)
 

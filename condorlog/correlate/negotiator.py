@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, Draft, Phase
 from condorlog.correlate.follower import NETWORK_DETAIL, SAME_BREATH, Follower, on
-from condorlog.events import Event
-from condorlog.identifiers import job_id
+from condorlog.events import KeyedEvent
 from condorlog.times import MINUTE
 
 _NO_GROUP = "<none>"
@@ -16,7 +15,7 @@ _NO_GROUP = "<none>"
 @dataclass(eq=False)
 class Cycle:
     start: int
-    opening: Event
+    opening: KeyedEvent
     number: int = 0
     end: int | None = None
     aborted: bool = False
@@ -30,7 +29,7 @@ class Cycle:
     n_rejected: int = 0
     unreached: set[str | None] = field(default_factory=set)
     """The schedds with which a session failed."""
-    out_of_time: list[tuple[str | None, Event]] = field(default_factory=list)
+    out_of_time: list[tuple[str | None, KeyedEvent]] = field(default_factory=list)
     """The submitters whom a time limit cut short or skipped."""
 
 
@@ -42,25 +41,25 @@ class NegotiatorFollower(Follower):
         self._started: int | None = None
         self._submitter: str | None = None
         self._schedd: str | None = None
-        self._opening: Event | None = None
-        self._over_share: Event | None = None
+        self._opening: KeyedEvent | None = None
+        self._over_share: KeyedEvent | None = None
         self._outages: dict[tuple[str | None, str | None], Draft] = {}
         self._groups = _Groups()
 
     @on("starting_up")
-    def _restarted(self, event: Event) -> None:
+    def _restarted(self, event: KeyedEvent) -> None:
         self._close_cycle()
         self._started = event.time
 
     @on("cycle_started")
-    def _cycle_started(self, event: Event) -> None:
+    def _cycle_started(self, event: KeyedEvent) -> None:
         self._close_cycle()
         warming_up = self._started is not None and event.time - self._started <= 5 * MINUTE
         self._cycle = Cycle(event.time, event, warming_up=warming_up)
         self.cycles.append(self._cycle)
 
     @on("cycle_finished")
-    def _cycle_finished(self, event: Event) -> None:
+    def _cycle_finished(self, event: KeyedEvent) -> None:
         if self._cycle:
             self._cycle.end = event.time
         self._close_cycle()
@@ -90,14 +89,14 @@ class NegotiatorFollower(Follower):
                     account.cycle is not None and following.get(account.cycle) not in troubled[account.schedd]
                 )
 
-    def _account(self, phase: Phase, events: list[Event]) -> Draft:
+    def _account(self, phase: Phase, events: list[KeyedEvent]) -> Draft:
         time = events[-1].time
         return Draft(phase, time, self._schedd, None, self._submitter, end=time, cycle=self._cycle, events=events)
 
     # The collector
 
     @on("pool_size")
-    def _pool_size(self, event: Event) -> None:
+    def _pool_size(self, event: KeyedEvent) -> None:
         n_slots, n_submitters = event.number("n_slots"), event.number("n_submitters")
         if self._cycle:
             self._cycle.n_slots, self._cycle.n_submitters = n_slots, n_submitters
@@ -107,7 +106,7 @@ class NegotiatorFollower(Follower):
             self._pool_trouble(event)
 
     @on("ads_not_fetched", "cycle_aborted", "pool_size_zero")
-    def _pool_trouble(self, event: Event) -> None:
+    def _pool_trouble(self, event: KeyedEvent) -> None:
         self._submitter = self._schedd = None
         if self._cycle and event.kind in ("ads_not_fetched", "cycle_aborted"):
             self._cycle.aborted = True
@@ -118,32 +117,32 @@ class NegotiatorFollower(Follower):
     # One submitter's session
 
     @on("submitter_started", "prefetch_started", "schedd_socket")
-    def _session(self, event: Event) -> None:
+    def _session(self, event: KeyedEvent) -> None:
         self._take_names(event)
         self._over_share = None
         self._opening = event if event.get("schedd_addr") else None
 
-    def _take_names(self, event: Event) -> None:
+    def _take_names(self, event: KeyedEvent) -> None:
         submitter, address = event.get("submitter"), event.get("schedd_addr")
         if submitter or address:
             self._submitter, self._schedd = submitter, self.names.schedd(address)
 
     @on(*NETWORK_DETAIL, "collector_unresolved", "concurrency_usage", "share_left")
-    def _detail(self, event: Event) -> None:
+    def _detail(self, event: KeyedEvent) -> None:
         self.remember(event)
 
     @on("schedd_connect_failed", "negotiate_not_sent", "schedd_socket_stale", "schedd_silent", "schedd_hung_up")
-    def _schedd_trouble(self, event: Event) -> None:
+    def _schedd_trouble(self, event: KeyedEvent) -> None:
         self._take_names(event)
         self._outage(event)
 
     @on("submitter_ignored")
-    def _submitter_ignored(self, event: Event) -> None:
+    def _submitter_ignored(self, event: KeyedEvent) -> None:
         self._outage(event)
         if not self._cycle:  # an excerpt without cycles: the next failure is another one
             self._close_cycle()
 
-    def _outage(self, event: Event) -> None:
+    def _outage(self, event: KeyedEvent) -> None:
         """The early fetch and the main pass fail alike, and make one account between them."""
         events = [*self.recall(event, lambda detail: detail.kind != "share_left"), event]
         if known := self._outages.get((self._submitter, self._schedd)):
@@ -153,23 +152,23 @@ class NegotiatorFollower(Follower):
             self._outages[self._submitter, self._schedd] = self._account(NEGOTIATION, opening + events)
 
     @on("submitter_out_of_time")
-    def _out_of_time(self, event: Event) -> None:
+    def _out_of_time(self, event: KeyedEvent) -> None:
         if self._cycle:
             self._cycle.out_of_time.append((event.get("submitter") or self._submitter, event))
 
     # Requests
 
     @on("matched")
-    def _matched(self, event: Event) -> None:
+    def _matched(self, event: KeyedEvent) -> None:
         account = self._answer(MATCH, event)
-        account.slot = event.get("slot")
+        account.slot = event.slot
         account.machine = self.names.machine(account.slot, event.get("startd_addr"))
         self._groups.matched()
         if self._cycle:
             self._cycle.n_matched += 1
 
     @on("rejected")
-    def _rejected(self, event: Event) -> None:
+    def _rejected(self, event: KeyedEvent) -> None:
         account = self._answer(REJECTION, event)
         account.events += [
             *self.recall(event, lambda detail: detail.kind in ("concurrency_usage", "share_left")),
@@ -179,16 +178,16 @@ class NegotiatorFollower(Follower):
         if self._cycle:
             self._cycle.n_rejected += 1
 
-    def _answer(self, phase: Phase, event: Event) -> Draft:
+    def _answer(self, phase: Phase, event: KeyedEvent) -> Draft:
         self._take_names(event)
         if self._outages:  # the main pass got through where the early fetch had not
             self._outages.pop((self._submitter, self._schedd), None)
         account = self.keep(self._account(phase, [event]))
-        account.job_id = job_id(event.get("job_id"))
+        account.job_id = event.job_id
         return account
 
     @on("rejection_reason")
-    def _reason_apart(self, event: Event) -> None:
+    def _reason_apart(self, event: KeyedEvent) -> None:
         if (
             self.accounts
             and self.accounts[-1].phase is REJECTION
@@ -197,11 +196,11 @@ class NegotiatorFollower(Follower):
             self.accounts[-1].events.append(event)
 
     @on("over_share")
-    def _share_exceeded(self, event: Event) -> None:
+    def _share_exceeded(self, event: KeyedEvent) -> None:
         self._over_share = event
 
     @on("ceiling_reached")
-    def _ceiling_reached(self, event: Event) -> None:
+    def _ceiling_reached(self, event: KeyedEvent) -> None:
         # 23.9 also writes this, with the largest integer left, when the pool has no slots.
         if (event.number("ceiling_left") or 0) <= 0:
             self._submitter = event.get("submitter") or self._submitter
@@ -210,15 +209,15 @@ class NegotiatorFollower(Follower):
     # Accounting groups
 
     @on("quota_row")
-    def _quota_row(self, event: Event) -> None:
+    def _quota_row(self, event: KeyedEvent) -> None:
         self._groups.rows[event.get("group")] = event
 
     @on("group_started")
-    def _group_started(self, event: Event) -> None:
+    def _group_started(self, event: KeyedEvent) -> None:
         self._groups.current = event.get("group")
 
     @on("group_at_quota")
-    def _group_at_quota(self, event: Event) -> None:
+    def _group_at_quota(self, event: KeyedEvent) -> None:
         account = self._account(REJECTION, [event])
         account.schedd = account.submitter = None
         self._groups.halted[event.get("group")] = account
@@ -229,7 +228,7 @@ class _Groups:
 
     def __init__(self) -> None:
         self.current: str | None = None
-        self.rows: dict[str | None, Event] = {}
+        self.rows: dict[str | None, KeyedEvent] = {}
         self.halted: dict[str | None, Draft] = {}
         self._n_matched: Counter[str | None] = Counter()
         self._rejections: defaultdict[str | None, list[Draft]] = defaultdict(list)

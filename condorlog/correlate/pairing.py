@@ -1,72 +1,142 @@
-"""Pairs two sides' accounts by a key and by time, without ever searching all of them."""
+"""Pairs two sides' tries by a key and by time, without ever searching all of them."""
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from operator import attrgetter
+from typing import Generic, TypeVar
 
-from condorlog.correlate.accounts import Attempt
-from condorlog.times import SECOND
+from condorlog.correlate.accounts import RUN, Account, Attempt, Facts
+from condorlog.identifiers import claim_key, parent_slot_id, slot_id
+from condorlog.times import DAY, MINUTE, SECOND
 
 SLACK = 3 * SECOND
 """Stamps are whole seconds, and clocks that agree within two seconds are left as they are."""
+LAST_MOMENT = attrgetter("last_moment")
+_TIME = attrgetter("time")
+_WINDOW = 5 * MINUTE
 _MOST_CANDIDATES = 64
 
-Key = Callable[[Attempt], Hashable | None]
-Fits = Callable[[Attempt, Attempt], object]
+Try = TypeVar("Try", Account, Attempt)
+Key = Callable[[Try], tuple[Hashable, ...]]
+"""A key that holds a None pairs with nothing."""
+Fits = Callable[[Try, Try], object]
 
 
-def pair(
-    lefts: Iterable[Attempt],
-    rights: Iterable[Attempt],
-    key: Key,
-    window: int,
-    fits: Fits,
-    moment: Callable[[Attempt], int] = attrgetter("time"),
-) -> Iterator[tuple[Attempt, Attempt]]:
-    """Each left with the nearest right that has its key and fits it. A key of None pairs with nothing."""
-    groups: defaultdict[Hashable, tuple[list[Attempt], list[Attempt]]] = defaultdict(lambda: ([], []))
-    for right in rights:
-        if (shared := key(right)) is not None:
-            groups[shared][1].append(right)
-    for left in lefts if groups else ():
-        if (shared := key(left)) in groups:
-            groups[shared][0].append(left)
+class Joiner(Generic[Try]):
+    """Tries one way of pairing after another, each on what the ways before it left over."""
 
-    for ours, theirs in groups.values():
-        ours.sort(key=moment)
-        theirs.sort(key=moment)
-        for position, left in enumerate(ours):
-            at = _nearest(left, theirs, window, fits, moment)
-            if at is None:
+    def __init__(self, lefts: list[Try], rights: list[Try]) -> None:
+        self.lefts: list[Try] = lefts
+        self.rights: list[Try] = rights
+        self.pairs: list[tuple[Try, Try]] = []
+
+    def by(self, key: Key[Try], fits: Fits[Try], window: int = _WINDOW, moment: Callable[[Try], int] = _TIME) -> None:
+        """Each left with the nearest right that has its key and fits it."""
+        if not (self.lefts and self.rights):
+            return
+        pairs: list[tuple[Try, Try]] = []
+        rights = _grouped(self.rights, key)
+        for shared, ours in _grouped(self.lefts, key).items():
+            theirs = rights.get(shared)
+            if theirs is None or None in shared:
                 continue
-            distance = abs(moment(theirs[at]) - moment(left))
-            rival = ours[position + 1] if position + 1 < len(ours) else None
-            if (
-                distance > SLACK
-                and rival
-                and abs(moment(theirs[at]) - moment(rival)) < distance
-                and fits(rival, theirs[at])
-            ):
-                continue
-            yield left, theirs.pop(at)
+            if len(ours) > 1 or len(theirs) > 1:
+                pairs += _nearest_pairs(ours, theirs, window, fits, moment)
+            elif abs(moment(ours[0]) - moment(theirs[0])) <= window and fits(ours[0], theirs[0]):
+                pairs.append((ours[0], theirs[0]))
+        if pairs:
+            taken = {one for both in pairs for one in both}
+            self.lefts = [one for one in self.lefts if one not in taken]
+            self.rights = [one for one in self.rights if one not in taken]
+            self.pairs += pairs
+
+    def by_start(self, key: Key[Try], fits: Fits[Try]) -> None:
+        def start_fits(left: Try, right: Try) -> object:
+            if left.resumed or right.resumed:
+                return False
+            # Two tries that lie apart, each outside the other's log, are two tries.
+            together = abs(left.time - right.time) <= SLACK
+            covered = together or left.stream.covers(right.time) or right.stream.covers(left.time)
+            return covered and agree(left, right) and fits(left, right)
+
+        self.by(key, start_fits)
+
+    def by_end(self, key: Key[Try], window: int = 30 * DAY) -> None:
+        """For runs whose start one of the logs does not reach back to."""
+
+        def end_fits(left: Try, right: Try) -> bool:
+            apart = _is_before(left, right) or _is_before(right, left)
+            return (left.resumed or right.resumed) and not apart and agree(left, right) and both_run(left, right)
+
+        self.by(key, end_fits, window, LAST_MOMENT)
 
 
-def _nearest(
-    left: Attempt, rights: list[Attempt], window: int, fits: Fits, moment: Callable[[Attempt], int]
-) -> int | None:
-    time = moment(left)
-    after = bisect_left(rights, time, key=moment)
-    before = after - 1
-    for _ in range(_MOST_CANDIDATES):
-        early = time - moment(rights[before]) if before >= 0 else window + 1
-        late = moment(rights[after]) - time if after < len(rights) else window + 1
-        if min(early, late) > window:
-            break
-        if late <= early:
-            at, after = after, after + 1
+def both_run(left: Facts, right: Facts) -> bool:
+    return left.phase is RUN and right.phase is RUN
+
+
+def agree(left: Facts, right: Facts) -> bool:
+    """Nothing that both sides know differs."""
+    if left.job_id != right.job_id and left.job_id and right.job_id:
+        return False
+    if left.machine != right.machine and left.machine and right.machine:
+        return False
+    if left.claim_id and right.claim_id and RUN not in (left.phase, right.phase):
+        return claim_key(left.claim_id) == claim_key(right.claim_id)
+    if left.schedd != right.schedd and left.schedd and right.schedd:
+        return False
+    if left.slot == right.slot:
+        return True
+    ours, theirs = slot_id(left.slot), slot_id(right.slot)
+    return ours is None or theirs in (None, ours, parent_slot_id(left.slot)) or ours == parent_slot_id(right.slot)
+
+
+def _is_before(early: Try, late: Try) -> bool:
+    began = late.stream.start if late.resumed else late.time
+    return early.end is not None and early.end + MINUTE < began
+
+
+def _grouped(tries: list[Try], key: Key[Try]) -> dict[tuple[Hashable, ...], list[Try]]:
+    groups = defaultdict(list)
+    for one in tries:
+        groups[key(one)].append(one)
+    return groups
+
+
+def _nearest_pairs(
+    ours: list[Try], theirs: list[Try], window: int, fits: Fits[Try], moment: Callable[[Try], int]
+) -> Iterator[tuple[Try, Try]]:
+    ours.sort(key=moment)
+    theirs.sort(key=moment)
+    theirs.reverse()  # so that those taken first lie at the end, where taking them moves no others
+    moments = [-moment(one) for one in theirs]
+    for left, rival in zip(ours, [*ours[1:], None], strict=True):
+        time = moment(left)
+        for at in _by_distance(moments, -time, window):
+            if fits(left, theirs[at]):
+                break
         else:
-            at, before = before, before - 1
-        if fits(left, rights[at]):
-            return at
-    return None
+            continue
+        distance = abs(moments[at] + time)
+        if distance > SLACK and rival and abs(moments[at] + moment(rival)) < distance and fits(rival, theirs[at]):
+            continue
+        del moments[at]
+        yield left, theirs.pop(at)
+
+
+def _by_distance(values: list[int], value: int, window: int) -> Iterator[int]:
+    """The places of the nearest of these ascending values. Of two as near, the lower comes first."""
+    above = bisect_left(values, value + 1)
+    below = above - 1
+    for _ in range(_MOST_CANDIDATES):
+        down = value - values[below] if below >= 0 else window + 1
+        up = values[above] - value if above < len(values) else window + 1
+        if min(down, up) > window:
+            return
+        if down <= up:
+            yield below
+            below -= 1
+        else:
+            yield above
+            above += 1

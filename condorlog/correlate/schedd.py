@@ -3,19 +3,9 @@
 from collections import defaultdict
 
 from condorlog.align import Names, Stream
-from condorlog.correlate.accounts import (
-    CLAIMED,
-    NEGOTIATION,
-    QUEUE,
-    REJECTION,
-    REQUEST,
-    RUN,
-    Claim,
-    Draft,
-    Phase,
-)
+from condorlog.correlate.accounts import CLAIMED, NEGOTIATION, QUEUE, REJECTION, REQUEST, RUN, Claim, Draft, Phase
 from condorlog.correlate.follower import NETWORK_DETAIL, SAME_BREATH, Follower, on
-from condorlog.events import Event
+from condorlog.events import KeyedEvent
 from condorlog.identifiers import job_id, parse_address
 from condorlog.times import SECOND
 
@@ -35,7 +25,7 @@ _REQUEST_FAILURES = (
 class ScheddFollower(Follower):
     def __init__(self, stream: Stream, names: Names) -> None:
         super().__init__(stream, names)
-        self.queue_changes: list[Event] = []
+        self.queue_changes: list[KeyedEvent] = []
         self._by_pid: dict[int | None, Draft] = {}
         self._latest_run: dict[str | None, Draft] = {}
         self._claim_for: dict[str | None, Claim] = {}
@@ -44,19 +34,19 @@ class ScheddFollower(Follower):
         self._dropped: dict[str | None, Draft] = {}
         self._orphans: dict[str | None, Draft] = {}
         self._just_ended: Draft | None = None
-        self._starting: Event | None = None
+        self._starting: KeyedEvent | None = None
         self._denial: Draft | None = None
         self._has_negotiated = False
 
-    def _account(self, phase: Phase, event: Event) -> Draft:
-        slot = event.get("slot")
+    def _account(self, phase: Phase, event: KeyedEvent) -> Draft:
+        slot = event.slot
         machine = self.names.machine(slot, event.get("startd_addr"))
-        job, submitter, claim_id = job_id(event.get("job_id")), event.get("submitter"), event.get("claim_id")
+        job, submitter, claim_id = event.job_id, event.get("submitter"), event.get("claim_id")
         end = None if phase is RUN else event.time
         return Draft(phase, event.time, self.stream.name, job, submitter, machine, slot, claim_id, end, events=[event])
 
     @on("starting_up")
-    def _restarted(self, event: Event) -> None:
+    def _restarted(self, event: KeyedEvent) -> None:
         """The shadows die with their schedd, but their jobs run on and may be found again."""
         self._orphans |= {run.job_id: run for run in self._by_pid.values()}
         for claim in self._claim_for.values():
@@ -67,19 +57,19 @@ class ScheddFollower(Follower):
     # Negotiation
 
     @on("negotiated")
-    def _negotiated(self, event: Event) -> None:
+    def _negotiated(self, event: KeyedEvent) -> None:
         self._has_negotiated = True
         if event.number("n_rejected") and not event.number("n_matched"):
             self.keep(self._account(REJECTION, event))
 
     @on("job_rejected", "parallel_job_too_large", "parallel_groups_missing")
-    def _rejected(self, event: Event) -> None:
+    def _rejected(self, event: KeyedEvent) -> None:
         account = self.keep(self._account(REJECTION, event))
         if cluster := event.get("cluster"):
             account.job_id = job_id(f"{cluster}.0")
 
     @on("permission_denied", "negotiator_refused")
-    def _negotiator_denied(self, event: Event) -> None:
+    def _negotiator_denied(self, event: KeyedEvent) -> None:
         if event.kind == "permission_denied" and not (event.get("command") or "").startswith("NEGOTIATE"):
             return
         if self._denial and event.time - self._denial.time <= SAME_BREATH:  # the early fetch, then the main pass
@@ -90,11 +80,11 @@ class ScheddFollower(Follower):
     # Claims
 
     @on(*NETWORK_DETAIL, "released_by_startd", "claim_unneeded", "program_missing")
-    def _detail(self, event: Event) -> None:
+    def _detail(self, event: KeyedEvent) -> None:
         self.remember(event)
 
     @on(*_REQUEST_FAILURES)
-    def _request_failed(self, event: Event) -> None:
+    def _request_failed(self, event: KeyedEvent) -> None:
         """One failure takes up to four lines, in varying order, and only some of them name the job."""
         said = self._account(REQUEST, event)
         account = self._failing.get((said.machine, said.slot))
@@ -108,7 +98,7 @@ class ScheddFollower(Follower):
             account.events[-1:-1] = self.recall(event, lambda detail: _explains(detail, event))
 
     @on("match_deleted")
-    def _match_deleted(self, event: Event) -> None:
+    def _match_deleted(self, event: KeyedEvent) -> None:
         said = self._account(CLAIMED, event)
         key = said.machine, said.slot
         context = self.recall(event, lambda detail: detail.kind == "claim_unneeded" or _released_by(detail, event))
@@ -138,7 +128,7 @@ class ScheddFollower(Follower):
         waiting = self._between_jobs.get((deleted.machine, deleted.slot))
         return waiting[-1] if waiting and not deleted.job_id else None
 
-    def _end_claim(self, run: Draft, event: Event) -> None:
+    def _end_claim(self, run: Draft, event: KeyedEvent) -> None:
         self._take_claim_from(run)
         if run.claim is None:
             self.claims.append(Claim(run.machine, run.slot, self.stream.start, event.time, resumed=True))
@@ -152,7 +142,7 @@ class ScheddFollower(Follower):
             waiting.remove(run)
 
     @on("claim_reused")
-    def _claim_reused(self, event: Event) -> None:
+    def _claim_reused(self, event: KeyedEvent) -> None:
         said = self._account(CLAIMED, event)
         waiting = self._between_jobs.get((said.machine, said.slot))
         if waiting and (claim := waiting[-1].claim):
@@ -170,7 +160,7 @@ class ScheddFollower(Follower):
         return self.claims[-1]
 
     @on("claim_gone_before_shadow")
-    def _claim_gone(self, event: Event) -> None:
+    def _claim_gone(self, event: KeyedEvent) -> None:
         said = self._account(CLAIMED, event)
         earlier = next((one for one in reversed(self.accounts[-20:]) if one.job_id == said.job_id), None)
         if earlier and earlier.phase is CLAIMED:
@@ -182,7 +172,7 @@ class ScheddFollower(Follower):
     # Shadows
 
     @on("shadow_started")
-    def _shadow_started(self, event: Event) -> None:
+    def _shadow_started(self, event: KeyedEvent) -> None:
         run = self._account(RUN, event)
         orphan = self._orphans.pop(run.job_id, None)
         if orphan and orphan.machine == run.machine and not run.slot:  # a reconnect names no slot
@@ -196,7 +186,7 @@ class ScheddFollower(Follower):
         self._start(run, event)
 
     @on("shadow_reused")
-    def _shadow_reused(self, event: Event) -> None:
+    def _shadow_reused(self, event: KeyedEvent) -> None:
         run = self.keep(self._account(RUN, event))
         previous = self._just_ended
         if (
@@ -216,7 +206,7 @@ class ScheddFollower(Follower):
             )
         self._start(run, event)
 
-    def _start(self, run: Draft, event: Event) -> None:
+    def _start(self, run: Draft, event: KeyedEvent) -> None:
         claim = self._claim_for.get(run.job_id)
         if earlier := self._latest_run.get(run.job_id):
             waiting = self._between_jobs.get((earlier.machine, earlier.slot), [])
@@ -227,11 +217,11 @@ class ScheddFollower(Follower):
         self._by_pid[run.pid] = self._latest_run[run.job_id] = run
 
     @on("shadow_starting")
-    def _shadow_starting(self, event: Event) -> None:
+    def _shadow_starting(self, event: KeyedEvent) -> None:
         self._starting = event
 
     @on("shadow_not_created", "shadow_not_started")
-    def _no_shadow(self, event: Event) -> None:
+    def _no_shadow(self, event: KeyedEvent) -> None:
         """The first of these lines names neither job nor claim, and the second is not always written."""
         run = self._account(RUN, event)
         if self._just_ended and self._just_ended.events[-1].kind == "shadow_not_created" != event.kind:
@@ -239,7 +229,7 @@ class ScheddFollower(Follower):
             self._just_ended.machine, self._just_ended.slot = run.machine, run.slot
             return
         if self._starting and event.time - self._starting.time <= SAME_BREATH:
-            run.job_id = job_id(self._starting.get("job_id"))
+            run.job_id = self._starting.job_id
         run.events[:0] = self.recall(event, lambda detail: detail.kind == "program_missing")
         if claim := self._claim_for.get(run.job_id):
             run.claim, run.machine, run.slot, run.submitter = claim, claim.machine, claim.slot, claim.submitter
@@ -247,8 +237,8 @@ class ScheddFollower(Follower):
         run.end, self._just_ended, self._latest_run[run.job_id] = event.time, run, self.keep(run)
 
     @on("shadow_exited", "shadow_died")
-    def _shadow_ended(self, event: Event) -> None:
-        job = job_id(event.get("job_id"))
+    def _shadow_ended(self, event: KeyedEvent) -> None:
+        job = event.job_id
         run = self._by_pid.pop(event.number("shadow_pid"), None)
         if run and job in (None, run.job_id):
             run.events.append(event)
@@ -270,15 +260,15 @@ class ScheddFollower(Follower):
             self._between_jobs[run.machine, run.slot].append(run)
 
     @on("shadow_exit_explained", "too_many_exceptions", "dedicated_claims_released")
-    def _aftermath(self, event: Event) -> None:
+    def _aftermath(self, event: KeyedEvent) -> None:
         if self._just_ended and event.time - (self._just_ended.end or 0) <= SAME_BREATH:
             self._just_ended.events.append(event)
 
     # The queue
 
     @on("held_after_run", "job_held", "vacate_sent")
-    def _stopped_by_schedd(self, event: Event) -> None:
-        job = job_id(event.get("job_id"))
+    def _stopped_by_schedd(self, event: KeyedEvent) -> None:
+        job = event.job_id
         run = self._latest_run.get(job)
         if run and (run.end is None or event.time - run.end <= _AFTERMATH):
             run.events.append(event)
@@ -286,7 +276,7 @@ class ScheddFollower(Follower):
             self.keep(self._account(QUEUE, event))
 
     @on("job_released", "job_removed")
-    def _queue_changed(self, event: Event) -> None:
+    def _queue_changed(self, event: KeyedEvent) -> None:
         self.queue_changes.append(event)
 
 
@@ -296,16 +286,16 @@ def _same_failure(known: Draft, said: Draft) -> bool:
     return said.time - known.events[-1].time <= SAME_BREATH and not repeats and not other_job
 
 
-def _ip(event: Event) -> str:
+def _ip(event: KeyedEvent) -> str:
     return parse_address(event.get("startd_addr") or "").ip
 
 
-def _explains(detail: Event, failure: Event) -> bool:
+def _explains(detail: KeyedEvent, failure: KeyedEvent) -> bool:
     peer = detail.get("peer") or ""
     return detail.kind in NETWORK_DETAIL and (
         "<" not in peer or f"{_ip(failure)}:" in peer or f"{_ip(failure)}]" in peer
     )
 
 
-def _released_by(detail: Event, deletion: Event) -> bool:
+def _released_by(detail: KeyedEvent, deletion: KeyedEvent) -> bool:
     return detail.kind == "released_by_startd" and _ip(detail) == _ip(deletion)

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import RUN, Draft
 from condorlog.correlate.follower import Follower, on
-from condorlog.events import Event
-from condorlog.identifiers import job_id
+from condorlog.events import KeyedEvent
 from condorlog.times import MINUTE
 
 _RELAYED = re.compile(r"Error from (?:starter on )?([^\s:]+):")
@@ -25,6 +24,7 @@ _TROUBLE = (
     "result_lost",
 )
 _ENDINGS = ("job_terminated", "fatal_error", "stack_dump")
+_RESULTS = ("run_reported", "exiting")
 _DECISIONS = ("job_ended_without_output", "going_on_hold", "being_removed", "being_requeued", "removal_requested")
 
 
@@ -33,22 +33,24 @@ class ShadowFollower(Follower):
         super().__init__(stream, names)
         self._by_pid: dict[int | None, Draft] = {}
         self._by_job: dict[str | None, Draft] = {}
-        self._initializing: dict[str | None, Event] = {}
+        self._initializing: dict[str | None, KeyedEvent] = {}
         self._job_of_pid: dict[int | None, str | None] = {}
+        self._parallel: set[Draft] = set()
+        """Runs with a second node."""
 
     @on("shadow_initializing")
-    def _initializing_for(self, event: Event) -> None:
+    def _initializing_for(self, event: KeyedEvent) -> None:
         """This line has no prefix, so it waits for the job's first line that has."""
-        job = job_id(event.get("job_id"))
+        job = event.job_id
         self._initializing[job] = event
-        if (pid := event.number("pid")) is not None:  # in syslog no line has the prefix, and every line a pid
+        if (pid := event.pid) is not None:  # in syslog no line has the prefix, and every line a pid
             self._job_of_pid[pid] = job
 
-    def _job(self, event: Event) -> str | None:
-        return job_id(event.get("job_id")) or self._job_of_pid.get(event.number("pid"))
+    def _job(self, event: KeyedEvent) -> str | None:
+        return event.job_id or self._job_of_pid.get(event.pid)
 
-    def _run(self, event: Event, begins: bool = False) -> Draft:
-        pid, job = event.number("pid"), self._job(event)
+    def _run(self, event: KeyedEvent, begins: bool = False) -> Draft:
+        pid, job = event.pid, event.job_id or self._job(event)
         run = self._by_pid.get(pid) if pid is not None else self._by_job.get(job)
         opening = self._initializing.pop(job, None)
         if opening and event.time - opening.time > 10 * MINUTE:
@@ -67,56 +69,54 @@ class ShadowFollower(Follower):
         return run
 
     @on("run_accepted", "run_refused", "activation_failed")
-    def _answered(self, event: Event) -> None:
+    def _answered(self, event: KeyedEvent) -> None:
         run = self._run(event, begins=True)
         if run.machine is None:
             run.time = event.time
             self._place(run, event)
+        elif event.get("node_addr") or _is_parallel(run):
+            self._parallel.add(run)
         run.events.append(event)
 
-    def _place(self, run: Draft, event: Event) -> None:
-        run.slot = event.get("slot")
+    def _place(self, run: Draft, event: KeyedEvent) -> None:
+        run.slot = event.slot
         run.machine = self.names.machine(run.slot, event.get("startd_addr"))
 
     @on("being_evicted")
-    def _evicted(self, event: Event) -> None:
+    def _evicted(self, event: KeyedEvent) -> None:
         run = self._run(event)
         if run.machine is None:
             self._place(run, event)
         run.events.append(event)
 
     @on(*_SAID_ONCE)
-    def _repetitive(self, event: Event) -> None:
-        run = self._by_pid.get(event.number("pid")) if event.kind in _DETAIL else self._run(event)
+    def _repetitive(self, event: KeyedEvent) -> None:
+        run = self._by_pid.get(event.pid) if event.kind in _DETAIL else self._run(event)
         if run is not None and not run.first(event.kind or ""):
             run.events.append(event)
 
     @on(*_CONNECTION, *_TROUBLE, *_DECISIONS, *_ENDINGS)
-    def _said(self, event: Event) -> None:
+    def _said(self, event: KeyedEvent) -> None:
         run = self._run(event)
         run.events.append(event)
-        if event.kind in (*_ENDINGS, "run_reported", "exiting"):
+        if event.kind in _ENDINGS or event.kind in _RESULTS:
             run.end = event.time
         if run.machine is None and (relayed := _RELAYED.match(event.get("reason") or "")):
             run.slot, run.machine = relayed[1], self.names.machine(relayed[1], None)
         elif run.machine is None and event.kind == "starter_lost" and "<" in (event.get("peer") or ""):
             run.machine = self.names.host(event.get("peer"))
 
-    @on("run_reported", "exiting")
-    def _left(self, event: Event) -> None:
-        run = self._by_pid.get(event.number("pid"))
+    @on(*_RESULTS)
+    def _left(self, event: KeyedEvent) -> None:
+        run = self._by_pid.get(event.pid)
         job = self._job(event)
-        said_before = run and run.first("run_reported", "exiting") and job in (None, run.job_id)
+        said_before = run and run.first(*_RESULTS) and job in (None, run.job_id)
         if (run or job) and (not said_before or job in self._initializing):
             self._said(event)
 
     def finish(self) -> None:
-        for run in list(self.accounts):
-            opening = run.first("shadow_initializing")
-            if (opening and opening.get("universe") in ("PARALLEL", "MPI")) or any(
-                event.get("node_addr") for event in run.events[:4]
-            ):
-                self._split_nodes(run)
+        for run in filter(self._parallel.__contains__, list(self.accounts)):
+            self._split_nodes(run)
 
     def _split_nodes(self, run: Draft) -> None:
         """One shadow serves all nodes of a parallel job, and each node is an attempt."""
@@ -126,3 +126,8 @@ class ShadowFollower(Follower):
             node = run if answer is answers[0] else self.keep(replace(run, time=answer.time))
             node.events = sorted([*shared, answer], key=lambda event: event.id)
             self._place(node, answer)
+
+
+def _is_parallel(run: Draft) -> bool:
+    opening = run.first("shadow_initializing")
+    return opening is not None and opening.get("universe") in ("PARALLEL", "MPI")

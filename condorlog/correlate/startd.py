@@ -3,7 +3,7 @@
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import CLAIMED, REQUEST, RUN, Claim, Draft, Phase
 from condorlog.correlate.follower import SAME_BREATH, Follower, on
-from condorlog.events import Event
+from condorlog.events import KeyedEvent
 from condorlog.identifiers import job_id, parent_slot_id
 from condorlog.times import MINUTE
 
@@ -45,21 +45,20 @@ class StartdFollower(Follower):
         self._requests: dict[str | None, Draft] = {}  # by parent slot: a dynamic slot is born during its request
         self._claim_ids: set[str] = set()
         self._timed_out: dict[str | None, Draft] = {}
-        self._starter_exit: Event | None = None
-        self._stopping: Event | None = None
-        self._latest: dict[str | None, Event] = {}
-        self._command: Event | None = None
+        self._starter_exit: KeyedEvent | None = None
+        self._stopping: KeyedEvent | None = None
+        self._latest: dict[str | None, KeyedEvent] = {}
+        self._command: KeyedEvent | None = None
 
-    def _slot(self, event: Event) -> _Slot:
-        prefix = event.get("slot")
-        if prefix not in self._slots:
-            self._slots[prefix] = _Slot(self.names.slot(prefix, self.stream.name))
-        return self._slots[prefix]
+    def _slot(self, event: KeyedEvent) -> _Slot:
+        return self._slots.get(event.slot) or self._new_slot(event.slot)
 
-    def _account(self, phase: Phase, event: Event, incidental: bool = False) -> Draft:
-        account = Draft(phase, event.time, machine=self.stream.name, slot=self._slot(event).name)
-        account.incidental = incidental
-        return self.keep(account)
+    def _new_slot(self, prefix: str | None) -> _Slot:
+        return self._slots.setdefault(prefix, _Slot(self.names.slot(prefix, self.stream.name)))
+
+    def _account(self, phase: Phase, event: KeyedEvent, incidental: bool = False) -> Draft:
+        slot = self._slot(event).name
+        return self.keep(Draft(phase, event.time, machine=self.stream.name, slot=slot, incidental=incidental))
 
     def finish(self) -> None:
         self._place_starter_exit(None)
@@ -67,27 +66,28 @@ class StartdFollower(Follower):
 
     # Requests for a claim
 
-    def _request(self, event: Event) -> Draft:
-        parent = parent_slot_id(event.get("slot"))
+    def _request(self, event: KeyedEvent) -> Draft:
+        parent = parent_slot_id(event.slot)
         request = self._requests.get(parent)
         if request is None or not _continues(request, event):
             request = self._requests[parent] = self._account(REQUEST, event, incidental=True)
         request.events += [*self.recall(event), event]
         request.claim_id = request.claim_id or event.get("claim_id")
-        request.schedd = request.schedd or self.names.schedd(event.get("schedd_addr"))
+        if not request.schedd and (address := event.get("schedd_addr")):
+            request.schedd = self.names.schedd(address)
         request.submitter = request.submitter or event.get("submitter")
         return request
 
     @on("pslot_analysis", "pslot_requirements_undefined", "pslot_retrying")
-    def _analysis(self, event: Event) -> None:
+    def _analysis(self, event: KeyedEvent) -> None:
         self.remember(event)
 
     @on("match_notice", "claimant", "claim_offered", "claim_accepted", "claim_owner", "preempting_claim_waiting")
-    def _request_step(self, event: Event) -> None:
+    def _request_step(self, event: KeyedEvent) -> None:
         self._request(event)
 
     @on(*_REQUEST_ENDINGS)
-    def _request_failed(self, event: Event) -> None:
+    def _request_failed(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
         activation = slot.activating or slot.refused
         if activation and event.kind == "slot_requirements_false" and event.time - activation.time <= SAME_BREATH:
@@ -101,9 +101,9 @@ class StartdFollower(Follower):
                 self._timed_out[request.claim_id] = request
 
     @on("claim_established")
-    def _claim_established(self, event: Event) -> None:
+    def _claim_established(self, event: KeyedEvent) -> None:
         account, slot = self._request(event), self._slot(event)
-        del self._requests[parent_slot_id(event.get("slot"))]
+        del self._requests[parent_slot_id(event.slot)]
         self._end_claim(slot, event)
         slot.claim = Claim(self.stream.name, slot.name, event.time, None, account.claim_id, account.submitter)
         self.claims.append(slot.claim)
@@ -112,7 +112,7 @@ class StartdFollower(Follower):
         slot.unused, slot.is_idle = account, True
 
     @on("claim_already_gone")
-    def _released_too_late(self, event: Event) -> None:
+    def _released_too_late(self, event: KeyedEvent) -> None:
         claim_id = event.get("claim_id")
         stray = self.accounts[-1].first("claim_not_found") if self.accounts else None
         if stray and stray.get("claim_id") == claim_id and not stray.get("command"):
@@ -124,19 +124,19 @@ class StartdFollower(Follower):
     # Commands that fail before they reach a slot
 
     @on("work_fetched", "connect_failed")
-    def _background(self, event: Event) -> None:
+    def _background(self, event: KeyedEvent) -> None:
         self._latest[event.kind] = event
 
-    def _lately(self, kind: str, now: Event, within: int) -> list[Event]:
+    def _lately(self, kind: str, now: KeyedEvent, within: int) -> list[KeyedEvent]:
         event = self._latest.get(kind)
         return [event] if event and now.time - event.time <= within else []
 
     @on("command_received")
-    def _command_received(self, event: Event) -> None:
+    def _command_received(self, event: KeyedEvent) -> None:
         self._command = event
 
     @on("permission_denied", "peer_unmapped", "claim_not_found", "command_ignored")
-    def _command_failed(self, event: Event) -> None:
+    def _command_failed(self, event: KeyedEvent) -> None:
         named = self._command if self._command and event.time - self._command.time <= SAME_BREATH else event
         command = event.get("command") or named.get("command") or "MATCH_INFO"
         if event.kind == "claim_not_found" and (expired := self._timed_out.pop(event.get("claim_id"), None)):
@@ -152,18 +152,18 @@ class StartdFollower(Follower):
             self._stray(_PHASE_OF_COMMAND[command], event, incidental=served_before)
 
     @on("peer_unauthenticated", "session_unknown")
-    def _handshake_failed(self, event: Event) -> None:
+    def _handshake_failed(self, event: KeyedEvent) -> None:
         if event.kind == "peer_unauthenticated" or "#" in (event.get("session") or ""):
             self._stray(REQUEST, event, incidental=True)  # it names no command
         for request in self._matched(event):
             request.events.append(event)  # perhaps the claim that this slot waits for
 
-    def _matched(self, now: Event) -> list[Draft]:
+    def _matched(self, now: KeyedEvent) -> list[Draft]:
         """The slots that were told of a match and still wait for the claim, the earliest first."""
         waiting = (request for request in self._requests.values() if request.events[-1].kind == "match_notice")
         return sorted((one for one in waiting if now.time - one.time <= MINUTE), key=lambda one: one.time)
 
-    def _stray(self, phase: Phase, event: Event, incidental: bool) -> None:
+    def _stray(self, phase: Phase, event: KeyedEvent, incidental: bool) -> None:
         account = self._account(phase, event, incidental)
         account.events += [event, *self._lately("work_fetched", event, MINUTE)]
         account.schedd, account.claim_id, account.end = (
@@ -175,7 +175,7 @@ class StartdFollower(Follower):
     # Activations
 
     @on("activation_requested")
-    def _activation_requested(self, event: Event) -> None:
+    def _activation_requested(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
         account = slot.unused or self._account(RUN, event)
         account.phase, account.time, account.incidental = RUN, event.time, False
@@ -187,32 +187,32 @@ class StartdFollower(Follower):
         account.claim, account.submitter, account.claim_id = slot.claim, slot.claim.submitter, slot.claim.claim_id
         slot.unused, slot.activating = None, account
 
-    def _activation(self, event: Event) -> Draft:
+    def _activation(self, event: KeyedEvent) -> Draft:
         slot = self._slot(event)
         slot.activating = slot.activating or self._account(RUN, event)
         slot.activating.events.append(event)
         return slot.activating
 
     @on("activation_delayed")
-    def _activation_delayed(self, event: Event) -> None:
+    def _activation_delayed(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
         if slot.activating:  # the shadow will ask again
             slot.activating.incidental, slot.activating = True, None
 
     @on("remote_job")
-    def _remote_job(self, event: Event) -> None:
+    def _remote_job(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
         if slot.activating and slot.activating.job_id:  # grep has left only these lines
             slot.activating = None
-        self._activation(event).job_id = job_id(event.get("job_id"))
+        self._activation(event).job_id = event.job_id
 
     @on("remote_universe", "remote_global_job")
-    def _about_the_job(self, event: Event) -> None:
+    def _about_the_job(self, event: KeyedEvent) -> None:
         if (account := self._slot(event).activating) and event.get("universe") != "VANILLA":
             account.events.append(event)
 
     @on(*_ACTIVATION_ENDINGS)
-    def _activation_failed(self, event: Event) -> None:
+    def _activation_failed(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
         if not slot.activating and slot.refused and event.time - slot.refused.events[-1].time <= SAME_BREATH:
             slot.activating = slot.refused
@@ -220,7 +220,7 @@ class StartdFollower(Follower):
         slot.refused.end = event.time
 
     @on("activated")
-    def _activated(self, event: Event) -> None:
+    def _activated(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
         slot.run, slot.is_idle = self._activation(event), False
         slot.activating = slot.refused = slot.last_run = None
@@ -228,7 +228,7 @@ class StartdFollower(Follower):
 
     # Runs
 
-    def _run(self, event: Event) -> Draft | None:
+    def _run(self, event: KeyedEvent) -> Draft | None:
         """The slot's run, which may be older than the log."""
         slot = self._slot(event)
         if slot.run is None and not slot.is_idle:
@@ -237,16 +237,16 @@ class StartdFollower(Follower):
         return slot.run
 
     @on("eviction_reason", "want_hold", "deactivated", "claim_released")
-    def _told_to_stop(self, event: Event) -> None:
+    def _told_to_stop(self, event: KeyedEvent) -> None:
         if (run := self._run(event)) is not None:
             run.events.append(event)
 
     @on("startd_stopping", "drain_requested")
-    def _machine_stopping(self, event: Event) -> None:
+    def _machine_stopping(self, event: KeyedEvent) -> None:
         self._stopping = event
 
     @on("state_changed")
-    def _state_changed(self, event: Event) -> None:
+    def _state_changed(self, event: KeyedEvent) -> None:
         state, slot = event.get("state"), self._slot(event)
         if state == "Preempting":
             slot.is_idle |= event.get("old_activity") == "Idle"
@@ -254,10 +254,10 @@ class StartdFollower(Follower):
                 run.events += [*filter(None, [self._stopping]), event]
                 run.incidental = run.incidental and bool(run.first("claim_released", "deactivated"))
         elif state == "Unclaimed" and self.stream.name:
-            self.slots_seen.setdefault((self.stream.name, parent_slot_id(event.get("slot"))), event.time)
+            self.slots_seen.setdefault((self.stream.name, parent_slot_id(event.slot)), event.time)
 
     @on("lease_expired", "claim_disowned", "withdrawn_by_policy")
-    def _claim_dropped(self, event: Event) -> None:
+    def _claim_dropped(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
         if event.kind == "withdrawn_by_policy":
             account = slot.unused  # after a run this is only policy at work
@@ -272,10 +272,10 @@ class StartdFollower(Follower):
             account.incidental = False
 
     @on("claim_over", "slot_deleted")
-    def _claim_over(self, event: Event) -> None:
+    def _claim_over(self, event: KeyedEvent) -> None:
         self._end_claim(self._slot(event), event)
 
-    def _end_claim(self, slot: _Slot, event: Event) -> None:
+    def _end_claim(self, slot: _Slot, event: KeyedEvent) -> None:
         for ending in (slot.claim, slot.unused, slot.run):
             if ending is not None:
                 ending.end = event.time
@@ -283,13 +283,13 @@ class StartdFollower(Follower):
         slot.is_idle = True
 
     @on("starter_exited", "starter_died")
-    def _starter_ended(self, event: Event) -> None:
+    def _starter_ended(self, event: KeyedEvent) -> None:
         """This line names no slot; the one after it does."""
         self._place_starter_exit(None)
         self._starter_exit = event
 
     @on("starter_gone")
-    def _starter_gone(self, event: Event) -> None:
+    def _starter_gone(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
         if (run := self._run(event)) is not None:
             self._place_starter_exit(run)
@@ -310,7 +310,7 @@ class StartdFollower(Follower):
         run.incidental = run.incidental and event.get("exit_code") == "0"
 
     @on("starter_not_located")
-    def _shadow_came_looking(self, event: Event) -> None:
+    def _shadow_came_looking(self, event: KeyedEvent) -> None:
         schedd, _, rest = (event.get("global_job_id") or "").partition("#")
         job = job_id(rest.partition("#")[0])
         if run := next((run for run in reversed(self.accounts[-200:]) if job and run.job_id == job), None):
@@ -321,7 +321,7 @@ class StartdFollower(Follower):
             )
 
     @on("starting_up", "stack_dump", "fatal_error")
-    def _startd_gone(self, event: Event) -> None:
+    def _startd_gone(self, event: KeyedEvent) -> None:
         """Every claim ends with its startd."""
         self._place_starter_exit(None)
         for slot in self._slots.values():
@@ -332,13 +332,13 @@ class StartdFollower(Follower):
         self._stopping = None
 
 
-def _deserted(run: Draft | None, expiry: Event) -> Draft | None:
+def _deserted(run: Draft | None, expiry: KeyedEvent) -> Draft | None:
     """The starter's lease runs out with the claim's, and it may be the first to leave."""
     left = run.first("starter_exited") if run else None
     return run if left and (left.get("exit_code") == "2" or expiry.time - left.time <= SAME_BREATH) else None
 
 
-def _continues(request: Draft, event: Event) -> bool:
+def _continues(request: Draft, event: KeyedEvent) -> bool:
     """Whether the line belongs to the slot's open request, or begins another."""
     if event.kind == "match_notice" or request.first(event.kind or ""):
         return False

@@ -3,8 +3,7 @@
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import RUN, Draft
 from condorlog.correlate.follower import SAME_BREATH, Follower, on
-from condorlog.events import Event
-from condorlog.identifiers import job_id
+from condorlog.events import KeyedEvent
 
 _SETUP = ("setup_problem", "setup_failed", "uid_domain_mismatch", "input_not_transferred", "transfer_error")
 _LAUNCH = ("job_launching", "job_started", "job_file_problem", "program_missing", "exec_failed", "launch_failed")
@@ -12,13 +11,9 @@ _STOP = ("job_exited", "starter_stopping", "vacate_reason", "starter_holding", "
 _TROUBLE = ("memory_exceeded", "machine_out_of_memory", "shadow_lost", "shadow_recovered", "shadow_never_returned")
 
 
-def _is_dying(run: Draft, event: Event) -> bool:
+def _is_dying(run: Draft, event: KeyedEvent) -> bool:
     """A starter clears up after a fatal error, and may or may not get as far as its last line."""
-    return (
-        not run.first("exiting")
-        and event.get("pid") in (None, str(run.pid))
-        and event.time - (run.end or 0) <= SAME_BREATH
-    )
+    return not run.first("exiting") and event.pid in (None, run.pid) and event.time - (run.end or 0) <= SAME_BREATH
 
 
 class StarterFollower(Follower):
@@ -28,16 +23,14 @@ class StarterFollower(Follower):
         self._by_pid: dict[int | None, Draft] = {}
         self._slot = names.slot(stream.slot, stream.name)
 
-    def _new(self, event: Event, resumed: bool) -> Draft:
-        run = Draft(RUN, event.time, machine=self.stream.name, slot=self._slot, resumed=resumed)
-        run.pid = event.number("pid")
+    def _new(self, event: KeyedEvent, resumed: bool) -> Draft:
+        run = Draft(RUN, event.time, machine=self.stream.name, slot=self._slot, resumed=resumed, pid=event.pid)
         self._current = self._by_pid[run.pid] = self.keep(run)
         return run
 
-    def _run(self, event: Event) -> Draft:
+    def _run(self, event: KeyedEvent) -> Draft:
         """A transfer writes under a pid of its own, and belongs to the latest starter."""
-        pid = event.number("pid")
-        run = self._by_pid.get(pid) if pid is not None else None
+        run = None if event.pid is None else self._by_pid.get(event.pid)
         if run is None or run.end is not None:
             run = self._current
         if run is not None and (run.end is None or _is_dying(run, event)):
@@ -45,30 +38,30 @@ class StarterFollower(Follower):
         return self._new(event, resumed=True)
 
     @on("starting_up")
-    def _started(self, event: Event) -> None:
+    def _started(self, event: KeyedEvent) -> None:
         self._new(event, resumed=False)
 
     @on("banner_pid")
-    def _pid(self, event: Event) -> None:
+    def _pid(self, event: KeyedEvent) -> None:
         if self._current is not None and not self._current.events:
-            self._current.pid = event.number("pid")
+            self._current.pid = event.pid
 
     @on("shadow_contacted", "submit_host")
-    def _shadow(self, event: Event) -> None:
+    def _shadow(self, event: KeyedEvent) -> None:
         run = self._run(event)
         if run.schedd is None:
             run.schedd = self.names.submit_host(event.get("shadow_addr") or event.get("submit_host"))
             run.events.append(event)
 
     @on("job_scheduled", *_SETUP, *_LAUNCH, *_STOP, *_TROUBLE)
-    def _said(self, event: Event) -> None:
+    def _said(self, event: KeyedEvent) -> None:
         run = self._run(event)
-        run.job_id = run.job_id or job_id(event.get("job_id"))
+        run.job_id = run.job_id or event.job_id
         if event.kind != "job_scheduled":
             run.events.append(event)
 
     @on("exiting", "fatal_error", "stack_dump")
-    def _ended(self, event: Event) -> None:
+    def _ended(self, event: KeyedEvent) -> None:
         run = self._run(event)
         run.events.append(event)
         run.end = event.time

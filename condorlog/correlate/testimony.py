@@ -5,13 +5,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from condorlog.align import Aligned, Names, Stream
-from condorlog.correlate.accounts import (
-    CLAIMED,
-    REQUEST,
-    RUN,
-    Attempt,
-    Claim,
-)
+from condorlog.correlate.accounts import CLAIMED, REQUEST, RUN, Account, Attempt, Claim
 from condorlog.correlate.follower import Follower
 from condorlog.correlate.join import on_execute_host, on_submit_host
 from condorlog.correlate.negotiator import Cycle, NegotiatorFollower
@@ -92,17 +86,18 @@ def _hear_elsewhere(hosts: list[list[Stream]], names: Names) -> bytes:
 def _hear(hosts: list[list[Stream]], names: Names) -> Testimony:
     testimony = Testimony()
     for host in hosts:
-        sides: defaultdict[str | None, list[Attempt]] = defaultdict(list)
+        sides: defaultdict[str | None, list[Account]] = defaultdict(list)
         for stream in host:
-            for attempt in _follow(stream, names, testimony):
-                (sides[stream.daemon] if attempt.phase in _ON_A_SLOT else testimony.slotless).append(attempt)
+            accounts = _follow(stream, names, testimony)
+            sides[stream.daemon] += [account for account in accounts if account.phase in _ON_A_SLOT]
+            testimony.slotless += [Attempt.of(account) for account in accounts if account.phase not in _ON_A_SLOT]
         testimony.submit_side += on_submit_host(sides["schedd"], sides["shadow"])
         testimony.execute_side += on_execute_host(sides["startd"], sides["starter"])
     return testimony
 
 
-def _follow(stream: Stream, names: Names, testimony: Testimony) -> list[Attempt]:
-    """An attempt for each of the daemon's accounts. All else that it tells goes into the testimony."""
+def _follow(stream: Stream, names: Names, testimony: Testimony) -> list[Account]:
+    """The daemon's accounts. All else that it tells goes into the testimony."""
     follower = _FOLLOWERS[stream.daemon](stream, names).run()
     testimony.claims += follower.claims
     match follower:
@@ -112,4 +107,4 @@ def _follow(stream: Stream, names: Names, testimony: Testimony) -> list[Attempt]
             testimony.queue_changes += [(stream.name, event) for event in follower.queue_changes]
         case StartdFollower():
             testimony.slots_seen += follower.slots_seen.items()
-    return [Attempt.of(draft.finished(stream)) for draft in follower.accounts]
+    return [draft.finished(stream) for draft in follower.accounts]

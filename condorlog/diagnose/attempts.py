@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from condorlog.causes import CAUSES
 from condorlog.correlate import Attempt, Correlated, Crash, Phase
-from condorlog.correlate.accounts import NEGOTIATION
+from condorlog.correlate.accounts import NEGOTIATION, REJECTION, RUN
 from condorlog.diagnose.claims import failed_claim
 from condorlog.diagnose.idleness import Idleness
 from condorlog.diagnose.negotiation import failed_session, match_without_sequel, rejection
@@ -22,6 +22,20 @@ _FOLLOW_FROM_CRASH_OF = {
 _RECOVERY = MINUTE  # until the collector has the new daemon's ad
 
 
+def _held_in_queue(attempt: Attempt) -> Ruling:
+    hold = attempt.by_schedd.event(0)
+    return Ruling("job_held", CERTAIN, hold.get("reason"), (hold,), stage="match")
+
+
+_RULE_OF = {
+    Phase.NEGOTIATION: failed_session,
+    Phase.MATCH: match_without_sequel,
+    Phase.REQUEST: failed_claim,
+    Phase.CLAIMED: failed_claim,
+    Phase.QUEUE: _held_in_queue,
+}
+
+
 def judge_attempts(correlated: Correlated, idleness: Idleness) -> list[Verdict]:
     warm_up = _warm_up(correlated)
     attempts = [attempt for attempt in correlated.attempts if attempt not in warm_up]
@@ -32,26 +46,20 @@ def judge_attempts(correlated: Correlated, idleness: Idleness) -> list[Verdict]:
 
 def _judge(number: int, attempt: Attempt, idleness: Idleness) -> Verdict:
     ran = False
-    match attempt.phase:
-        case Phase.RUN:
-            run = Run(attempt)
-            ruling = ruling_on_run(run)
-            ran = job_ran(run, ruling)
-        case Phase.REJECTION:
-            ruling = rejection(attempt, idleness.any_idle(attempt.by_negotiator.cycle))
-        case Phase.REQUEST | Phase.CLAIMED:
-            ruling = failed_claim(attempt)
-        case Phase.NEGOTIATION:
-            ruling = failed_session(attempt)
-        case Phase.MATCH:
-            ruling = match_without_sequel(attempt)
-        case Phase.QUEUE:
-            hold = attempt.by_schedd.events[0]
-            ruling = Ruling("job_held", CERTAIN, hold.get("reason"), (hold,), stage="match")
+    if attempt.phase is RUN:
+        run = Run(attempt)
+        ruling = ruling_on_run(run)
+        ran = job_ran(run, ruling)
+    elif attempt.phase is REJECTION:
+        ruling = rejection(attempt, idleness.any_idle(attempt.by_negotiator.cycle))
+    else:
+        ruling = _RULE_OF[attempt.phase](attempt)
     stage = CAUSES[ruling.cause].stage or ruling.stage
     if stage is None and ruling.cause != "ok":
         stage = "execution" if ran else "activation"
-    evidence = tuple(dict.fromkeys(filter(None, ruling.evidence)))
+    evidence = tuple(filter(None, ruling.evidence))
+    if len(evidence) > 1:
+        evidence = tuple(dict.fromkeys(evidence))
     return Verdict(
         number, attempt, ruling.cause, stage, ruling.confidence, ruling.detail, evidence, ruling.variant, ran
     )

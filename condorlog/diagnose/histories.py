@@ -41,7 +41,7 @@ class _Entry(NamedTuple):
 
 def apply_histories(aligned: Aligned, jobs: Jobs) -> None:
     histories: defaultdict[Job, list[_Entry]] = defaultdict(list)
-    for file in aligned.files:
+    for file in (file for file in aligned.files if file.job_events):
         for job, entry in _entries(aligned, jobs, file):
             histories[job].append(entry)
     for job, entries in histories.items():

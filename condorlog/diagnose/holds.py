@@ -17,9 +17,7 @@ def fault_of_job(attempt: Attempt) -> Event | None:
     own = starter.first(
         "job_file_problem", "program_missing", "exec_failed", "input_not_transferred", "memory_exceeded"
     )
-    transfers = (
-        event for account in (starter, attempt.by_shadow) for event in account.events if event.kind == "transfer_error"
-    )
+    transfers = [*starter.all("transfer_error"), *attempt.by_shadow.all("transfer_error")]
     lasting = next(
         (event for event in transfers if event.get("hold_code") or _TRANSFER_FAULT.search(event.headline)), None
     )

@@ -1,9 +1,10 @@
 """Gives every job its state and its verdict: that of its latest attempt that got an answer."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TYPE_CHECKING
+
+from msgspec import field
 
 from condorlog.causes import Confidence
 from condorlog.correlate import Account, Correlated
@@ -11,6 +12,7 @@ from condorlog.correlate.accounts import REJECTION, RUN
 from condorlog.diagnose.verdict import LIKELY, POSSIBLE, Quote, Verdict
 from condorlog.events import Event, File
 from condorlog.identifiers import job_id, job_order
+from condorlog.record import Record
 from condorlog.times import SECOND
 from condorlog_parsers.analyze import Analysis, Stated
 
@@ -20,8 +22,7 @@ if TYPE_CHECKING:
 JobKey = tuple[str | None, str]
 
 
-@dataclass(slots=True, eq=False)
-class Job:
+class Job(Record):
     schedd: str | None
     job_id: str
     verdicts: list[Verdict] = field(default_factory=list)
@@ -82,10 +83,8 @@ class Jobs(dict[JobKey, Job]):
         self.schedds: set[str | None] = set()
 
     def add(self, schedd: str | None, job: str) -> Job:
-        if (schedd, job) not in self:
-            self[schedd, job] = Job(schedd, job)
-            self.schedds.add(schedd)
-        return self[schedd, job]
+        self.schedds.add(schedd)
+        return self.get((schedd, job)) or self.setdefault((schedd, job), Job(schedd, job))
 
     def find(self, schedd: str | None, job: str) -> Job:
         """The job that another kind of input speaks of, which is new if no log names it."""
@@ -108,7 +107,8 @@ def judge_jobs(verdicts: list[Verdict], correlated: Correlated) -> Jobs:
         changes[schedd, job_id(event.get("job_id"))].append(event)
     for key, job in jobs.items():
         _decide(job, latest_match.get(key))
-        _follow_queue(job, changes.get(key, []))
+        if key in changes:
+            _follow_queue(job, changes[key])
     return jobs
 
 
@@ -125,10 +125,18 @@ def _name_schedds(verdicts: list[Verdict]) -> None:
 
 
 def _decide(job: Job, latest_match: Account | None) -> None:
-    attempts = [verdict.attempt for verdict in job.verdicts]
-    job.first_seen, job.last_seen = attempts[0].time, max(attempt.last_moment for attempt in attempts)
-    submitters = [attempt.submitter for attempt in attempts if attempt.submitter]
-    job.submitter = next((name for name in reversed(submitters) if "@" in name), submitters[-1] if submitters else None)
+    job.first_seen = job.last_seen = job.verdicts[0].attempt.time
+    for verdict in job.verdicts:
+        attempt = verdict.attempt
+        job.last_seen = max(attempt.last_moment, job.last_seen)
+        if attempt.submitter and ("@" in attempt.submitter or "@" not in (job.submitter or "")):
+            job.submitter = attempt.submitter
+    last: Verdict | None = job.verdicts[-1]
+    if last and last.cause == "ok" and last.attempt.by_schedd and not _shares_shadow(job):  # as most jobs do
+        job.state = _state_after(last)
+        if job.state != "waiting":
+            job.adopt(last)
+            return
 
     tries = [verdict for verdict in job.verdicts if verdict.attempt.phase is not REJECTION]
     answered = [verdict for verdict in tries if _got_an_answer(verdict)]
@@ -159,6 +167,10 @@ def _decide(job: Job, latest_match: Account | None) -> None:
             job.confidence = min(job.confidence, LIKELY)
 
 
+def _shares_shadow(job: Job) -> bool:
+    return job.verdicts[-1].attempt.by_schedd.submitter == "DedicatedScheduler"
+
+
 def _got_an_answer(verdict: Verdict) -> bool:
     return verdict.cause != "unknown" or (verdict.attempt.phase is RUN and verdict.attempt.end is not None)
 
@@ -184,7 +196,7 @@ def _state_after(last: Verdict | None) -> str:
         return "held"
     if last.variant == "stopped":
         return "removed"
-    if last.cause == "ok" and not last.attempt.by_shadow.first("being_requeued"):
+    if last.cause == "ok" and not last.attempt.by_shadow.has("being_requeued"):
         return (
             "running"
             if last.attempt.end is None and not last.attempt.by_starter.first("starter_finished")

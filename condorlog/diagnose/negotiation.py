@@ -1,5 +1,7 @@
 """Rules for attempts that got no slot: failed sessions, rejections, and matches with no sequel."""
 
+from functools import lru_cache
+
 from condorlog.correlate import Attempt
 from condorlog.diagnose.network import SECURITY, denial, kind_of_denial, trouble_in
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
@@ -18,6 +20,7 @@ _CAUSE_OF_REASON = {
 }
 
 
+@lru_cache(maxsize=1000)
 def cause_of_reason(reason: str) -> str | None:
     """The cause behind the negotiator's words for a rejection."""
     reason = " ".join(reason.split())

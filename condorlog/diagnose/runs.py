@@ -55,7 +55,10 @@ class Run:
 
 
 def ruling_on_run(run: Run) -> Ruling:
-    return next(filter(None, (rule(run) for rule in _RULES)))
+    for rule in _RULES:
+        if ruling := rule(run):
+            return ruling
+    return _still_well(run)
 
 
 def _held(run: Run) -> Ruling | None:
@@ -70,7 +73,7 @@ def _finished(run: Run) -> Ruling | None:
     ended = run.exit if run.exit_code in FINISHED else run.shadow.first("job_terminated", "being_requeued")
     return (
         Ruling("ok", CERTAIN if run.exit else LIKELY, None, (ended,))
-        if ended and not run.shadow.first("result_lost")
+        if ended and not run.shadow.has("result_lost")
         else None
     )
 
@@ -183,12 +186,8 @@ def _lease_expired(run: Run) -> Ruling | None:
 
 def _eviction(run: Run) -> Event | None:
     """A slot that turns out its job on the schedd's word is only clearing up."""
-    for event in run.startd.events:
-        if event.kind in ("claim_released", "lease_expired", "claim_disowned", "deactivated"):
-            return None
-        if event.kind == "state_changed":
-            return event
-    return None
+    event = run.startd.first("state_changed", "claim_released", "lease_expired", "claim_disowned", "deactivated")
+    return event if event and event.kind == "state_changed" else None
 
 
 def _evicted(run: Run) -> Ruling | None:
@@ -249,7 +248,7 @@ def _connection_lost(run: Run) -> Ruling | None:
         return Ruling(
             "starter_failed", LIKELY, "the starter vanished as soon as it was started", (first_sign, failed), "untold"
         )
-    trouble = trouble_in([event for event in run.shadow.events if event.kind in ("connect_failed", "locate_failed")])
+    trouble = trouble_in(run.shadow.all("connect_failed", "locate_failed"))
     detail = reason or "still disconnected when the log ends"
     detail += f"; the shadow {trouble.phrase}" if trouble else ""
     # "Not found" is also what a starter that died looks like, which only the StartLog can rule out.
@@ -337,13 +336,12 @@ _RULES: list[Callable[[Run], Ruling | None]] = [
     _starter_died,
     _connection_lost,
     _ended_unexplained,
-    _still_well,
 ]
 
 
 def job_ran(run: Run, ruling: Ruling) -> bool:
     """Whether the job's program started, as far as the logs show."""
-    if run.starter.first("job_started", "job_exited") or run.shadow.first("job_terminated", "job_ended_without_output"):
+    if run.starter.has("job_started", "job_exited") or run.shadow.has("job_terminated", "job_ended_without_output"):
         return True
     if run.starter.first("setup_failed", "launch_failed", "exec_failed", "input_not_transferred"):
         return False

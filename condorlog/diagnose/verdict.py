@@ -1,11 +1,11 @@
 """What is decided about one attempt, and the lines that are quoted for it."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from condorlog.causes import Confidence
 from condorlog.correlate import Attempt, Crash
 from condorlog.events import Event
+from condorlog.record import Record
 
 if TYPE_CHECKING:
     from condorlog.diagnose.finding import Finding
@@ -28,7 +28,7 @@ class Quote(NamedTuple):
         return cls(event.log.file, event.log.line_of(event.row, continuation), text, event)
 
 
-class Ruling(NamedTuple):
+class Ruling(Record, gc=False):
     cause: str
     confidence: Confidence
     detail: str | None = None
@@ -40,8 +40,7 @@ class Ruling(NamedTuple):
     """Only for causes that have no stage of their own."""
 
 
-@dataclass(slots=True, eq=False)
-class Verdict:
+class Verdict(Record):
     number: int
     attempt: Attempt
     cause: str

@@ -18,7 +18,7 @@ from condorlog.events.stamps import Integers
 from condorlog.read.pages import Page, Text, unpacked
 from condorlog.record import Record
 
-_BATCH = 5_000
+_BATCH = 10_000
 _PATH = re.compile(r"(?:[\w.-]+/)+\w+Log[\w.]*")
 _NOWHERE = slice(0, 0)
 
@@ -96,26 +96,21 @@ class Log:
         return self.events_at(self.rows(kinds))
 
     def events_at(self, rows: Integers) -> Iterator["Event"]:
+        return chain.from_iterable(map(Event, repeat(self), *columns) for _, columns in self.event_batches(rows))
+
+    def event_batches(self, rows: Integers) -> Iterator[tuple[Integers, list[list[Any]]]]:
+        """Some thousand rows at a time, with a column for each thing that an event holds."""
         if not len(rows):
-            return iter(())
+            return
         kinds = np.array([shape.kind for shape in self.shapes], object)
         fields = np.array([shape.fields for shape in self.shapes], object)
         pages, page_starts = np.array(self.text.pages, object), np.array(self.text.starts)
-
-        def make(batch: Integers) -> Iterator[Event]:
+        for batch in np.split(rows, range(_BATCH, len(rows), _BATCH)):
             ids, starts = self.messages.shape_ids[batch], self.messages.starts[batch]
             on = page_starts.searchsorted(starts, "right") - 1
-            columns = (
-                batch + self.first_id,
-                self.times_at(batch),
-                kinds[ids],
-                fields[ids],
-                pages[on],
-                starts - page_starts[on],
-            )
-            return map(Event, repeat(self), *(column.tolist() for column in columns))
-
-        return chain.from_iterable(make(rows[at : at + _BATCH]) for at in range(0, len(rows), _BATCH))
+            offsets = starts - page_starts[on]
+            columns = batch + self.first_id, self.times_at(batch), kinds[ids], fields[ids], pages[on], offsets
+            yield batch, [column.tolist() for column in columns]
 
     def event(self, row: int) -> "Event":
         messages, text, shift = self.messages, self.text, self.shift
@@ -151,6 +146,8 @@ class Log:
 
     def columns(self, names: Sequence[str], rows: Integers) -> list[pa.Array]:
         """Fields of many messages, each null where a message lacks it."""
+        if not names:
+            return []
         starts = self._starts(rows)
         spans = [[shape.fields.get(name, _NOWHERE) for shape in self.shapes] for name in names]
         begins = [starts + self.by_shape([span.start for span in column], rows) for column in spans]

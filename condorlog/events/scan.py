@@ -72,9 +72,9 @@ def combine(blocks: Iterable[Scan]) -> Scan:
         columns.append((starts, _narrow(ids, len(numbers)).take(block.messages.shape_ids), block.messages.logged))
         pages += block.pages
         n_secrets += block.n_secrets
-    starts, shape_ids, logged = map(np.concatenate, zip(*columns, strict=True))
+    all_starts, shape_ids, logged = map(np.concatenate, zip(*columns, strict=True))
     valid = logged != INVALID
-    messages = Messages(starts, shape_ids, logged if valid.all() or not valid.any() else _fill_gaps(logged, valid))
+    messages = Messages(all_starts, shape_ids, logged if valid.all() or not valid.any() else _fill_gaps(logged, valid))
     return Scan(pages, messages if valid.any() else messages.select(valid), list(numbers), n_secrets)
 
 

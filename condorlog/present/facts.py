@@ -41,7 +41,8 @@ def flow_of(diagnosis: Diagnosis) -> Flow:
         claims_failed=sum(attempt.phase in (REQUEST, CLAIMED) for attempt in attempts),
         activated=sum(
             verdict.ran
-            or bool(verdict.attempt.by_startd.first("activated") or verdict.attempt.by_shadow.first("run_accepted"))
+            or verdict.attempt.by_startd.has("activated")
+            or verdict.attempt.by_shadow.has("run_accepted")
             or (verdict.cause in ("starter_failed", "unknown") and verdict.variant != "starting")
             for verdict in runs
         ),

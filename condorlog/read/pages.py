@@ -38,7 +38,7 @@ class Page(Record, gc=False):
         return text
 
 
-unpacked = lru_cache(maxsize=256)(Page.unpack)
+unpacked = lru_cache(maxsize=128)(Page.unpack)
 """For reading line by line."""
 
 
@@ -126,4 +126,4 @@ class Text:
         for rows in map(slice, cuts, cuts[1:]):
             if rows.start < rows.stop:
                 first, last = self.page_at(int(begins[rows.start])), self.page_at(int(ends[rows.stop - 1]) - 1)
-                yield rows, self.starts[first], joined(self.pages[first : last + 1])
+                yield rows, self.starts[first], b"".join(map(unpacked, self.pages[first : last + 1]))

@@ -133,7 +133,7 @@ def _select(events: pd.DataFrame, diagnosis: Diagnosis, selection: Selection) ->
         if wanted:
             named &= where(column, partial(is_host, wanted)) | where("host", partial(is_host, wanted))
     selected = subject.apply(diagnosis)
-    linked = [event.id for verdict in selected.verdicts for event in verdict.attempt.events]
+    linked = [one for verdict in selected.verdicts for account in verdict.attempt.accounts for one in account.ids]
     linked += [
         quote.event.id
         for finding in selected.findings

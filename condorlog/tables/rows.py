@@ -44,7 +44,7 @@ def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
             "match_no": match_numbers.get(negotiator),
             "claim_no": claim_numbers[attempt.claim] if attempt.claim else None,
             "started_at": min(
-                account.events[0].time for account in attempt.accounts if opens_claim or account is not negotiator
+                account.event(0).time for account in attempt.accounts if opens_claim or account is not negotiator
             ),
             "matched_at": matched_at,
             "claimed_at": _claimed_at(attempt),
@@ -67,7 +67,7 @@ def _claimed_at(attempt: Attempt) -> int | None:
 
 def links(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
     for verdict in diagnosis.verdicts:
-        for event_id in sorted({event.id for event in verdict.attempt.events}):
+        for event_id in sorted({event_id for account in verdict.attempt.accounts for event_id in account.ids}):
             yield {"attempt_id": verdict.number, "event_id": event_id}
 
 

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs install-check
+.PHONY: demo test lint docs bench install-check
 
 demo: .venv/.demo
 	$(BIN)/condorlog diagnose sample_logs/busy.tar.xz
@@ -16,6 +16,10 @@ lint: .venv/.dev
 
 docs: .venv/.dev
 	$(BIN)/python docs/generate.py
+
+# For a quick run: make bench ARGS="--size 100 --repeats 1"
+bench: .venv/.dev
+	@$(BIN)/python -m bench $(ARGS)
 
 install-check:
 	PYTHON=$(PYTHON) bash .ci/install-check

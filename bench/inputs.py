@@ -1,0 +1,96 @@
+"""The benchmark's inputs, each made when it is first needed and kept for later runs."""
+
+import hashlib
+import math
+import shutil
+import sys
+import tarfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench import grow, recording, variety
+
+WORK = Path(__file__).parent / "work"
+
+
+@dataclass(frozen=True)
+class Pool:
+    folder: Path
+    copies: int | None = None  # of the sample; None for logs that were not grown from it
+
+    @property
+    def files(self) -> list[Path]:
+        return sorted(path for path in self.folder.rglob("*") if path.is_file())
+
+    @property
+    def megabytes(self) -> float:
+        return sum(path.stat().st_size for path in self.files) / 1e6
+
+    def __str__(self) -> str:
+        return f"{self.megabytes:,.0f} MB"
+
+
+def shape(megabytes: float) -> tuple[int, int]:
+    """The racks and shifts that come to about this size, with twice as many racks as shifts."""
+    copies = max(1, megabytes / grow.MEGABYTES_PER_COPY)
+    shifts = round(math.sqrt(copies / 2))
+    return round(copies / shifts), shifts
+
+
+def grown(racks: int, shifts: int) -> Pool:
+    return Pool(_kept(f"pool-{racks}x{shifts}", lambda folder: grow.grow_pool(folder, racks, shifts)), racks * shifts)
+
+
+def varied(racks: int, shifts: int) -> Pool:
+    def make(folder: Path) -> None:
+        grow.grow_pool(folder, racks, shifts)
+        variety.add_variety(folder)
+
+    return Pool(_kept(f"varied-{racks}x{shifts}", make), racks * shifts)
+
+
+def retried(retries: int) -> Pool:
+    return Pool(_kept(f"retries-{retries}", lambda folder: grow.grow_retries(folder, retries)))
+
+
+def concatenated(pool: Pool) -> Path:
+    def make(path: Path) -> None:
+        with path.open("wb") as whole:
+            for file in pool.files:
+                with file.open("rb") as part:
+                    shutil.copyfileobj(part, whole)
+
+    return _kept(f"{_fingerprint(pool)}.log", make)
+
+
+def tarball(pool: Pool) -> Path:
+    def make(path: Path) -> None:
+        with tarfile.open(path, "w:gz", compresslevel=6, dereference=True) as archive:  # gzip's default level
+            archive.add(pool.folder, "logs")
+
+    return _kept(f"{_fingerprint(pool)}.tar.gz", make)
+
+
+def _kept(name: str, make: Callable[[Path], None]) -> Path:
+    """What an older recipe made, or an interrupted run left, is never reused."""
+    recipe = [recording.BUSY, *(Path(str(module.__file__)) for module in (recording, grow, variety))]
+    path = WORK / _digest(b"".join(file.read_bytes() for file in recipe)) / name
+    if not path.exists():
+        print(f"  making {name}", file=sys.stderr)
+        drafts = path.parent / "drafts"
+        shutil.rmtree(drafts, ignore_errors=True)
+        drafts.mkdir(parents=True)
+        make(drafts / name)
+        (drafts / name).rename(path)
+    return path
+
+
+def _fingerprint(pool: Pool) -> str:
+    return _digest(
+        repr([(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in pool.files]).encode()
+    )
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:10]

@@ -1,0 +1,228 @@
+"""The rows of the benchmark, in groups that can be run alone."""
+
+import json
+import math
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bench import inputs, tools, variety, verdicts
+from bench.cluster import WORKERS, dask_cluster
+from bench.grow import MEGABYTES_PER_COPY
+from bench.inputs import Pool
+from bench.measure import CommandError, Run, alternate, run
+from bench.recording import BUSY, SAMPLES
+from bench.table import Figure, Row, compared, cpu_seconds, memory, seconds, yes_or_no
+from bench.tools import condorlog
+from bench.verdicts import Diagnosis, WrongResultError
+
+
+@dataclass(frozen=True)
+class Settings:
+    megabytes: int
+    repeats: int
+    groups: list[str]
+    own_logs: Path | None
+
+    def pool(self, fraction: float = 1) -> Pool:
+        return Pool(self.own_logs) if self.own_logs else inputs.grown(*inputs.shape(self.megabytes * fraction))
+
+
+def large_pool(settings: Settings) -> Iterator[Row]:
+    """The groups `pool` and `archive`, which share their runs on the folder."""
+    pool = settings.pool()
+    _checked_diagnosis(pool)
+    sides: dict[str, Callable[[], Run]] = {"folder": partial(condorlog, "diagnose", pool.folder)}
+    if "pool" in settings.groups:
+        sides |= _rivals(pool)
+    if "archive" in settings.groups:
+        tarball = inputs.tarball(pool)
+        sides |= {"tar.gz": partial(condorlog, "diagnose", tarball), "gzip": partial(tools.gunzip, tarball)}
+    runs = alternate(sides, settings.repeats)
+    if "pool" in settings.groups:
+        yield from _against_rivals(f"`diagnose`, {pool} in {len(pool.files):,} files", runs)
+        allowance = Figure([pool.megabytes + 300], "MB")
+        yield compared("Peak memory, all processes", memory(runs["folder"]), "input + 300 MB", allowance, 1)
+    if "archive" in settings.groups:
+        _require_same("verdict", [run.stdout.partition("\n\n")[0] for run in runs["folder"] + runs["tar.gz"]])
+        both = [folder.seconds + gzip.seconds for folder, gzip in zip(runs["folder"], runs["gzip"], strict=True)]
+        yield compared(f"{pool} as `.tar.gz`", seconds(runs["tar.gz"]), "folder + `gzip -dc`", Figure(both, "s"), 1)
+
+
+def distinct_messages(settings: Settings) -> Iterator[Row]:
+    pool = inputs.varied(*inputs.shape(settings.megabytes / 10 / variety.GROWTH))
+    _checked_diagnosis(pool)
+    runs = alternate({"folder": partial(condorlog, "diagnose", pool.folder), **_rivals(pool)}, settings.repeats)
+    share = variety.distinct_share(pool.folder)
+    yield from _against_rivals(f"{pool}, {share:.0%} of messages distinct with digits masked", runs)
+
+
+def stages(settings: Settings) -> Iterator[Row]:
+    """One run, since shares vary little."""
+    times = json.loads(tools.python("-m", "bench.stage_times", settings.pool().folder).stdout)
+    if not times["stages"]:
+        raise CommandError("condorlog logged no stage's time.")
+    for stage, taken in times["stages"].items():
+        yield compared(f"Stage: {stage}", Figure([taken], "s"), "all of `load`", Figure([times["total"]], "s"))
+
+
+def tenfold_pool(settings: Settings) -> Iterator[Row]:
+    """At the default size both comparisons end at the large pool, which is then run only once in each turn."""
+    copies = max(1, round(settings.megabytes / MEGABYTES_PER_COPY / 10))
+    few_racks, shifts = math.ceil(copies / 10), min(copies, 10)
+    pairs = {
+        "the machines": (inputs.grown(few_racks, shifts), inputs.grown(10 * few_racks, shifts)),
+        "the duration": (inputs.grown(copies, 1), inputs.grown(copies, 10)),
+    }
+    pools = {pool.folder.name: pool for pair in pairs.values() for pool in pair}
+    runs = alternate({name: partial(_as_json, pool.folder) for name, pool in pools.items()}, settings.repeats)
+    for name, pool in pools.items():
+        _check(pool, runs[name])
+    for what, (small, large) in pairs.items():
+        yield from _growth(f"{what} ({large})", runs[large.folder.name], str(small), runs[small.folder.name])
+
+
+def tenfold_retries(settings: Settings) -> Iterator[Row]:
+    few, many = 5 * settings.megabytes, 50 * settings.megabytes
+    sides = {f"{retries:,} refusals": partial(_as_json, inputs.retried(retries).folder) for retries in (few, many)}
+    (small, small_runs), (large, large_runs) = alternate(sides, settings.repeats).items()
+    verdicts.check(_agreed(small_runs), verdicts.of_retries(few))
+    verdicts.check(_agreed(large_runs), verdicts.of_retries(many))
+    yield from _growth(f"one job's retries ({large})", large_runs, small, small_runs)
+
+
+def start_up(settings: Settings) -> Iterator[Row]:
+    sample = max(SAMPLES.glob("*.tar.*"), key=lambda path: path.stat().st_size)
+    sides = {"sample": partial(condorlog, "diagnose", sample), "pandas": partial(tools.python, "-c", "import pandas")}
+    runs = alternate(sides, settings.repeats)
+    allowance = Figure([1.5 * run.seconds + 0.5 for run in runs["pandas"]], "s")
+    yield compared(f"`{sample.name}`", seconds(runs["sample"]), "1.5 x `import pandas` + 0.5 s", allowance, 1)
+
+    profile = run(tools.CONDORLOG, "--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    packages = set(re.findall(r"\| +(\w+)[\w.]*$", profile, re.MULTILINE))
+    if "condorlog" not in packages:
+        raise CommandError("Python listed none of the imports of `condorlog --help`.")
+    yield Row("`--help` imports no pandas", holds=yes_or_no("pandas" not in packages))
+
+
+def workers(settings: Settings) -> Iterator[Row]:
+    pool, largest_file = settings.pool(1 / 5), max(settings.pool().files, key=lambda path: path.stat().st_size)
+    one_file = f"one {largest_file.name} of {largest_file.stat().st_size / 1e6:,.0f} MB"
+    for path, what in (pool.folder, str(pool)), (largest_file, one_file):
+        sides = {"all": partial(_as_json, path), "one": partial(_as_json, path, "--workers", "1")}
+        runs = alternate(sides, settings.repeats)
+        _agreed(runs["all"] + runs["one"])
+        if path == pool.folder:
+            _check(pool, runs["all"])
+        yield compared(f"All cores, {what}, same JSON", seconds(runs["all"]), "`--workers 1`", seconds(runs["one"]))
+
+
+def second_question(settings: Settings) -> Iterator[Row]:
+    pool = settings.pool()
+    uncached = _checked_diagnosis(pool)
+    if not uncached["jobs"]:
+        yield Row("Second question with `--cache`", "not measured: the logs show no job to explain")
+        return
+    job = uncached["jobs"][0]
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, "cache")
+
+        def first() -> Run:
+            shutil.rmtree(folder, ignore_errors=True)
+            return condorlog("diagnose", pool.folder, "--cache", folder)
+
+        second = partial(condorlog, "explain", pool.folder, "--cache", folder, "--job", job["job_id"])
+        runs = alternate({"first": first, "second": second}, settings.repeats)
+        _require_same("diagnosis", [uncached, json.loads(_as_json(pool.folder, "--cache", folder).stdout)])
+    measure = f"`explain --job` from `--cache`, {pool}"
+    yield compared(measure, seconds(runs["second"]), "`diagnose` into an empty cache", seconds(runs["first"]), 0.25)
+
+
+def dask(settings: Settings) -> Iterator[Row]:
+    if find_spec("distributed") is None:
+        yield Row("`--scheduler`", "not measured: `pip install 'condorlog[dask]'`")
+        return
+    pool = settings.pool(1 / 5)
+    with dask_cluster() as address:
+        local = partial(_as_json, pool.folder)
+        runs = alternate({"dask": partial(local, "--scheduler", address), "local": local}, settings.repeats)
+    _check(pool, runs["dask"] + runs["local"])
+    for measure, of in (
+        (f"`--scheduler`, {WORKERS} workers, {pool}, same JSON", seconds),
+        ("`--scheduler`: the client's CPU time", cpu_seconds),
+        ("`--scheduler`: the client's peak memory", memory),
+    ):
+        yield compared(measure, of(runs["dask"]), "local run", of(runs["local"]))
+
+
+GROUPS: dict[str, Callable[[Settings], Iterator[Row]]] = {
+    "pool": large_pool,
+    "archive": large_pool,
+    "stages": stages,
+    "distinct": distinct_messages,
+    "tenfold": tenfold_pool,
+    "retries": tenfold_retries,
+    "startup": start_up,
+    "workers": workers,
+    "cache": second_question,
+    "dask": dask,
+}
+
+
+def _rivals(pool: Pool) -> dict[str, Callable[[], Run]]:
+    rivals: dict[str, Callable[[], Run]] = {}
+    if shutil.which("lnav"):  # given a folder, it would hide similar files as duplicates
+        rivals["lnav"] = partial(tools.lnav, inputs.concatenated(pool))
+    if shutil.which("rg"):
+        rivals["rg"] = partial(tools.ripgrep, pool.folder)
+    return rivals
+
+
+def _against_rivals(measure: str, runs: dict[str, list[Run]]) -> Iterator[Row]:
+    ours = seconds(runs["folder"])
+    for tool, title, label, limit in (
+        ("lnav", measure, "lnav", 1),
+        ("rg", "The same, against the floor", "`rg -c`", None),
+    ):
+        if tool in runs:
+            yield compared(title, ours, label, seconds(runs[tool]), limit)
+        else:
+            yield Row(title, str(ours), f"{tool} is missing: `apt install {tools.PACKAGES[tool]}`")
+
+
+def _growth(what: str, large: list[Run], smaller: str, small: list[Run]) -> Iterator[Row]:
+    for quantity, of in ("time", seconds), ("memory", memory):
+        yield compared(f"Ten times {what}: {quantity}", of(large), smaller, of(small), 11)
+
+
+def _as_json(path: Path, *options: str | Path) -> Run:
+    return condorlog("diagnose", path, "--json", *options)
+
+
+@cache
+def _checked_diagnosis(pool: Pool) -> Diagnosis:
+    """Also brings the files into the page cache, so that the first timed run is like the others."""
+    return _check(pool, [_as_json(pool.folder)])
+
+
+def _check(pool: Pool, runs: list[Run]) -> Diagnosis:
+    diagnosis = _agreed(runs)
+    if pool.copies is not None:
+        verdicts.check(diagnosis, verdicts.of_copies(_checked_diagnosis(Pool(BUSY)), pool.copies))
+    return diagnosis
+
+
+def _agreed(runs: list[Run]) -> Diagnosis:
+    _require_same("JSON", [run.stdout for run in runs])
+    diagnosis: Diagnosis = json.loads(runs[0].stdout)
+    return diagnosis
+
+
+def _require_same(what: str, answers: list[str] | list[Diagnosis]) -> None:
+    if any(answer != answers[0] for answer in answers):
+        raise WrongResultError(f"Runs on the same logs differ in their {what}.")

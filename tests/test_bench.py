@@ -1,0 +1,43 @@
+"""The benchmark's grown pools give the sample's verdicts, scaled."""
+
+import json
+from functools import cache
+
+import pytest
+from typer.testing import CliRunner
+
+from bench import grow, variety, verdicts
+from bench.recording import BUSY
+from condorlog.cli import app
+
+
+@cache
+def diagnosis_of(path):
+    return json.loads(CliRunner().invoke(app, ["diagnose", str(path), "--json"], catch_exceptions=False).stdout)
+
+
+def test_counts_scale_with_machines_and_duration(tmp_path):
+    grow.grow_pool(tmp_path, racks=2, shifts=2)
+    diagnosis = diagnosis_of(tmp_path)
+    assert verdicts.counts(diagnosis) == verdicts.of_copies(diagnosis_of(BUSY), 4)
+    assert len(diagnosis["machines"]) == 2 * len(diagnosis_of(BUSY)["machines"])
+    assert diagnosis["warnings"] == []
+
+
+def test_every_retry_is_an_attempt_of_the_same_job(tmp_path):
+    grow.grow_retries(tmp_path, 50)
+    verdicts.check(diagnosis_of(tmp_path), verdicts.of_retries(50))
+
+
+def test_variety_makes_most_messages_distinct_and_changes_no_count(tmp_path):
+    grow.grow_pool(tmp_path, racks=1, shifts=1)
+    assert variety.distinct_share(tmp_path) < 0.1
+    variety.add_variety(tmp_path)
+    assert variety.distinct_share(tmp_path) > 0.5
+    assert verdicts.counts(diagnosis_of(tmp_path)) == verdicts.counts(diagnosis_of(BUSY))
+
+
+def test_a_lost_job_is_a_wrong_result():
+    sample = diagnosis_of(BUSY)
+    with pytest.raises(verdicts.WrongResultError, match="jobs: 601, not 602"):
+        verdicts.check(sample | {"jobs": sample["jobs"][1:]}, verdicts.of_copies(sample, 1))

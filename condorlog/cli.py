@@ -271,6 +271,34 @@ def coverage(
         show(coverage_page(diagnosis.scene, top))
 
 
+@app.command()
+def redact(
+    context: typer.Context,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The .tar.gz file to write.")],
+    paths: o.Paths = None,
+    job: Annotated[str | None, typer.Option(metavar="ID", help="Keep only this job's or cluster's evidence.")] = None,
+    schedd: Annotated[str | None, typer.Option(metavar="NAME", help="The schedd whose job is meant.")] = None,
+    key: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the old name for each new one.")] = None,
+    no_limits: o.NoLimits = False,
+) -> None:
+    """Write a bundle to share: secrets removed, users, hosts and addresses renamed, and the same verdicts.
+
+    Example: `condorlog redact /var/log/condor --job 12.0 -o job.tar.gz`
+    """
+    from condorlog.present.terminal import show
+    from condorlog.redact import redact as redacted
+    from condorlog.redact.saving import check_outputs, save
+    from condorlog.redact.summary import summary
+
+    check_outputs(output, key, _paths(context.params))
+    diagnosis, selection = _analyse(context.params)
+    redaction = redacted(diagnosis, selection)
+    save(redaction.bundle, output, key, diagnosis)
+    show(summary(redaction, output, key))
+    if redaction.differences:
+        _tell("warning: the bundle does not give the same verdicts as the logs.")
+
+
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -43,7 +43,7 @@ class File:
     job_events: list[JobEvent] = field(default_factory=list)
     ads: list[Ad] = field(default_factory=list)
     prose: list[str] = field(default_factory=list, repr=False)
-    """The lines that the analyses and ads were read from, kept for quoting."""
+    """The lines that the analyses, job events and ads were read from, kept for quoting."""
 
     @property
     def is_understood(self) -> bool:
@@ -95,7 +95,7 @@ def _take_paste(file: File, paste: Paste) -> None:
         file.ads = [
             ad for ad in parse_ads(paste.prose) if "Requirements" in ad and ("ClusterId" in ad or "Machine" in ad)
         ]
-    if file.analyses or file.ads:
+    if file.analyses or file.job_events or file.ads:
         file.prose = paste.prose.split("\n")
 
 

@@ -8,6 +8,7 @@ from condorlog.present.coverage import unknown_shapes
 from condorlog.present.explain import explanation
 from condorlog.present.exports import exportable, records
 from condorlog.present.facts import flow_of, verdict_line, what_was_read
+from condorlog.present.overview import secrets_in
 from condorlog.selection import Selection
 
 Document = dict[str, Any]
@@ -23,6 +24,7 @@ def diagnosis_document(diagnosis: Diagnosis, selection: Selection) -> Document:
         "verdict": verdict_line(selected),
         "read": " ".join(what_was_read(diagnosis.scene)),
         "warnings": caveats(diagnosis.scene),
+        "n_secrets": secrets_in(diagnosis.scene),
         "flow": flow_of(selected)._asdict(),
     } | _tables(diagnosis, selection, "findings", "jobs", "machines")
 

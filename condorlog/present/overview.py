@@ -32,7 +32,14 @@ def overview(whole: Diagnosis, selection: Selection, paths: list[str] | None = N
         page.add(f"{counted(len(rest), 'more finding')} ({causes}). --all lists them.")
     _add_stuck(page, diagnosis, everything)
     _add_closing(page, diagnosis)
+    if n_secrets := secrets_in(diagnosis.scene):
+        page.gap()
+        page.add(f"The input holds {counted(n_secrets, 'live-looking secret')}. To share it, use `condorlog redact`.")
     return page
+
+
+def secrets_in(scene: Scene) -> int:
+    return sum(file.n_secrets for file in scene.aligned.files)
 
 
 def _one_screen(findings: list[Finding]) -> list[Finding]:

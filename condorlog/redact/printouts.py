@@ -1,0 +1,89 @@
+"""Picks what HTCondor's tools printed out of a pasted text, and leaves out what people wrote around it."""
+
+import re
+from collections.abc import Iterator, Set
+from itertools import pairwise
+
+from condorlog.events import File
+from condorlog.identifiers import job_id
+from condorlog.read.paste.wording import is_personal
+from condorlog_parsers.analyze.statements import Statement, statements_in
+from condorlog_parsers.job_events import JobEvent
+
+_TERMINAL_WIDTH = 80
+_PARALLEL = re.compile(r"universe *= *(?:parallel|mpi)", re.IGNORECASE)
+_OPENINGS = {"hold_reason": "Hold reason:", "failure_reason": "Reason for last match failure:"}
+
+
+def printouts(file: File, jobs: Set[str] | None = None, with_slots: bool = True) -> str:
+    """`jobs` are the IDs of the jobs to keep; None keeps all."""
+    lines = [*_analyses(file, jobs), *_job_events(file, jobs), *_ads(file, jobs, with_slots)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _analyses(file: File, jobs: Set[str] | None) -> Iterator[str]:
+    wanted = [one for one in file.analyses if jobs is None or one.job_id in jobs]
+    if not wanted:
+        return
+    # The advice for a parallel job differs, and only the submit description says that it is one.
+    yield from {found[0] for found in map(_PARALLEL.search, file.prose) if found}
+    numbers = {number for one in wanted for number in range(one.first_line, one.last_line + 1)}
+    done = 0
+    for statement in statements_in("\n".join(file.prose)):
+        is_preamble = statement.kind in ("schedd", "summary_heading") or statement.kind == "command"
+        if (is_preamble or statement.first_line in numbers) and statement.last_line > done:
+            yield from [""] * (statement.first_line > done + 1)
+            yield from _statement(statement, file.prose[max(statement.first_line - 1, done) : statement.last_line])
+            done = statement.last_line
+    yield ""
+
+
+def _statement(statement: Statement, lines: list[str]) -> list[str]:
+    if statement.kind == "command":  # without the shell's prompt
+        return [f"$ condor_q -better-analyze {statement.job_id}"]
+    if statement.kind in _OPENINGS and (reason := statement.facts[statement.kind]):
+        return [f"{_OPENINGS[statement.kind]} {reason.value}"]
+    return _unwrapped(lines)
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """A terminal wraps in mid-word, and neither half of a name would be known."""
+    joined = lines[:1]
+    for before, line in pairwise(lines):
+        if len(before) == _TERMINAL_WIDTH and before[-1] != " " and line[:1].strip() and joined[-1].count('"') % 2:
+            joined[-1] += line
+        else:
+            joined.append(line)
+    return joined
+
+
+def _job_events(file: File, jobs: Set[str] | None) -> Iterator[str]:
+    starts = [event.line for event in file.job_events[1:]] + [len(file.prose) + 1]
+    for event, following in zip(file.job_events, starts, strict=False):
+        if jobs is None or event.job_id in jobs:
+            yield from _entry(event, file.prose[event.line - 1 : following - 1])
+            yield "..."
+
+
+def _entry(event: JobEvent, lines: list[str]) -> Iterator[str]:
+    yield lines[0].strip()
+    is_double_spaced = len(lines) > 1 and not lines[1].strip()
+    read = f"{event.headline} {event.reason} {event.slot}"
+    for before, line in pairwise(lines):
+        words = " ".join(line.split())
+        if words.startswith(("...", "\u2026")):
+            return
+        if words and not line.startswith("\t"):
+            is_new_paragraph = not before.strip() and not is_double_spaced
+            if is_new_paragraph or is_personal(words) or not (line[0].isspace() or words in read):
+                return
+        if words:
+            yield line
+
+
+def _ads(file: File, jobs: Set[str] | None, with_slots: bool) -> Iterator[str]:
+    for ad in file.ads:
+        job = job_id(".".join(ad[name].value for name in ("ClusterId", "ProcId") if name in ad))
+        if jobs is None or (job in jobs if "ClusterId" in ad else with_slots):
+            yield from (f"{name} = {stated.value}" for name, stated in ad.items())
+            yield ""

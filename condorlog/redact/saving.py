@@ -1,0 +1,47 @@
+"""Writes the bundle and its key: both or neither, and the key for its owner's eyes only."""
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+from condorlog.diagnose import Diagnosis
+from condorlog.errors import InputError
+from condorlog.present.output import replacing
+from condorlog.redact.bundle import Bundle
+from condorlog.redact.marks import Role
+
+
+def check_outputs(output: Path, key: Path | None, inputs: Iterable[str]) -> None:
+    if not output.name.endswith((".tar.gz", ".tgz")):
+        raise InputError(f"The bundle is a gzipped tar file, so its name must end in .tar.gz, unlike {output}.")
+    if key and _is_same(key, output):
+        raise InputError("The key must be saved apart from the bundle: give --key another path.")
+    given = list(inputs)
+    for path in filter(None, (output, key)):
+        if os.path.isdir(path):
+            raise InputError(f"{path} is a folder, so it cannot be written.")
+        if any(_is_same(path, Path(one)) for one in given):
+            raise InputError(f"{path} is one of the inputs, and inputs are never written to.")
+
+
+def _is_same(ours: Path, theirs: Path) -> bool:
+    if os.path.exists(ours) and os.path.exists(theirs):
+        return ours.samefile(theirs)
+    return os.path.realpath(ours) == os.path.realpath(theirs)
+
+
+def save(bundle: Bundle, output: Path, key: Path | None, diagnosis: Diagnosis) -> None:
+    with ExitStack() as drafts:
+        drafts.enter_context(replacing(output, diagnosis)).write_bytes(bundle.packed)
+        if key:
+            draft = drafts.enter_context(replacing(key, diagnosis))
+            draft.touch(mode=0o600, exist_ok=False)
+            draft.write_text(json.dumps(_key_document(bundle), indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def _key_document(bundle: Bundle) -> dict[str, dict[str, str]]:
+    """From each new name to the old one. Secrets have none."""
+    entries = sorted((entry.new, entry.old) for entry in bundle.entries if entry.role is not Role.SECRET)
+    return {"names": dict(entries), "files": {new: old for old, new in bundle.paths.items()}}

@@ -40,7 +40,7 @@ _DN = re.compile(
        | /CN=""",
     re.VERBOSE,
 )
-_DN_WORD = re.compile(r""" ?((?:[^\s"',;<>()]|(?<=\w)'(?=\w))++)""")
+_DN_WORD = re.compile(r""" ?((?:[^\s"',;<>()]|(?<=\w)'(?=\w)){1,200}+)""")
 
 _ACCOUNT = r"\w[\w.+-]*+"
 _ADDRESSED = re.compile(rf"(?<![\w.+-])[.+-]*+({_ACCOUNT}(?:@++{HOST_NAME})++)")
@@ -77,6 +77,7 @@ _LIKELY = [
     ),
     (Role.USER, r"(?<![\w\\:/.-])(?P<it>[A-Z][A-Z\d_-]++\\{1,2}+\w[\w.-]++)(?!\\)"),
     (Role.USER, rf"(?<![\w~])~(?P<it>{_ACCOUNT})/"),
+    (Role.FOLDER, rf"(?<![\w/])/(?:scratch|staging|work)/(?P<it>{_ACCOUNT})"),  # mostly called after their owners
     (Role.GROUP, r"(?<![\w-])(?P<it>(?i:group_)\w[\w.-]*+)"),
     (Role.USER, rf"(?<![\w.+-])(?P<it>{_ACCOUNT}) at [\w-]++(?:\.[\w-]++)*?\.[a-z]{{2,3}}\b(?![.:]\w)"),
 ]

@@ -65,7 +65,7 @@ def name_marks(line: str, start: int, end: int, role: Role, is_sure: bool = True
 
 def _host_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -> Iterator[Mark]:
     found = _HOST_NAME.match(line, start, end)
-    if not found or is_ip(found[1]) or not any(map(str.isalpha, found[1])):
+    if not found or is_ip(found[1]) or not found[1].strip("0123456789."):
         return
     labels = found[1].split(".")
     at = found.start(1)

@@ -33,6 +33,8 @@ def _is_same(ours: Path, theirs: Path) -> bool:
 
 
 def save(bundle: Bundle, output: Path, key: Path | None, diagnosis: Diagnosis) -> None:
+    if key and any(_is_same(key, Path(file.name)) for file in diagnosis.scene.aligned.files):
+        raise InputError(f"{key} is one of the inputs, and inputs are never written to.")
     with ExitStack() as drafts:
         drafts.enter_context(replacing(output, diagnosis)).write_bytes(bundle.packed)
         if key:

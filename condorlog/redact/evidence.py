@@ -8,6 +8,7 @@ import numpy as np
 
 from condorlog.diagnose import Diagnosis, Job, Verdict
 from condorlog.events import Event, File, Log
+from condorlog.identifiers import job_id
 from condorlog.redact.documents import Document, document_of, heading_of, raw_blocks
 from condorlog.redact.printouts import printouts
 from condorlog.times import HOUR, MINUTE, SECOND
@@ -25,7 +26,8 @@ def widening_evidence(diagnosis: Diagnosis, jobs: Sequence[Job]) -> Iterator[lis
     verdicts = [verdict for job in jobs for verdict in _telling_attempts(job)]
     events = [event for verdict in verdicts for event in _events_of(verdict)]
     events += [quote.event for job in jobs for quote in job.quotes if quote.event]
-    events += [event for schedd, event in diagnosis.scene.correlated.queue_changes if _is_about(jobs, schedd, event)]
+    keys, changes = {(job.schedd, job.job_id) for job in jobs}, diagnosis.scene.correlated.queue_changes
+    events += [event for schedd, event in changes if (schedd, job_id(event.get("job_id"))) in keys]
     events += list(_context(events))
     yield _documents(files, events, jobs)
 
@@ -47,10 +49,6 @@ def _telling_attempts(job: Job) -> list[Verdict]:
 
 def _events_of(verdict: Verdict) -> list[Event]:
     return [*verdict.attempt.events, *verdict.evidence]
-
-
-def _is_about(jobs: Sequence[Job], schedd: str | None, event: Event) -> bool:
-    return any((job.schedd, job.job_id) == (schedd, event.get("job_id")) for job in jobs)
 
 
 def _context(events: Iterable[Event]) -> Iterator[Event]:

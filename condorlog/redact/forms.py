@@ -77,6 +77,7 @@ _LIKELY = [
     ),
     (Role.USER, r"(?<![\w\\:/.-])(?P<it>[A-Z][A-Z\d_-]++\\{1,2}+\w[\w.-]++)(?!\\)"),
     (Role.USER, rf"(?<![\w~])~(?P<it>{_ACCOUNT})/"),
+    (Role.USER, rf"(?:>|#\.\.\.) for (?!\d)(?P<it>{_ACCOUNT})"),  # as the schedd describes a claim
     (Role.FOLDER, rf"(?<![\w/])/(?:scratch|staging|work)/(?P<it>{_ACCOUNT})"),  # mostly called after their owners
     (Role.GROUP, r"(?<![\w-])(?P<it>(?i:group_)\w[\w.-]*+)"),
     (Role.USER, rf"(?<![\w.+-])(?P<it>{_ACCOUNT}) at [\w-]++(?:\.[\w-]++)*?\.[a-z]{{2,3}}\b(?![.:]\w)"),

@@ -25,10 +25,10 @@ def hosts_of(aligned: Aligned) -> set[str]:
 
 def names_in_paths(aligned: Aligned) -> Iterator[tuple[str, Role]]:
     """A log's folder, or the rest of its file's name, may be called after a host that no message names as one."""
-    for place in {place_of(log.path) for log in aligned.logs if not log.is_excerpt or log.path != log.file}:
+    for place in sorted({place_of(log.path) for log in aligned.logs if not log.is_excerpt or log.path != log.file}):
         if host := place.host_folder():
             yield host, Role.HOST
-        for word in (place.tag, Place(place.folder.rpartition("/")[2], "").words()[3]):
+        for word in (place.tag, place_of(place.folder).tag):
             if re.fullmatch(HOST_NAME, word) and not is_wording(word):
                 if "." not in word:
                     yield word, Role.FOLDER

@@ -21,6 +21,7 @@ _NOUNS = {
     Role.DAEMON: ("daemon name", "daemon names"),
 }
 _MOST_LISTED = 8
+_SELDOM_PERSONAL = ("/tmp/", "/var/", "/opt/")
 
 
 def summary(redaction: Redaction, output: Path, key: Path | None) -> Page:
@@ -32,7 +33,7 @@ def summary(redaction: Redaction, output: Path, key: Path | None) -> Page:
     n_secrets = roles[Role.SECRET] + sum(file.n_secrets for file in redaction.files if file.name in bundle.paths)
     rows = {
         "Verdicts": list(_verdicts(redaction)),
-        "Renamed": [f"{listed([*renamed, 'the files'], most=len(_NOUNS) + 1)}."],
+        "Renamed": [f"{listed(renamed, len(_NOUNS)) if renamed else 'No name in the text'}. The files have new names."],
         "Removed": [f"{counted(n_secrets, 'secret')}."],
         "Left out": list(_left_out(redaction)),
         "Key": [f"{key}. Do not post it." if key else "Not saved. --key FILE saves the old name for each new one."],
@@ -55,7 +56,8 @@ def _verdicts(redaction: Redaction) -> Iterator[str]:
         surer = f" ({before.confidence.name} from the whole logs)" if before.confidence != after.confidence else ""
         n_kept, n_all = len(after.verdicts), len(before.verdicts)
         kept = f", from {n_kept:,} of its {n_all:,} attempts" if n_kept < n_all else ""
-        yield f"Job {after.job_id}: {after.cause}, {after.confidence.name}{surer}{kept}."
+        whose = f" of {after.schedd}" if after.schedd else ""
+        yield f"Job {after.job_id}{whose}: {after.cause}, {after.confidence.name}{surer}{kept}."
     if len(redaction.jobs) > _MOST_LISTED:
         yield f"... and the same for {counted(len(redaction.jobs) - _MOST_LISTED, 'more job')}."
 
@@ -65,7 +67,8 @@ def _left_out(redaction: Redaction) -> Iterator[str]:
     for file in redaction.files:
         if not file.is_understood:
             reason = next((note for note in reversed(file.notes) if "no line end" not in note), "not understood")
-            reason = "a copy of another file" if "the same as" in reason else reason.removeprefix("skipped: ")
+            is_copy = "the same as" in reason or (file.logs and not any(map(len, file.logs)))
+            reason = "all of it is also in another file" if is_copy else reason.removeprefix("skipped: ")
             by_reason[reason].append(file.name.rpartition("/")[2])
     for reason, names in by_reason.items():
         counts = (f"{name} ({n:,})" if n > 1 else name for name, n in Counter(names).items())
@@ -83,7 +86,8 @@ def _warnings(redaction: Redaction) -> Iterator[str]:
         "reasons, and the names of attributes and limits."
     )
     if remains.folders:
-        yield f"Paths remain in {listed(sorted(remains.folders), _MOST_LISTED)}."
+        folders = sorted(remains.folders, key=lambda folder: (folder.startswith(_SELDOM_PERSONAL), folder))
+        yield f"Paths remain in {listed(folders, _MOST_LISTED)}."
     if remains.has_arguments:
         yield "It holds jobs' command lines or environments, which may have passwords of any form."
     if remains.n_unknown_wordings:

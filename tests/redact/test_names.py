@@ -74,6 +74,11 @@ def test_each_spelling_is_found(share, line, private):
     assert not share({"SchedLog": log(f"{KNOWN}1 {line}")}).holds(*private.split())
 
 
+def test_a_user_called_by_a_common_word_is_renamed_only_as_a_user(share):
+    lines = "0 Match record ($SLOT $EP for will, 2.0) deleted\n1 Lost $EP for will, and will look in /data/will/run"
+    assert share({"SchedLog": log(lines)}).holds("for user1, and will look in /data/user1/run")
+
+
 def test_what_names_nobody_stays(share):
     line = (
         "unauthenticated@unmapped condor@family <127.0.0.1:9618> [::1] TARGET.Memory run.py condor_config.local 23.9.6"

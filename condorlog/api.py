@@ -23,6 +23,7 @@ from condorlog.tables import table
 from condorlog.tables.events import field_table
 
 if TYPE_CHECKING:
+    from distributed import Client
     from matplotlib.figure import Figure
 
 
@@ -32,6 +33,9 @@ def load(
     year: int | None = None,
     offsets: Mapping[str, str | timedelta] | None = None,
     limits: bool = True,
+    workers: int | None = None,
+    cache: str | os.PathLike[str] | None = None,
+    client: "Client | None" = None,
 ) -> "Logs":
     """Reads HTCondor logs and diagnoses them.
 
@@ -41,13 +45,16 @@ def load(
         offsets: How far a host's clock is ahead of the negotiator's, as in `{"ep1": "+09:00"}`.
             By default it is inferred.
         limits: False lifts the limits on how much an archive may unpack to.
+        workers: How many processes share the work. By default one for each core, if the logs are large enough.
+        cache: A folder that keeps the result, so that loading the same logs again is quick.
+        client: A `distributed.Client`. Its cluster reads and parses the files, and must see them under the same paths.
 
     Raises:
         InputError: A path is missing, or nothing in the input was recognised.
     """
     is_one = isinstance(source, str | os.PathLike) or hasattr(source, "read")
     inputs: list[Input] = [source] if is_one else list(source)  # type: ignore[arg-type, list-item]
-    return Logs(analyse(inputs, year, offsets, limits))
+    return Logs(analyse(inputs, year, offsets, limits, workers=workers, cache=cache, client=client))
 
 
 class Logs:

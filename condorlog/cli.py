@@ -1,6 +1,8 @@
 """The `condorlog` command. Everything heavy is imported by the command that needs it, so that --help is quick."""
 
+import gc
 import json
+import logging
 import os
 import sys
 from enum import StrEnum
@@ -53,6 +55,7 @@ def _about(
 
 def _analyse(arguments: dict[str, Any]) -> "tuple[Diagnosis, Selection]":
     """Reads what the common arguments name, and warns of what limits the result."""
+    from condorlog.cluster import connected
     from condorlog.pipeline import analyse
     from condorlog.present.caveats import caveats
     from condorlog.present.terminal import progress_bar
@@ -66,8 +69,17 @@ def _analyse(arguments: dict[str, Any]) -> "tuple[Diagnosis, Selection]":
         if not equals:
             raise InputError(f"--offset takes HOST=OFFSET, such as ep1=+09:00, not {given!r}.")
         offsets[host] = offset
-    with progress_bar() as progress:
-        diagnosis = analyse(_paths(arguments), arguments.get("year"), offsets, not arguments["no_limits"], progress)
+    with connected(arguments["scheduler"]) as client, progress_bar() as progress:
+        diagnosis = analyse(
+            _paths(arguments),
+            arguments.get("year"),
+            offsets,
+            not arguments["no_limits"],
+            progress,
+            workers=arguments["workers"],
+            cache=arguments["cache"],
+            client=client,
+        )
     for caveat in caveats(diagnosis.scene):
         _tell(f"warning: {caveat}")
     return diagnosis, selection.between(arguments.get("since"), arguments.get("until"), diagnosis.scene.end)
@@ -84,6 +96,7 @@ def _tell(text: str) -> None:
 
 
 @app.command()
+@o.also(o.FILTERS, o.CLOCKS, o.READING)
 def diagnose(
     context: typer.Context,
     paths: o.Paths = None,
@@ -92,16 +105,6 @@ def diagnose(
         bool, typer.Option("--all", help="List every finding and stuck job, not one screen.")
     ] = False,
     fail_on: Annotated[Level | None, typer.Option(help="Exit 1 if a finding is at least this severe.")] = None,
-    job: o.Job = None,
-    user: o.User = None,
-    schedd: o.Schedd = None,
-    machine: o.Machine = None,
-    cause: o.Cause = None,
-    since: o.Since = None,
-    until: o.Until = None,
-    year: o.Year = None,
-    offset: o.Offset = None,
-    no_limits: o.NoLimits = False,
 ) -> None:
     """Say what is wrong with the pool: the verdict, ranked findings with evidence and advice, and the stuck jobs.
 
@@ -122,26 +125,17 @@ def diagnose(
 
 
 @app.command()
+@o.also(o.FILTERS, o.CLOCKS, o.READING)
 def explain(
     context: typer.Context,
     paths: o.Paths = None,
     as_json: o.Json = False,
-    job: o.Job = None,
-    user: o.User = None,
-    schedd: o.Schedd = None,
-    machine: o.Machine = None,
-    cause: o.Cause = None,
-    since: o.Since = None,
-    until: o.Until = None,
-    year: o.Year = None,
-    offset: o.Offset = None,
-    no_limits: o.NoLimits = False,
 ) -> None:
     """Tell one job's or one machine's story across the daemons, with file and line for each step.
 
     Example: `condorlog explain logs.tar.gz --job 12.0`, or `--machine ep1`
     """
-    if job is None and machine is None:
+    if context.params["job"] is None and context.params["machine"] is None:
         raise InputError("Say what to explain, with --job 12.0 or --machine NAME.")
     diagnosis, selection = _analyse(context.params)
     if as_json:
@@ -156,20 +150,11 @@ def explain(
 
 
 @app.command()
+@o.also(o.FILTERS, o.CLOCKS, o.READING)
 def timeline(
     context: typer.Context,
     paths: o.Paths = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each message.")] = False,
-    job: o.Job = None,
-    user: o.User = None,
-    schedd: o.Schedd = None,
-    machine: o.Machine = None,
-    cause: o.Cause = None,
-    since: o.Since = None,
-    until: o.Until = None,
-    year: o.Year = None,
-    offset: o.Offset = None,
-    no_limits: o.NoLimits = False,
 ) -> None:
     """Print the messages of all logs, known or not, merged in corrected time order.
 
@@ -190,20 +175,11 @@ def timeline(
 
 
 @app.command()
+@o.also(o.FILTERS, o.CLOCKS, o.READING)
 def report(
     context: typer.Context,
     output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")],
     paths: o.Paths = None,
-    job: o.Job = None,
-    user: o.User = None,
-    schedd: o.Schedd = None,
-    machine: o.Machine = None,
-    cause: o.Cause = None,
-    since: o.Since = None,
-    until: o.Until = None,
-    year: o.Year = None,
-    offset: o.Offset = None,
-    no_limits: o.NoLimits = False,
 ) -> None:
     """Write the timeline report: one HTML file that works offline, to attach to a ticket.
 
@@ -218,21 +194,12 @@ def report(
 
 
 @app.command()
+@o.also(o.FILTERS, o.CLOCKS, o.READING)
 def export(
     context: typer.Context,
     table: Annotated[TableName, typer.Option(help="The table to write.", show_default=False)],
     output: Annotated[Path, typer.Option("--output", "-o", help="A file that ends in .csv, .jsonl or .parquet.")],
     paths: o.Paths = None,
-    job: o.Job = None,
-    user: o.User = None,
-    schedd: o.Schedd = None,
-    machine: o.Machine = None,
-    cause: o.Cause = None,
-    since: o.Since = None,
-    until: o.Until = None,
-    year: o.Year = None,
-    offset: o.Offset = None,
-    no_limits: o.NoLimits = False,
 ) -> None:
     """Write one table as CSV, JSON lines or Parquet.
 
@@ -248,12 +215,12 @@ def export(
 
 
 @app.command()
+@o.also(o.READING)
 def coverage(
     context: typer.Context,
     paths: o.Paths = None,
     as_json: o.Json = False,
     top: Annotated[int, typer.Option(min=0, help="How many unknown shapes to list.")] = 15,
-    no_limits: o.NoLimits = False,
 ) -> None:
     """Show how much of each file was recognised, and the commonest messages that were not.
 
@@ -272,6 +239,7 @@ def coverage(
 
 
 @app.command()
+@o.also(o.READING)
 def redact(
     context: typer.Context,
     output: Annotated[Path, typer.Option("--output", "-o", help="The .tar.gz file to write.")],
@@ -279,7 +247,6 @@ def redact(
     job: Annotated[str | None, typer.Option(metavar="ID", help="Keep only this job's or cluster's evidence.")] = None,
     schedd: Annotated[str | None, typer.Option(metavar="NAME", help="The schedd whose job is meant.")] = None,
     key: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the old name for each new one.")] = None,
-    no_limits: o.NoLimits = False,
 ) -> None:
     """Write a bundle to share: secrets removed, users, hosts and addresses renamed, and the same verdicts.
 
@@ -300,12 +267,15 @@ def redact(
 
 
 def main() -> None:
+    gc.disable()  # the result lives until the program ends, so collecting would only walk it
+    logging.basicConfig(format="condorlog: warning: %(message)s")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         try:
             app()
         finally:
             sys.stdout.flush()
+            gc.freeze()  # or Python collects once more as it exits
     except InputError as error:
         _tell(str(error))
         sys.exit(2)

@@ -1,5 +1,9 @@
 """The arguments and options that several commands share."""
 
+from collections.abc import Callable, Mapping
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -26,16 +30,58 @@ Paths = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, with the tables' column names.")]
-Job = Annotated[str | None, _filter("ID", "A job (12.0) or a whole cluster (12).")]
-User = Annotated[str | None, _filter("NAME", "A submitter, with or without its domain.")]
-Schedd = Annotated[str | None, _filter("NAME", "A schedd, by its short or full name.")]
-Machine = Annotated[str | None, _filter("NAME", "An execute host, by its short or full name.")]
-Cause = Annotated[str | None, _filter("NAME", "A cause, such as claim_refused.")]
-Since = Annotated[str | None, _filter("TIME", "From this time: '2026-03-07 09:05', a date, or 09:05 on the last day.")]
-Until = Annotated[str | None, _filter("TIME", "Up to this time.")]
-Year = Annotated[int | None, _reading("The year in which the logs end, for stamps that have none.", metavar="YYYY")]
-Offset = Annotated[
-    list[str] | None,
-    _reading("How far a host's clock is ahead of the negotiator's. Repeatable.", metavar="HOST=+09:00"),
-]
-NoLimits = Annotated[bool, _reading("Lift the limits on how much an archive may unpack to.", "--no-limits")]
+
+FILTERS = {
+    "job": Annotated[str | None, _filter("ID", "A job (12.0) or a whole cluster (12).")],
+    "user": Annotated[str | None, _filter("NAME", "A submitter, with or without its domain.")],
+    "schedd": Annotated[str | None, _filter("NAME", "A schedd, by its short or full name.")],
+    "machine": Annotated[str | None, _filter("NAME", "An execute host, by its short or full name.")],
+    "cause": Annotated[str | None, _filter("NAME", "A cause, such as claim_refused.")],
+    "since": Annotated[
+        str | None, _filter("TIME", "From this time: '2026-03-07 09:05', a date, or 09:05 on the last day.")
+    ],
+    "until": Annotated[str | None, _filter("TIME", "Up to this time.")],
+}
+CLOCKS = {
+    "year": Annotated[
+        int | None, _reading("The year in which the logs end, for stamps that have none.", metavar="YYYY")
+    ],
+    "offset": Annotated[
+        list[str] | None,
+        _reading("How far a host's clock is ahead of the negotiator's. Repeatable.", metavar="HOST=+09:00"),
+    ],
+}
+READING = {
+    "no_limits": Annotated[bool, _reading("Lift the limits on how much an archive may unpack to.", "--no-limits")],
+    "workers": Annotated[
+        int | None,
+        _reading("How many processes share the work. Default: one for each core, for large logs.", metavar="N"),
+    ],
+    "cache": Annotated[
+        Path | None, _reading("Keep the result in this folder, so that the next question is quick.", metavar="DIR")
+    ],
+    "scheduler": Annotated[
+        str | None, _reading("Read the files on this Dask cluster, which must share the filesystem.", metavar="ADDRESS")
+    ],
+}
+
+
+def also(*groups: Mapping[str, object]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command these options too. It finds their values in its context's `params`."""
+
+    def add(command: Callable[..., None]) -> Callable[..., None]:
+        own = signature(command).parameters
+        shared = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=False if name == "no_limits" else None, annotation=option)
+            for group in groups
+            for name, option in group.items()
+        ]
+
+        @wraps(command)
+        def with_options(**arguments: Any) -> None:
+            command(**{name: arguments[name] for name in own})
+
+        with_options.__signature__ = Signature([*own.values(), *shared])  # type: ignore[attr-defined]
+        return with_options
+
+    return add

@@ -2,14 +2,17 @@
 
 import gc
 import logging
+import os
 import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from condorlog.align import align
+from condorlog.cache import Cache, can_be_cached, is_cache_file
 from condorlog.correlate import correlate, hear_all
 from condorlog.diagnose import Diagnosis, diagnose
 from condorlog.errors import InputError
@@ -33,6 +36,7 @@ def analyse(
     progress: Progress | None = None,
     *,
     workers: int | None = None,
+    cache: str | os.PathLike[str] | None = None,
     client: "Client | None" = None,
 ) -> Diagnosis:
     if year is not None and not 1990 <= year <= 2090:
@@ -40,23 +44,43 @@ def analyse(
     if workers is not None and workers < 1:
         raise InputError(f"The number of workers must be 1 or more, not {workers}.")
     given = {host: _microseconds(offset) for host, offset in (offsets or {}).items()}
-    entries = list_inputs(inputs)
+    entries = [entry for entry in list_inputs(inputs) if not is_cache_file(entry)]
     meter = Meter(sum(entry.size for entry in entries), limits=limits, progress=progress)
     with _no_garbage_collection():
-        with started(workers or count_for(sum(map(_likely_size, entries)))) as pool:
-            with _stage("read and parse"):
-                files = parse_entries(entries, meter, pool, client)
-            if not any(file.is_understood for file in files):
-                raise InputError(_nothing_recognised(files))
-            with _stage("align"):
-                aligned = align(files, year, given)
-            with _stage("follow each host"):
-                testimony = hear_all(aligned, pool)
-        with _stage("join the hosts"):
-            correlated = correlate(aligned, testimony)
-            del testimony
-        with _stage("diagnose"):
-            return diagnose(aligned, correlated)
+        if cache is None or not can_be_cached(entries):
+            return _run_stages(entries, meter, year, given, workers, client)
+        with _stage("look in the cache"):
+            kept = Cache(Path(cache), [list(map(str, inputs)), year, sorted(given.items()), limits], entries)
+            diagnosis = kept.load()
+        if diagnosis is None:
+            diagnosis = _run_stages(entries, meter, year, given, workers, client)
+            with _stage("write the cache"):
+                kept.store(diagnosis)
+        return diagnosis
+
+
+def _run_stages(
+    entries: list[Entry],
+    meter: Meter,
+    year: int | None,
+    offsets: Mapping[str, int],
+    n_workers: int | None,
+    client: "Client | None",
+) -> Diagnosis:
+    with started(n_workers or count_for(sum(map(_likely_size, entries)))) as workers:
+        with _stage("read and parse"):
+            files = parse_entries(entries, meter, workers, client)
+        if not any(file.is_understood for file in files):
+            raise InputError(_nothing_recognised(files))
+        with _stage("align"):
+            aligned = align(files, year, offsets)
+        with _stage("follow each host"):
+            testimony = hear_all(aligned, workers)
+    with _stage("join the hosts"):
+        correlated = correlate(aligned, testimony)
+        del testimony  # half of its attempts are now part of others
+    with _stage("diagnose"):
+        return diagnose(aligned, correlated)
 
 
 def _likely_size(entry: Entry) -> int:

@@ -17,7 +17,7 @@ _TIME = attrgetter("time")
 _WINDOW = 5 * MINUTE
 _MOST_CANDIDATES = 64
 
-Try = TypeVar("Try", Account, Attempt)
+Try = TypeVar("Try", bound=Account | Attempt)
 Key = Callable[[Try], tuple[Hashable, ...]]
 """A key that holds a None pairs with nothing."""
 Fits = Callable[[Try, Try], object]

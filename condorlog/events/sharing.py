@@ -3,9 +3,11 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+from condorlog.cluster import n_threads, submit
 from condorlog.errors import InputError
 from condorlog.events.files import File, parse_source
 from condorlog.events.scan import combine, scan_block
@@ -33,8 +35,8 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
     sent.sort(key=attrgetter("size"), reverse=True)  # so that no large file is left for the end
 
     if client:
-        batches = Workers(max(sum(client.nthreads().values()), 1)).batches(sent, attrgetter("size"))
-        futures: list[Any] = client.map(_parse_on_cluster, batches, limits=meter.limits, pure=False)
+        batches = Workers(n_threads(client)).batches(sent, attrgetter("size"))
+        futures: list[Any] = [submit(client, partial(_parse_on_cluster, batch, meter.limits)) for batch in batches]
     else:
         batches = workers.batches(sent, attrgetter("size"))
         futures = [workers.submit(_parse, batch, meter.limits) for batch in batches]

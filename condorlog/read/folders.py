@@ -20,7 +20,8 @@ class Entry(NamedTuple):
     @property
     def is_on_disk(self) -> bool:
         """Then it can be read twice, and by another process."""
-        return isinstance(self.origin, str) and self.size > 0 and not self.origin.startswith(("/dev/", "/proc/"))
+        is_regular = isinstance(self.origin, str) and self.source.modified is not None
+        return is_regular and not str(self.origin).startswith(("/dev/fd/", "/dev/stdin", "/proc/self/"))
 
     def located(self) -> "Entry":
         """For a process that works in another folder."""

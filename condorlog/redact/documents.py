@@ -7,11 +7,11 @@ from functools import lru_cache, partial
 
 from condorlog.events import File, Log
 from condorlog.events.daemons import LOG_NAME
+from condorlog.read.pages import joined
 from condorlog.redact.printouts import printouts
 from condorlog.redact.shapes import shaped_lines
 from condorlog_parsers.lines import parse_line
 
-_BLOCK = 1 << 20
 _WITHOUT_PID = re.compile(r"[\w.-]+ [\w./()-]+: ")  # as the kernel and sudo write to syslog
 
 
@@ -33,11 +33,7 @@ class Document:
 
 def raw_blocks(log: Log) -> Iterator[bytes]:
     """The text that the log was read from, in runs of whole lines. Logs from one file or excerpt share it."""
-    begin = 0
-    while begin < len(log.text):
-        end = log.text.find(b"\n", begin + _BLOCK) + 1 or len(log.text)
-        yield log.text[begin:end]
-        begin = end
+    return map(joined, log.text.blocks)
 
 
 def whole_document(file: File) -> Document:

@@ -1,0 +1,59 @@
+"""Writes a diagnosis as a pickle, and reads one without running anything that the file may name."""
+
+import pickle
+from typing import IO, Any
+
+from condorlog.diagnose import Diagnosis, Finding
+from condorlog.events import Event
+from condorlog.record import Record
+
+_PACKAGES = ("condorlog", "condorlog_parsers")
+_OWN_FUNCTIONS = {"SILENT", "empty_finding", "event_of", "messages_from_runs", "shared_shape"}
+_OTHERS = {
+    "builtins": {"list", "set", "slice"},
+    "collections": {"defaultdict"},
+    "datetime": {"datetime"},
+    "numpy": {"dtype", "ndarray"},
+    "numpy._core.multiarray": {"_reconstruct", "scalar"},
+    "numpy._core.numeric": {"_frombuffer"},
+}
+
+
+def dump(diagnosis: Diagnosis, file: IO[bytes]) -> None:
+    """Findings, jobs and verdicts refer to each other in long chains, so the findings are filled in afterwards."""
+    unfilled = []
+
+    def left_empty(finding: Finding) -> tuple[Any, ...]:
+        unfilled.append(finding)
+        return empty_finding, ()
+
+    pickler = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = {Finding: left_empty, Event: Record.__reduce__}
+    pickler.dump(diagnosis)
+    while unfilled:
+        finding = unfilled.pop()
+        pickler.dump((finding, vars(finding)))
+    pickler.dump(None)
+
+
+def load(file: IO[bytes]) -> Diagnosis:
+    unpickler = _Unpickler(file)
+    diagnosis: Diagnosis = unpickler.load()
+    for finding, content in iter(unpickler.load, None):
+        vars(finding).update(content)
+    return diagnosis
+
+
+def empty_finding() -> Finding:
+    return object.__new__(Finding)
+
+
+class _Unpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        if name in _OTHERS.get(module.replace("numpy.core", "numpy._core"), ()):
+            return super().find_class(module, name)
+        if module.partition(".")[0] in _PACKAGES:
+            found = super().find_class(module, name)
+            if name in _OWN_FUNCTIONS or (isinstance(found, type) and found.__module__ == module):
+                return found
+        raise pickle.UnpicklingError(f"{module}.{name} is no part of a diagnosis")

@@ -1,9 +1,26 @@
 """The base of the objects that there are millions of. They are made in C, and in a fifth of a dataclass's time."""
 
+from typing import Any, TypeVar
+
 from msgspec import Struct
+from msgspec.structs import astuple
 
 
 class Record(Struct, eq=False):
     """Equal only to itself. A subclass that is in no cycle of references says `gc=False`, which saves memory."""
 
     __hash__ = object.__hash__
+
+
+R = TypeVar("R", bound=Record)
+
+
+class Records(list[R]):
+    """Records of one class that nothing else refers to. They are pickled by column, which is three times as fast."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (_from_columns, (type(self[0]), *zip(*map(astuple, self), strict=True))) if self else (Records, ())
+
+
+def _from_columns(kind: type[R], *columns: tuple[object, ...]) -> Records[R]:
+    return Records(map(kind, *columns))

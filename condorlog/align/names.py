@@ -1,6 +1,5 @@
 """One name for each host, however a log spells it: address, alias, short name or the tail of a slot's name."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import cache
@@ -18,7 +17,6 @@ _NAMING_A_SLOT = {
     "run_refused",
 }
 _NAMING_A_SCHEDD = {"matched", "rejected", "submitter_started", "claimant"}
-_SOCKET = re.compile(r"sock=[^&>]*")
 
 
 class Names:
@@ -117,7 +115,8 @@ class Names:
 
         That can be a NAT's or another interface's. So where schedds are known, a stranger is left for the join to name.
         """
-        return self._submit_host(peer and _SOCKET.sub("", peer))  # each shadow has a socket of its own
+        head, _, socket = (peer or "").partition("sock=")  # each shadow has a socket of its own
+        return self._submit_host(peer if "&" in socket else head)
 
     def _find_submit_host(self, peer: str | None) -> str | None:
         host = self.host(peer)

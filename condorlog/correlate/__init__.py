@@ -28,16 +28,19 @@ class Correlated:
     crashes: list[Crash]
 
 
-def correlate(aligned: Aligned, testimony: Testimony) -> Correlated:
-    cycles = sorted(testimony.cycles, key=lambda cycle: cycle.start)
+def correlate(aligned: Aligned, hosts: list[Testimony]) -> Correlated:
+    cycles = sorted((cycle for host in hosts for cycle in host.heard.cycles), key=lambda cycle: cycle.start)
     for number, cycle in enumerate(cycles):
         cycle.number = number
+    submit_side = [attempt for host in hosts for attempt in host.submit_side]
+    execute_side = [attempt for host in hosts for attempt in host.execute_side]
+    slotless = [attempt for host in hosts for attempt in host.slotless]
     return Correlated(
-        attempts=join(testimony.submit_side, testimony.execute_side, testimony.slotless, aligned.streams),
+        attempts=join(submit_side, execute_side, slotless, aligned.streams),
         cycles=cycles,
-        matches=[attempt.by_negotiator for attempt in testimony.slotless if attempt.phase is MATCH],
-        claims=testimony.claims,
-        slots_seen=dict(testimony.slots_seen),
-        queue_changes=testimony.queue_changes,
+        matches=[attempt.by_negotiator for attempt in slotless if attempt.phase is MATCH],
+        claims=[claim for host in hosts for claim in host.heard.claims],
+        slots_seen={slot: time for host in hosts for slot, time in host.heard.slots_seen.items()},
+        queue_changes=[change for host in hosts for change in host.heard.queue_changes],
         crashes=find_crashes(aligned.streams),
     )

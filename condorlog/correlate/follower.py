@@ -1,11 +1,15 @@
 """The base of the classes that walk one daemon's log and keep its state."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
 
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import Claim, Draft
-from condorlog.events import KeyedEvent
+from condorlog.events import KeyedEvent, Log
+from condorlog.events.stamps import Integers
 from condorlog.times import SECOND
 
 Handler = TypeVar("Handler", bound=Callable[[Any, KeyedEvent], None])
@@ -27,11 +31,11 @@ NETWORK_DETAIL = (
 """Lines that give the reason for the failure line that follows them."""
 
 
-def on(*kinds: str) -> Callable[[Handler], Handler]:
-    """Marks the method that handles these kinds of event."""
+def on(*kinds: str, unless: tuple[str, ...] = ()) -> Callable[[Handler], Handler]:
+    """Marks the method that handles these kinds of event. It is spared lines whose `Shape.word` is in `unless`."""
 
     def mark(handler: Handler) -> Handler:
-        handler.kinds = kinds  # type: ignore[attr-defined]
+        handler.kinds, handler.unless = kinds, unless  # type: ignore[attr-defined]
         return handler
 
     return mark
@@ -50,12 +54,19 @@ class Follower:
         self.claims: list[Claim] = []
         self._context: list[KeyedEvent] = []
 
-    def run(self) -> Self:
+    def run(self, skipping: Integers | None = None) -> Self:
+        """`skipping` holds the IDs of events that have been dealt with."""
         handlers = self.handlers
-        for event in self.stream.keyed_events(handlers):
+        for event in self.stream.keyed_events(partial(self._rows, skipping)):
             handlers[event.kind or ""](self, event)
         self.finish()
         return self
+
+    def _rows(self, skipping: Integers | None, log: Log) -> Integers:
+        handlers: dict[str | None, Any] = dict(self.handlers.items())
+        wanted = [shape.kind in handlers and shape.word not in handlers[shape.kind].unless for shape in log.shapes]
+        rows = np.flatnonzero(log.by_shape(wanted))
+        return rows if skipping is None else rows[~np.isin(rows + log.first_id, skipping, kind="table")]
 
     def finish(self) -> None:
         """Called when the log ends."""

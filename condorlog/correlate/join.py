@@ -3,26 +3,44 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from operator import attrgetter
+from typing import NamedTuple, Self
 
 from condorlog.align import Stream
 from condorlog.correlate.accounts import CLAIMED, MATCH, REQUEST, RUN, Account, Attempt
 from condorlog.correlate.matches import attach_matches, join_negotiation
 from condorlog.correlate.pairing import LAST_MOMENT, SLACK, Joiner, agree, both_run
 from condorlog.identifiers import claim_key, slot_id
+from condorlog.record import Records
 from condorlog.times import DAY, MINUTE, SECOND
 
 
-def on_submit_host(schedds: list[Account], shadows: list[Account]) -> list[Attempt]:
+class Side(NamedTuple):
+    """One host's accounts. Each of the first `leads` is about the same try as the one of `seconds` in its place."""
+
+    leads: Records[Account]
+    seconds: Records[Account]
+
+    @classmethod
+    def of(cls, pairs: list[tuple[Account, Account]], singles: list[Account]) -> Self:
+        return cls(Records([*(lead for lead, _ in pairs), *singles]), Records(second for _, second in pairs))
+
+    def attempts(self) -> list[Attempt]:
+        attempts = list(map(Attempt.of, self.leads))
+        for attempt, second in zip(attempts, self.seconds, strict=False):
+            attempt.add(second)
+        return attempts
+
+
+def on_submit_host(schedds: list[Account], shadows: list[Account]) -> Side:
     joiner = Joiner(schedds, shadows)
     joiner.by_start(attrgetter("job_id", "pid"), both_run)
     joiner.by_end(attrgetter("job_id", "pid"))
     joiner.by_start(_job, lambda a, b: both_run(a, b) and not (a.pid and b.pid))
     joiner.by(_pid, lambda a, b: not (a.job_id and b.job_id), SLACK, LAST_MOMENT)
-    joined = [Attempt.of(shadow).add(schedd) for schedd, shadow in joiner.pairs]
-    return [*joined, *map(Attempt.of, joiner.lefts + joiner.rights)]
+    return Side.of([(shadow, schedd) for schedd, shadow in joiner.pairs], joiner.lefts + joiner.rights)
 
 
-def on_execute_host(startds: list[Account], starters: list[Account]) -> list[Attempt]:
+def on_execute_host(startds: list[Account], starters: list[Account]) -> Side:
     def same_starter(startd: Account, starter: Account) -> bool:
         refused = startd.end is not None and not startd.has("activated")
         return both_run(startd, starter) and len({startd.pid, starter.pid} - {None}) < 2 and not refused
@@ -41,8 +59,7 @@ def on_execute_host(startds: list[Account], starters: list[Account]) -> list[Att
             lambda a, b: b.resumed and same_starter(a, b) and agree(a, b) and a.time <= b.time <= a.last_moment,
             DAY,
         )
-    joined = [Attempt.of(startd).add(starter) for startd, starter in joiner.pairs]
-    return [*joined, *map(Attempt.of, joiner.lefts + joiner.rights)]
+    return Side.of(joiner.pairs, joiner.lefts + joiner.rights)
 
 
 def join(submit: list[Attempt], execute: list[Attempt], others: list[Attempt], streams: list[Stream]) -> list[Attempt]:

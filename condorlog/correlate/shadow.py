@@ -49,9 +49,14 @@ class ShadowFollower(Follower):
     def _job(self, event: KeyedEvent) -> str | None:
         return event.job_id or self._job_of_pid.get(event.pid)
 
+    def _served(self, pid: int | None, job: str | None) -> Draft | None:
+        """A shadow that is reused serves one job after another."""
+        run = self._by_job.get(job) if job else None
+        return run if run and run.pid == pid else self._by_pid.get(pid)
+
     def _run(self, event: KeyedEvent, begins: bool = False) -> Draft:
         pid, job = event.pid, event.job_id or self._job(event)
-        run = self._by_pid.get(pid) if pid is not None else self._by_job.get(job)
+        run = self._by_job.get(job) if pid is None else self._served(pid, job)
         opening = self._initializing.pop(job, None)
         if opening and event.time - opening.time > 10 * MINUTE:
             opening = None
@@ -108,8 +113,8 @@ class ShadowFollower(Follower):
 
     @on(*_RESULTS)
     def _left(self, event: KeyedEvent) -> None:
-        run = self._by_pid.get(event.pid)
         job = self._job(event)
+        run = self._served(event.pid, job)
         said_before = run and run.first(*_RESULTS) and job in (None, run.job_id)
         if (run or job) and (not said_before or job in self._initializing):
             self._said(event)

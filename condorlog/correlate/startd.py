@@ -206,9 +206,9 @@ class StartdFollower(Follower):
             slot.activating = None
         self._activation(event).job_id = event.job_id
 
-    @on("remote_universe", "remote_global_job")
+    @on("remote_universe", "remote_global_job", unless=("VANILLA",))
     def _about_the_job(self, event: KeyedEvent) -> None:
-        if (account := self._slot(event).activating) and event.get("universe") != "VANILLA":
+        if account := self._slot(event).activating:
             account.events.append(event)
 
     @on(*_ACTIVATION_ENDINGS)
@@ -245,7 +245,7 @@ class StartdFollower(Follower):
     def _machine_stopping(self, event: KeyedEvent) -> None:
         self._stopping = event
 
-    @on("state_changed")
+    @on("state_changed", unless=("Claimed", "Delete", "Matched", "Owner"))
     def _state_changed(self, event: KeyedEvent) -> None:
         state, slot = event.get("state"), self._slot(event)
         if state == "Preempting":

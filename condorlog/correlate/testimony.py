@@ -2,18 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from concurrent.futures import as_completed
 from dataclasses import dataclass, field
 
 from condorlog.align import Aligned, Names, Stream
 from condorlog.correlate.accounts import CLAIMED, REQUEST, RUN, Account, Attempt, Claim
+from condorlog.correlate.bulk import Lines
 from condorlog.correlate.follower import Follower
-from condorlog.correlate.join import on_execute_host, on_submit_host
+from condorlog.correlate.join import Side, on_execute_host, on_submit_host
 from condorlog.correlate.negotiator import Cycle, NegotiatorFollower
+from condorlog.correlate.plain_runs import plain_shadows, plain_starters
 from condorlog.correlate.schedd import ScheddFollower
 from condorlog.correlate.shadow import ShadowFollower
 from condorlog.correlate.startd import StartdFollower
 from condorlog.correlate.starter import StarterFollower
 from condorlog.events import Event
+from condorlog.record import Records
 from condorlog.workers import Workers, packed_without, unpacked_with
 
 _FOLLOWERS: dict[str | None, type[Follower]] = {
@@ -23,39 +27,46 @@ _FOLLOWERS: dict[str | None, type[Follower]] = {
     "startd": StartdFollower,
     "starter": StarterFollower,
 }
+_IN_BULK = {"shadow": plain_shadows, "starter": plain_starters}
+_WORTH_BULK = 300  # lines
 _ON_A_SLOT = (REQUEST, CLAIMED, RUN)
 
 
 @dataclass
-class Testimony:
-    """What the daemons say, before any two hosts are compared."""
+class Heard:
+    """What one host's daemons say."""
 
-    submit_side: list[Attempt] = field(default_factory=list)
-    execute_side: list[Attempt] = field(default_factory=list)
-    slotless: list[Attempt] = field(default_factory=list)
+    submit_side: Side = field(default_factory=lambda: Side.of([], []))
+    execute_side: Side = field(default_factory=lambda: Side.of([], []))
+    slotless: Records[Account] = field(default_factory=Records)
     """Matches, rejections, failed sessions and holds in the queue."""
     claims: list[Claim] = field(default_factory=list)
     cycles: list[Cycle] = field(default_factory=list)
-    slots_seen: list[tuple[tuple[str, str | None], int]] = field(default_factory=list)
+    slots_seen: dict[tuple[str, str | None], int] = field(default_factory=dict)
     queue_changes: list[tuple[str | None, Event]] = field(default_factory=list)
 
-    def add(self, other: "Testimony") -> None:
-        for name, items in vars(other).items():
-            getattr(self, name).extend(items)
+
+class Testimony:
+    """One host's part, with its accounts made into attempts."""
+
+    def __init__(self, heard: Heard) -> None:
+        self.heard = heard
+        self.submit_side, self.execute_side = heard.submit_side.attempts(), heard.execute_side.attempts()
+        self.slotless = list(map(Attempt.of, heard.slotless))
 
 
-def hear_all(aligned: Aligned, workers: Workers) -> Testimony:
+def hear_all(aligned: Aligned, workers: Workers) -> list[Testimony]:
     hosts = _by_host(aligned.streams)
     if not workers.executor:
-        return _hear(hosts, aligned.names)
+        return [Testimony(_hear(host, aligned.names)) for host in hosts]
     batches = workers.batches(hosts, _size)
     largest_first = sorted(range(len(batches)), key=lambda at: -sum(map(_size, batches[at])))
-    futures = {at: workers.submit(_hear_elsewhere, batches[at], aligned.names) for at in largest_first}
-    heard = {at: unpacked_with(list(_parts(batches[at])), futures.pop(at).result()) for at in largest_first}
-    testimony = Testimony()
-    for at in sorted(heard):
-        testimony.add(heard[at])
-    return testimony
+    places = {workers.submit(_hear_elsewhere, batches[at], aligned.names): at for at in largest_first}
+    results = {}
+    for future in as_completed(list(places)):
+        at = places.pop(future)
+        results[at] = list(map(Testimony, unpacked_with(list(_parts(batches[at])), future.result())))
+    return [testimony for at in sorted(results) for testimony in results[at]]
 
 
 def _by_host(streams: list[Stream]) -> list[list[Stream]]:
@@ -80,31 +91,36 @@ def _parts(hosts: list[list[Stream]]) -> Iterator[object]:
 
 
 def _hear_elsewhere(hosts: list[list[Stream]], names: Names) -> bytes:
-    return packed_without(list(_parts(hosts)), _hear(hosts, names))
+    return packed_without(list(_parts(hosts)), [_hear(host, names) for host in hosts])
 
 
-def _hear(hosts: list[list[Stream]], names: Names) -> Testimony:
-    testimony = Testimony()
-    for host in hosts:
-        sides: defaultdict[str | None, list[Account]] = defaultdict(list)
-        for stream in host:
-            accounts = _follow(stream, names, testimony)
-            sides[stream.daemon] += [account for account in accounts if account.phase in _ON_A_SLOT]
-            testimony.slotless += [Attempt.of(account) for account in accounts if account.phase not in _ON_A_SLOT]
-        testimony.submit_side += on_submit_host(sides["schedd"], sides["shadow"])
-        testimony.execute_side += on_execute_host(sides["startd"], sides["starter"])
-    return testimony
+def _hear(host: list[Stream], names: Names) -> Heard:
+    heard = Heard()
+    sides: defaultdict[str | None, list[Account]] = defaultdict(list)
+    for stream in host:
+        for account in _follow(stream, names, heard):
+            (sides[stream.daemon] if account.phase in _ON_A_SLOT else heard.slotless).append(account)
+    heard.submit_side = on_submit_host(sides["schedd"], sides["shadow"])
+    heard.execute_side = on_execute_host(sides["startd"], sides["starter"])
+    return heard
 
 
-def _follow(stream: Stream, names: Names, testimony: Testimony) -> list[Account]:
-    """The daemon's accounts. All else that it tells goes into the testimony."""
-    follower = _FOLLOWERS[stream.daemon](stream, names).run()
-    testimony.claims += follower.claims
+def _follow(stream: Stream, names: Names, heard: Heard) -> list[Account]:
+    """The daemon's accounts. All else that it tells goes into `heard`."""
+    follower = _FOLLOWERS[stream.daemon](stream, names)
+    accounts: list[Account] = []
+    skipping = None
+    if stream.daemon in _IN_BULK and len(lines := Lines(stream, follower.handlers)) >= _WORTH_BULK:
+        accounts, done = _IN_BULK[stream.daemon](lines, stream, names)
+        skipping = lines.ids[done]
+    follower.run(skipping)
+    heard.claims += follower.claims
     match follower:
         case NegotiatorFollower():
-            testimony.cycles += follower.cycles
+            heard.cycles += follower.cycles
         case ScheddFollower():
-            testimony.queue_changes += [(stream.name, event) for event in follower.queue_changes]
+            heard.queue_changes += [(stream.name, event) for event in follower.queue_changes]
         case StartdFollower():
-            testimony.slots_seen += follower.slots_seen.items()
-    return [draft.finished(stream) for draft in follower.accounts]
+            heard.slots_seen |= follower.slots_seen
+    accounts += [draft.finished(stream) for draft in follower.accounts]
+    return sorted(accounts, key=lambda account: account.ids[0]) if stream.daemon in _IN_BULK else accounts

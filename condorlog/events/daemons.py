@@ -5,8 +5,8 @@ from collections import Counter
 
 import numpy as np
 
-from condorlog.events import strings
 from condorlog.events.log import Log
+from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers
 from condorlog.identifiers import parse_address
 from condorlog.numbering import Numbering
@@ -52,7 +52,7 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
     names, writers = _writers(log)
     counts = np.bincount(writers, minlength=len(names))
     votes = Counter({name: int(count) for name, count in zip(names[1:], counts[1:], strict=True) if count})
-    jumps = np.flatnonzero(np.diff(log.messages.logged) < -5 * SECOND) + 1
+    jumps = log.steps_back(5 * SECOND)
     of_one_host = (
         not len(jumps)
         or len({parse_address(address or "").ip for (address,) in log.distinct({"own_address"}, "own_addr")}) < 2
@@ -86,12 +86,14 @@ def _fits(hint: str, votes: Counter[str], log: Log) -> bool:
 def _writers(log: Log) -> tuple[list[str], Integers]:
     """For each message, the index of the one daemon that writes it; 0 if several could."""
     numbers = Numbering({"": 0})
-    sole = [shape.daemons[0] if len(shape.daemons) == 1 else "" for shape in log.shapes]
-    writers = log.by_shape([numbers[name] for name in sole])
-    if len(rows := log.rows({"starting_up", "exiting"})):
-        which, subsystems = strings.numbered(log.column("subsystem", rows))
-        writers[rows] = np.array([numbers[(name or "").lower()] for name in subsystems.to_pylist()])[which]
+    writers = log.by_shape([numbers[_writer(shape)] for shape in log.shapes])
     return list(numbers), writers
+
+
+def _writer(shape: Shape) -> str:
+    if shape.kind in ("starting_up", "exiting"):
+        return (shape.word or "").lower()
+    return shape.daemons[0] if len(shape.daemons) == 1 else ""
 
 
 def _likeliest(log: Log) -> str | None:

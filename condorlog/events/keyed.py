@@ -1,6 +1,6 @@
 """Events for those who walk a whole log: the three fields that nearly every step asks for are cut out in bulk."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, repeat
 from sys import intern
 from typing import Any
@@ -21,15 +21,15 @@ class KeyedEvent(Event, gc=False):
     slot: str | None
 
 
-def keyed_events(log: Log, kinds: Collection[str]) -> Iterator[KeyedEvent]:
-    present = [name for name in _KEYS if any(name in shape.fields for shape in log.shapes if shape.kind in kinds)]
+def keyed_events(log: Log, rows: Integers) -> Iterator[KeyedEvent]:
+    present = [name for name in _KEYS if any(name in shape.fields for shape in log.shapes)]
 
-    def make(rows: Integers, columns: list[list[Any]]) -> Iterator[KeyedEvent]:
+    def make(batch: Integers, columns: list[list[Any]]) -> Iterator[KeyedEvent]:
         keys = {}
-        for name, column in zip(present, log.columns(present, rows), strict=True):
+        for name, column in zip(present, log.columns(present, batch), strict=True):
             which, values = strings.numbered(column)
             convert = _KEYS[name]
             keys[name] = np.array([value and convert(value) for value in values.to_pylist()], object)[which].tolist()
         return map(KeyedEvent, repeat(log), *columns, *(keys.get(name, repeat(None)) for name in _KEYS))
 
-    return chain.from_iterable(make(*batch) for batch in log.event_batches(log.rows(kinds)))
+    return chain.from_iterable(make(*batch) for batch in log.event_batches(rows))

@@ -65,6 +65,12 @@ class Log:
         times, shift = (self.messages.logged, self.shift) if isinstance(self.shift, int) else (self.times, 0)
         return int(times.min()) - shift, int(times.max()) - shift
 
+    def steps_back(self, beyond: int) -> Integers:
+        """The rows whose stamp lies more than so far before that of the row above."""
+        logged = self.messages.logged
+        rows = np.flatnonzero(logged[1:] < logged[:-1]) + 1
+        return rows[logged[rows - 1] - logged[rows] > beyond]
+
     def times_at(self, rows: Integers) -> Integers:
         return self.messages.logged[rows] - (self.shift if isinstance(self.shift, int) else self.shift[rows])
 
@@ -152,7 +158,7 @@ class Log:
         spans = [[shape.fields.get(name, _NOWHERE) for shape in self.shapes] for name in names]
         begins = [starts + self.by_shape([span.start for span in column], rows) for column in spans]
         ends = [starts + self.by_shape([span.stop for span in column], rows) for column in spans]
-        return list(map(strings.null_if_empty, self._cut(starts, begins, ends)))
+        return self._cut(starts, begins, ends)
 
     def column(self, name: str, rows: Integers) -> pa.Array:
         return self.columns([name], rows)[0]
@@ -174,11 +180,13 @@ class Log:
         return self.messages.starts[rows].astype(np.int64)
 
     def _cut(self, starts: Integers, begins: list[Integers], ends: list[Integers]) -> list[pa.Array]:
-        pieces: list[list[pa.Array]] = [[] for _ in begins]
+        pieces: list[list[bytes]] = [[] for _ in begins]
         for rows, base, text in self.text.around(starts, np.maximum.reduce([starts + 1, *ends])):
             for column, begin, end in zip(pieces, begins, ends, strict=True):
-                column.append(strings.slices(text, begin[rows] - base, end[rows] - base))
-        return list(map(strings.concatenated, pieces))
+                column.append(strings.gathered(text, begin[rows] - base, end[rows] - base))
+        return [
+            strings.of_lengths(b"".join(cut), end - begin) for cut, begin, end in zip(pieces, begins, ends, strict=True)
+        ]
 
 
 class Event(Record, gc=False):

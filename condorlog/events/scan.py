@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from condorlog.events.shapes import Shape, shape_of
-from condorlog.events.stamps import INVALID, Integers, read_stamps
+from condorlog.events.stamps import INVALID, Integers, StampForm, read_stamps
 from condorlog.numbering import Numbering
 from condorlog.read.lines import Lines, lines_of, open_block
 from condorlog.read.pages import Page, Text
@@ -96,9 +96,12 @@ def _with_shapes(lines: Lines) -> tuple[Lines, list[Shape | None]]:
 
 def _times(text: bytes, starts: Integers, shape_ids: Integers, shapes: list[Shape]) -> Integers:
     logged = np.full(len(starts), INVALID)
-    for form in {shape.stamp for shape in shapes if shape.stamp}:
-        rows = np.array([shape.stamp == form for shape in shapes]).take(shape_ids)
-        logged[rows] = read_stamps(form, text, starts[rows])
+    forms = Numbering[StampForm | None]()
+    which = np.array([forms[shape.stamp] for shape in shapes], np.int64)
+    for form, number in forms.items():
+        if form:
+            rows = slice(None) if len(forms) == 1 else (which == number).take(shape_ids)
+            logged[rows] = read_stamps(form, text, starts[rows])
     return logged
 
 

@@ -11,6 +11,7 @@ from condorlog_parsers.header import find_intruder
 from condorlog_parsers.lines import parse_line
 
 _LONGEST_REMEMBERED = 2000
+_WORD_FIELDS = ("state", "subsystem", "universe")  # each is one of a few words
 
 
 class _Layout(NamedTuple):
@@ -21,12 +22,13 @@ class _Layout(NamedTuple):
     stamp: StampForm | None
     daemons: tuple[str, ...]
     intruder: int | None
+    word: str | None
 
 
 class Shape:
     """Positions count bytes from the start of the line. Lines with their fields in the same places share a shape."""
 
-    __slots__ = ("_layout", "daemons", "fields", "intruder", "kind", "message_start", "stamp", "words_start")
+    __slots__ = ("_layout", "daemons", "fields", "intruder", "kind", "message_start", "stamp", "word", "words_start")
 
     def __init__(self, layout: _Layout) -> None:
         self._layout = layout
@@ -35,6 +37,8 @@ class Shape:
         self.fields = {name: slice(start, stop) for name, start, stop in layout.fields}
         self.intruder = layout.intruder
         """Where a second message begins on the same line."""
+        self.word = layout.word
+        """The line's state, subsystem or universe, so that lines can be told apart by it in bulk."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shared_shape, (self._layout,)
@@ -64,6 +68,7 @@ def _parse(zeroed: bytes) -> Shape | None:
             StampForm.of(text, line.stamp) if line.stamp else None,
             line.daemons,
             find_intruder(text, line.message_start),
+            next((text[line.fields[name]] for name in _WORD_FIELDS if name in line.fields), None),
         )
     )
 

@@ -10,28 +10,26 @@ from numpy.typing import NDArray
 from condorlog.events.stamps import Integers
 
 
-def slices(text: bytes, begins: Integers, ends: Integers) -> pa.Array:
-    """The spans must be in ascending order."""
-    # The wanted slices and the text between them form one array, without a copy; every other item is kept.
-    offsets = np.empty(2 * len(begins), np.int64)
-    offsets[::2], offsets[1::2] = begins, ends
-    pieces = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, [None, *map(pa.py_buffer, (offsets, text))])
-    return pieces.take(of_integers(np.arange(0, len(offsets), 2)))
+def gathered(text: bytes, begins: Integers, ends: Integers) -> bytes:
+    """The bytes of these spans, which must be in ascending order."""
+    wanted = np.flatnonzero(ends > begins)
+    if not len(wanted):
+        return b""
+    # The spans and the text between them form one array, without a copy; every other item is kept.
+    offsets = np.empty(2 * len(wanted), np.int64)
+    offsets[::2], offsets[1::2] = begins[wanted], ends[wanted]
+    pieces = pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, [None, *map(pa.py_buffer, (offsets, text))])
+    return bytes(pieces.take(of_integers(np.arange(0, len(offsets), 2))).buffers()[2])
+
+
+def of_lengths(text: bytes, lengths: Integers) -> pa.Array:
+    """The text cut into strings, with null for each that is empty."""
+    buffers = np.packbits(lengths > 0, bitorder="little"), np.append(0, lengths.cumsum()), text
+    return pa.Array.from_buffers(pa.large_string(), len(lengths), list(map(pa.py_buffer, buffers)))
 
 
 def of_integers(values: Integers) -> pa.Array:
     return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(values)])
-
-
-def concatenated(columns: list[pa.Array]) -> pa.Array:
-    return pa.concat_arrays(columns) if columns else pa.nulls(0, pa.large_string())
-
-
-def null_if_empty(column: pa.Array) -> pa.Array:
-    if not len(column):
-        return column
-    valid = np.packbits(np.diff(offsets_of(column)) > 0, bitorder="little")
-    return pa.Array.from_buffers(column.type, len(column), [pa.py_buffer(valid), *column.buffers()[1:]])
 
 
 def trimmed(column: pa.Array) -> pa.Array:

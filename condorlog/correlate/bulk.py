@@ -1,0 +1,82 @@
+"""A daemon's lines as columns, for taking its commonest runs in bulk."""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from condorlog.align import Stream
+from condorlog.correlate.accounts import RUN, Account
+from condorlog.events import strings
+from condorlog.events.stamps import Integers
+
+Flags = NDArray[np.bool_]
+
+
+class Field:
+    """One field of every line. Lines with the same value have the same number, and -1 if they lack it."""
+
+    def __init__(self, column: pa.Array) -> None:
+        numbers, values = strings.numbered(column)
+        self._values: list[str | None] = values.to_pylist()
+        self.numbers = np.where(numbers == self._values.index(None), -1, numbers) if column.null_count else numbers
+
+    def at(self, places: Integers, convert: Callable[[Any], object] = str) -> list[Any]:
+        numbers, which = np.unique(self.numbers[places], return_inverse=True)
+        values = [None if number < 0 else convert(self._values[number]) for number in numbers.tolist()]
+        return list(np.array(values, object)[which].tolist())
+
+
+class Lines:
+    """The lines of some kinds, in the order in which they were written."""
+
+    def __init__(self, stream: Stream, kinds: Collection[str]) -> None:
+        self._stream, self._names = stream, list(kinds)
+        self._rows = [(log, log.rows(kinds)) for log in stream.logs]
+        codes: dict[str | None, int] = {kind: code for code, kind in enumerate(self._names)}
+        parts = [
+            (rows + log.first_id, log.times_at(rows), log.by_shape([codes.get(s.kind, 0) for s in log.shapes], rows))
+            for log, rows in self._rows
+        ]
+        self.ids, self.times, self._kinds = map(np.concatenate, zip(*parts, strict=True))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def are(self, *kinds: str) -> Flags:
+        return np.array([name in kinds for name in self._names]).take(self._kinds)
+
+    def fields(self, *names: str) -> list[Field]:
+        parts = zip(*(log.columns(names, rows) for log, rows in self._rows), strict=True)
+        return [Field(pa.concat_arrays(columns)) for columns in parts]
+
+    def runs(self, cited: Integers, firsts: Integers, **facts: Iterable[object]) -> list[Account]:
+        """`cited` holds the places of each run's lines, run after run, and `firsts` says where each run's begin."""
+        spans = list(map(slice, firsts.tolist(), [*firsts[1:].tolist(), len(cited)]))
+        codes, ids = self._kinds[cited].astype(np.uint8).tobytes(), self.ids[cited].tobytes()
+        kinds_of = cache(lambda codes: tuple(self._names[code] for code in codes))
+        facts |= {
+            "phase": repeat(RUN),
+            "resumed": repeat(False),
+            "incidental": repeat(False),
+            "latest": self.times[cited[np.append(firsts[1:], len(cited)) - 1]].tolist() if spans else [],
+            "stream": repeat(self._stream),
+            "kinds": [kinds_of(codes[span]) for span in spans],
+            "packed_ids": [ids[8 * span.start : 8 * span.stop] for span in spans],
+        }
+        return list(map(Account, *(facts.get(name, repeat(None)) for name in Account.__struct_fields__)))
+
+
+def count_by(owners: Integers, flags: Flags) -> Integers:
+    """For each owner, how many of its lines are flagged."""
+    return np.bincount(owners[flags], minlength=owners.max() + 1)
+
+
+def first_of_each(owners: Integers, flags: Flags) -> Integers:
+    """The place of each owner's first flagged line. The owners must be in ascending order."""
+    places = np.flatnonzero(flags)
+    return places.compress(np.diff(owners[places], prepend=-1) != 0)

@@ -1,0 +1,54 @@
+"""Taking plain runs in bulk changes nothing."""
+
+import random
+
+import pytest
+from msgspec.structs import asdict
+
+from condorlog.correlate import testimony
+from pools import CASES, files_of, load
+
+
+def accounts(files, monkeypatch, worth_bulk):
+    monkeypatch.setattr(testimony, "_WORTH_BULK", worth_bulk)
+    verdicts = load(files)._diagnosis.verdicts
+    sides = (side for verdict in verdicts for side in (verdict.attempt.by_shadow, verdict.attempt.by_starter))
+    return [asdict(account) | {"stream": account.stream.origin} for account in sides]
+
+
+def assert_equal_both_ways(files, monkeypatch):
+    assert accounts(files, monkeypatch, 1) == accounts(files, monkeypatch, float("inf"))
+
+
+@pytest.mark.parametrize("case", ["healthy", "job_held", "two_schedds_time_zones", *CASES])
+def test_on_every_recording(case, monkeypatch):
+    assert_equal_both_ways(files_of(case), monkeypatch)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_with_lines_lost_doubled_and_swapped(seed, monkeypatch):
+    chance = random.Random(seed)
+    files = files_of("busy", r"(ap1|ep1)/.*/(Shadow|Starter)Log")
+    for name, content in files.items():
+        lines = content.splitlines(keepends=True)
+        for at in sorted(chance.sample(range(len(lines) - 30), len(lines) // 40), reverse=True):
+            far = lines[at + chance.randrange(30)]
+            lines[at : at + 2] = chance.choice(
+                [lines[at : at + 1], [far, *lines[at : at + 2]], lines[at : at + 2][::-1]]
+            )
+        files[name] = b"".join(lines)
+    assert_equal_both_ways(files, monkeypatch)
+
+
+@pytest.mark.parametrize("daemon", ["shadow", "starter"])
+def test_most_runs_of_a_busy_pool_are_plain(daemon, monkeypatch):
+    taken, in_bulk = [], testimony._IN_BULK[daemon]
+
+    def counting(*arguments):
+        plain, done = in_bulk(*arguments)
+        taken.extend(plain)
+        return plain, done
+
+    monkeypatch.setitem(testimony._IN_BULK, daemon, counting)
+    assert_equal_both_ways(files_of("busy"), monkeypatch)
+    assert len(taken) > 500

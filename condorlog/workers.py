@@ -5,10 +5,12 @@ import io
 import os
 import pickle
 import signal
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
+from threading import Thread
 from typing import Any, TypeVar
 
 from condorlog.errors import InputError
@@ -65,13 +67,26 @@ def started(count: int) -> Iterator[Workers]:
     # Unlike multiprocessing, loky neither forks a notebook's threads nor runs the caller's script again.
     from loky import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(count, initializer=gc.disable, env={"OPENBLAS_NUM_THREADS": "1"})
+    executor = ProcessPoolExecutor(
+        count, initializer=_settle_in, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
+    )
     try:
         yield Workers(count, executor)
     except BrokenExecutor:
         raise InputError("A worker process was killed, perhaps for want of memory. Try --workers 1.") from None
     finally:
         executor.shutdown(kill_workers=True)
+
+
+def _settle_in(parent: int) -> None:
+    def leave_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    gc.disable()
+    if os.name == "posix":  # a parent that is killed cannot dismiss its workers
+        Thread(target=leave_with_parent, daemon=True).start()
 
 
 @contextmanager

@@ -9,8 +9,11 @@ from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
+
 import condorlog
 from condorlog.read import Meter, list_inputs, read_sources
+from condorlog.schema import TABLES
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_logs"
@@ -88,3 +91,15 @@ def rows(frame, *columns):
 
 def verdicts(logs):
     return rows(logs.jobs, "schedd", "job_id", "cause", "confidence", "n_attempts")
+
+
+def unpacked_to(folder, name):
+    with tarfile.open(path_of(name)) as tar:
+        tar.extractall(folder, filter="data")
+    return folder
+
+
+def assert_same_tables(ours, theirs):
+    for name in TABLES:
+        pd.testing.assert_frame_equal(getattr(ours, name), getattr(theirs, name))
+    assert (repr(ours), ours.warnings) == (repr(theirs), theirs.warnings)

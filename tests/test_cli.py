@@ -9,24 +9,9 @@ import pandas as pd
 import pytest
 
 import condorlog
-from condorlog import cli
 from pools import SAMPLES, log
 
 REFUSED, HEALTHY, BUSY = (str(SAMPLES / f"{name}.tar.xz") for name in ("claim_refused", "healthy", "busy"))
-
-
-@pytest.fixture
-def run(capfd, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def command(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["condorlog", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ending:
-            cli.main()
-        assert ending.value.code == status
-        return capfd.readouterr()
-
-    return command
 
 
 def test_diagnose_fits_a_screen_and_has_no_colour_in_a_pipe(run):

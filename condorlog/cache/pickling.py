@@ -1,13 +1,16 @@
 """Writes a diagnosis as a pickle, and reads one without running anything that the file may name."""
 
 import pickle
+import re
 from typing import IO, Any
 
 from condorlog.diagnose import Diagnosis, Finding
 from condorlog.events import Event
 from condorlog.record import Record
 
-_PACKAGES = ("condorlog", "condorlog_parsers")
+_OWN_MODULES = re.compile(
+    r"condorlog\.(?:align|causes|correlate|diagnose|events|read\.pages|cache\.pickling)\b|condorlog_parsers\."
+)
 _OWN_FUNCTIONS = {"SILENT", "empty_finding", "event_of", "messages_from_runs", "shared_shape"}
 _OTHERS = {
     "builtins": {"list", "set", "slice"},
@@ -52,7 +55,7 @@ class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if name in _OTHERS.get(module.replace("numpy.core", "numpy._core"), ()):
             return super().find_class(module, name)
-        if module.partition(".")[0] in _PACKAGES:
+        if _OWN_MODULES.match(module):
             found = super().find_class(module, name)
             if name in _OWN_FUNCTIONS or (isinstance(found, type) and found.__module__ == module):
                 return found

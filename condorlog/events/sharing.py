@@ -30,8 +30,8 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
         fair_share = float("inf")
     else:
         fair_share = sum(entry.size for entry in entries) / (2 * workers.count) if workers.executor else 0
-    here = [entry for entry in entries if not entry.is_on_disk or entry.size > fair_share]
-    sent = [entry.located() for entry in entries if entry.is_on_disk and entry.size <= fair_share]
+    here = [entry for entry in entries if not entry.is_on_disk or entry.size >= fair_share]
+    sent = [entry.located() for entry in entries if entry.is_on_disk and entry.size < fair_share]
     sent.sort(key=attrgetter("size"), reverse=True)  # so that no large file is left for the end
 
     if client:

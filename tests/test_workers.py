@@ -1,0 +1,87 @@
+"""The number of workers changes nothing but the time."""
+
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+import condorlog
+from condorlog import workers
+from condorlog.read import limits
+from pools import ROOT, assert_same_tables, files_of, path_of, recorded, unpacked_to
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return unpacked_to(tmp_path_factory.mktemp("busy"), "busy")
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_files_of_a_folder(folder, count):
+    assert_same_tables(condorlog.load(folder, workers=count), condorlog.load(folder, workers=1))
+
+
+@pytest.mark.parametrize("name", ["busy", "two_schedds_time_zones"])
+def test_members_of_an_archive(name):
+    assert_same_tables(condorlog.load(path_of(name), workers=2), recorded(name))
+
+
+def test_blocks_of_one_large_file(tmp_path):
+    (tmp_path / "all").write_bytes(b"".join(files_of("busy").values()))
+    alone = condorlog.load(tmp_path, workers=1)
+    assert len(alone._diagnosis.scene.aligned.logs[0].text.blocks) > 3
+    assert_same_tables(condorlog.load(tmp_path, workers=2), alone)
+
+
+def test_the_limit_for_all_files_together_holds_across_workers(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_TOTAL", 1 << 20)
+    for number in range(12):
+        (tmp_path / f"{number}.tar.xz").write_bytes(path_of("healthy").read_bytes())
+    assert "for all files together" in condorlog.load(tmp_path, workers=2).warnings[0]
+
+
+def test_small_logs_start_no_worker_and_a_daemon_process_none_either(monkeypatch):
+    monkeypatch.setattr("loky.cpu_count", lambda: 64)
+    assert [workers.count_for(size << 20) for size in (10, 100, 1024, 100_000)] == [1, 2, 8, 64]
+    monkeypatch.setitem(multiprocessing.current_process()._config, "daemon", True)
+    assert workers.count_for(1 << 30) == 1
+
+
+def test_a_worker_that_is_killed_gives_a_message():
+    with pytest.raises(condorlog.InputError, match="worker process was killed"), workers.started(2) as pool:
+        pool.submit(os._exit, 9).result()
+
+
+def test_a_script_needs_no_main_guard(tmp_path, folder):
+    (tmp_path / "script.py").write_text(
+        f"import condorlog\nprint(len(condorlog.load({str(folder)!r}, workers=2).jobs))"
+    )
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True, cwd=ROOT)
+    assert (done.stdout, done.stderr) == (f"{len(recorded('busy').jobs)}\n", "")
+
+
+@pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_no_worker_outlives_the_command_and_ctrl_c_is_quiet(folder, ending, status):
+    command = [
+        sys.executable,
+        "-c",
+        "from condorlog.cli import main; main()",
+        "diagnose",
+        "--workers",
+        "2",
+        folder,
+        "-",
+    ]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
+        while not any("LokyProcess" in str(one.cmdline()) for one in psutil.Process(process.pid).children()):
+            assert process.poll() is None
+            time.sleep(0.01)
+        (os.killpg if ending == signal.SIGINT else os.kill)(process.pid, ending)
+        assert process.wait() == status
+        told = process.stderr.read()  # which ends only when the last process that could write to it has gone
+    assert told == b"" or ending == signal.SIGKILL

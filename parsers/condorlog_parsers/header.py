@@ -6,6 +6,8 @@ Every line has a header, and it holds no words, so it is read with plain regular
 import re
 from typing import NamedTuple
 
+from condorlog_parsers.spans import SpanReader
+
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 
 _TIME = (
@@ -23,18 +25,18 @@ _DATES = [
     rf"{_WEEKDAY}{_MONTH_NAME} +(?P<day>\d\d?),? (?P<year>\d{{4}})",
 ]
 _STAMPS = [
-    re.compile(pattern, re.ASCII)
-    for pattern in (
-        *(rf"\[?{date}(?: +|[T_:-]){_TIME}\]?" for date in _DATES),
-        rf"{_WEEKDAY}{_MONTH_NAME} +(?P<day>\d\d?) {_TIME}(?: (?P<year>\d{{4}})(?= ))?",
-        r"\(?(?P<epoch>\d{10})(?:\.(?P<fraction>\d{1,6}))?\)?(?= |$)",
-    )
+    rf"\[?(?:{'|'.join(_DATES)})(?: ++|[T_:-]){_TIME}\]?",
+    rf"{_WEEKDAY}{_MONTH_NAME} ++(?P<day>\d\d?) {_TIME}(?: (?P<year>\d{{4}})(?= ))?",
+    r"\(?(?P<epoch>\d{10})(?:\.(?P<fraction>\d{1,6}))?\)?(?= |$)",
 ]
-_SYSLOG = re.compile(r" (?P<syslog_host>[\w.-]+) (?P<syslog_tag>[\w./-]+)\[(?P<pid>\d+)\]: ?", re.ASCII)
-_TAGS = re.compile(r"(?: *\((?:pid:(?P<pid>\d+)|(?:fd|tid|cid|bt):[\w:]+|D_[\w:|]+)\))* ?", re.ASCII)
-_SHADOW = re.compile(r" *\((?:(?P<job_id>\d+\.\d+)|\?\.\?)\) \((?P<pid>\d+)(?:>\d+)?\)(?:>\(\d+\))?: ?", re.ASCII)
-_LOCAL_STARTER = re.compile(r" *\((?P<job_id>\d+\.\d+)\)  ?(?=[^ (])", re.ASCII)
-_SLOT = re.compile(r" *(?P<slot>[A-Za-z][A-Za-z_]*\d+(?:[_.]\d+)?)(?:\[(?P<job_id>\d+\.\d+)\])?: ", re.ASCII)
+_SYSLOG = r" (?P<syslog_host>[\w.-]++) (?P<syslog_tag>[\w./-]++)\[(?P<pid>\d++)\]: ?"
+_TAGS = r"(?: *+\((?:pid:(?P<pid>\d++)|(?:fd|tid|cid|bt):[\w:]++|D_[\w:|]++)\))* ?"
+_NOT_OF_STAMP = ("syslog_host", "syslog_tag", "pid")
+_PREFIXES = {
+    "shadow": r"\((?:(?P<job_id>\d++\.\d++)|\?\.\?)\) \((?P<pid>\d++)(?:>\d++)?\)(?:>\(\d++\))?: ?",
+    "startd": r"(?P<slot>[A-Za-z][A-Za-z_]*+\d++(?:[_.]\d++)?)(?:\[(?P<job_id>\d++\.\d++)\])?: ",
+    "starter": r"\((?P<job_id>\d++\.\d++)\)  ?(?=[^ (])",
+}
 _INTRUDER = re.compile(r"(?<=[^\s\"'(\[=/])\d\d/\d\d/\d\d \d\d:\d\d:\d\d[ .]", re.ASCII)
 
 
@@ -52,35 +54,35 @@ class Prefix(NamedTuple):
     end: int
 
 
-def _spans(found: re.Match[str]) -> dict[str, slice]:
-    return {name: slice(*found.span(name)) for name, value in found.groupdict().items() if value is not None}
+def _header(spans: dict[str, slice], end: int) -> Header:
+    fields = {name: spans.pop(name) for name in _NOT_OF_STAMP if name in spans}
+    return Header(spans, fields, end)
 
 
-def _stamp(line: str, start: int) -> re.Match[str] | None:
-    return next(filter(None, (form.match(line, start) for form in _STAMPS)), None)
+def _prefix(spans: dict[str, slice], end: int) -> Prefix:
+    [daemon] = _PREFIXES.keys() & spans
+    del spans[daemon]
+    return Prefix(daemon, spans, end)
+
+
+_read_header = SpanReader(f"(?:{'|'.join(_STAMPS)})(?:{_SYSLOG}|){_TAGS}", _header).read
+_read_prefix = SpanReader(
+    " *+(?:{})".format("|".join(f"{form}(?P<{by}>)" for by, form in _PREFIXES.items())), _prefix
+).read
 
 
 def parse_header(line: str, start: int = 0) -> Header | None:
     """The header that begins at `start`, or None if there is no stamp."""
-    stamp = _stamp(line, start)
-    if stamp is None:
-        return None
-    fields, end = {}, stamp.end()
-    if syslog := _SYSLOG.match(line, end):
-        fields, end = _spans(syslog), syslog.end()
-        if own_stamp := _stamp(line, end):  # a daemon that logs to standard output keeps its own header
-            stamp, end = own_stamp, own_stamp.end()
-    if tags := _TAGS.match(line, end):
-        fields, end = fields | _spans(tags), tags.end()
-    return Header(_spans(stamp), fields, end)
+    header = _read_header(line, start)
+    # A daemon that logs to standard output keeps its own header behind syslog's.
+    if header and "syslog_host" in header.fields and (own := _read_header(line, header.end)):
+        return Header(own.stamp, header.fields | own.fields, own.end)
+    return header
 
 
 def parse_prefix(line: str, start: int) -> Prefix | None:
     """A shadow's `(12.0) (4711): `, a startd's `slot1_3: `, or the `(12.0) ` of a starter in the local universe."""
-    for daemon, form in (("shadow", _SHADOW), ("startd", _SLOT), ("starter", _LOCAL_STARTER)):
-        if found := form.match(line, start):
-            return Prefix(daemon, _spans(found), found.end())
-    return None
+    return _read_prefix(line, start)
 
 
 def find_intruder(line: str, start: int) -> int | None:

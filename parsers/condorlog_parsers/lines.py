@@ -24,25 +24,17 @@ class Line(NamedTuple):
 
 def parse_line(line: str) -> Line | None:
     """None if the line only continues the one before."""
-    header = parse_header(line, int(line.startswith(" ")))  # some messages end in a newline and a space
+    header = parse_header(line, 1 if line[:1] == " " else 0)  # some messages end in a newline and a space
     if header is None:
         if not line.startswith(_HEADERLESS):
             return None
         header = Header({}, {}, 0)
-    prefix = parse_prefix(line, header.end)
-    start = prefix.end if prefix else header.end
-    rule, fields = recognise(line[start:])
-    if prefix and not rule and prefix.daemon == "startd" and not line[header.end :].lstrip().startswith(("slot", "vm")):
+    stamp, header_fields, start = header
+    if prefix := parse_prefix(line, start):
+        daemon, prefix_fields, words_start = prefix
+        rule, fields = recognise(line, words_start)
         # The word "slot" is configurable, but with nothing known behind it "eth0: " is no slot.
-        prefix, start = None, header.end
-        rule, fields = recognise(line[start:])
-    return Line(
-        header.stamp,
-        header.end,
-        start,
-        rule,
-        header.fields
-        | (prefix.fields if prefix else {})
-        | {name: slice(span.start + start, span.stop + start) for name, span in fields.items()},
-        (prefix.daemon,) if prefix else rule.daemons if rule else (),
-    )
+        if rule or daemon != "startd" or line.startswith(("slot", "vm"), prefix_fields["slot"].start):
+            return Line(stamp, start, words_start, rule, {**header_fields, **prefix_fields, **fields}, (daemon,))
+    rule, fields = recognise(line, start)
+    return Line(stamp, start, start, rule, header_fields | fields, rule.daemons if rule else ())

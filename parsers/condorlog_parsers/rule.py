@@ -1,60 +1,71 @@
 """A rule is the one definition of a message: its kind, its grammar and a sample."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
+from string import whitespace
 
 import pyparsing as pp
 
-from condorlog_parsers.tokens import Field, Part, sequence
+from condorlog_parsers.derived import Derived, derive
+from condorlog_parsers.spans import ZERO_DIGITS
+from condorlog_parsers.tokens import END, Field, Part, sequence
 
-_DIGITS = re.compile(r"\d")
+_SPACES = whitespace.encode()
 
 
 def skeleton(words: str) -> str:
     """The text without what rules are blind to: spacing and the values of digits."""
-    return _DIGITS.sub("0", "".join(words.split()))
+    # Bytes translate many times faster than str, but are slower to search.
+    return words.encode("ascii", "replace").translate(ZERO_DIGITS, _SPACES).decode()
 
 
-@dataclass(frozen=True, eq=False)
 class Rule:
     """One wording of a message. Wordings that mean the same share a kind."""
 
-    kind: str
-    parts: str | Sequence[Part]
-    version: str
-    """An HTCondor release that writes the sample."""
-    sample: str = ""
-    """Needed unless the message is fixed text."""
     daemons: tuple[str, ...] = ()
     """Who writes it; empty for any daemon."""
 
+    def __init__(self, kind: str, parts: str | Sequence[Part], version: str, sample: str = "") -> None:
+        """`version` is an HTCondor release that writes the sample. Fixed text is its own sample."""
+        self.kind = kind
+        self.version = version
+        self._parts = [parts] if isinstance(parts, str) else parts
+        self._sample = sample
+
+    def __repr__(self) -> str:
+        return f"<Rule {self.kind}: {self.example}>"
+
+    @cached_property
+    def parts(self) -> Sequence[Part]:
+        return self._parts
+
     @property
     def example(self) -> str:
-        return self.sample or str(self.parts)
+        return self._sample or self.opening_words
 
-    @cached_property
-    def _parts(self) -> Sequence[Part]:
-        return [self.parts] if isinstance(self.parts, str) else self.parts
-
-    @cached_property
-    def opening(self) -> str:
-        """The skeleton of the words that the message begins with; empty if it begins with a field."""
-        return skeleton(self._parts[0]) if isinstance(self._parts[0], str) else ""
-
-    @cached_property
-    def phrases(self) -> list[str]:
-        """Skeletons that the message must hold. Looking for them is far cheaper than a failed parse."""
-        return [skeleton(part) for part in self._parts if isinstance(part, str)]
+    @property
+    def opening_words(self) -> str:
+        """Empty if the message begins with a field."""
+        return self._parts[0] if isinstance(self._parts[0], str) else ""
 
     @cached_property
     def grammar(self) -> pp.ParserElement:
-        return sequence([*self._parts, pp.StringEnd()]).parse_with_tabs()
+        return sequence([*self.parts, END]).parse_with_tabs()
+
+    @cached_property
+    def _whole(self) -> Derived:
+        return derive(self.parts)
+
+    @cached_property
+    def _after_opening(self) -> tuple[str, Derived]:
+        """The opening as a shape usually has it, and the rest. Many rules share a rest, which halves the compiling."""
+        opening = " ".join(self.opening_words.split()).encode().translate(ZERO_DIGITS).decode()
+        return opening, derive(self.parts[1:] if opening else self.parts)
 
     @cached_property
     def field_types(self) -> dict[str, type]:
-        return {str(field.resultsName): field.value_type for field in _fields(self.grammar)}
+        elements = (part for part in self.parts if not isinstance(part, str))
+        return {str(field.resultsName): field.value_type for element in elements for field in _fields(element)}
 
     def parse(self, message: str) -> dict[str, slice] | None:
         """Where each field stands, or None if this is another message."""
@@ -62,6 +73,24 @@ class Rule:
             return self.grammar.parse_string(message).as_dict()
         except pp.ParseBaseException:
             return None
+
+    def match(self, line: str, start: int = 0) -> dict[str, slice] | None:
+        """What `parse` gives for the message at `start`, in a fraction of the time."""
+        opening, (pattern, groups) = self._after_opening
+        if not line.startswith(opening, start):
+            start = len(line) - len(line[start:].lstrip(whitespace))
+            if not line.startswith(opening, start):
+                opening, (pattern, groups) = "", self._whole
+        found = pattern.match(line, start + len(opening))
+        if found is None:
+            return None
+        fields = {}
+        spans = found.regs
+        for number, name in groups:
+            begin, end = spans[number]
+            if begin >= 0:
+                fields[name] = slice(begin, end)
+        return fields
 
 
 def _fields(element: pp.ParserElement) -> Iterator[Field]:
@@ -72,4 +101,7 @@ def _fields(element: pp.ParserElement) -> Iterator[Field]:
 
 
 def written_by(daemons: str, *rules: Rule) -> list[Rule]:
-    return [replace(rule, daemons=tuple(daemons.split())) for rule in rules]
+    names = tuple(daemons.split())
+    for rule in rules:
+        rule.daemons = names
+    return list(rules)

@@ -7,6 +7,7 @@ in their digits parse alike, and a caller may parse one of them for all.
 import re
 from collections.abc import Iterable
 from functools import cache
+from string import digits, whitespace
 from typing import Any
 
 import pyparsing as pp
@@ -14,12 +15,26 @@ import pyparsing as pp
 Part = str | pp.ParserElement
 """A string stands for those words, with any amount of space between them."""
 
+_AS_PATTERN = str.maketrans(
+    {" ": r"\s+"} | dict.fromkeys(digits, r"\d") | {special: "\\" + special for special in r"\.^$*+?{}[]|()"}
+)
 
-class Field(pp.Regex):
+
+class Piece(pp.Regex):
+    """One step of a grammar. Only ASCII counts as space, since a line may be bytes decoded one by one."""
+
+    def __init__(self, pattern: str) -> None:
+        super().__init__(pattern, re.ASCII)
+        self.set_whitespace_chars(whitespace)
+        self.mayReturnEmpty = True  # or pyparsing compiles the pattern to find out, as the rules are imported
+
+
+class Field(Piece):
     """Text that is kept under a name. Its result is the slice that it covers."""
 
-    def __init__(self, pattern: str, value_type: type = str) -> None:
-        super().__init__(pattern, re.ASCII)
+    def __init__(self, name: str, pattern: str, value_type: type) -> None:
+        super().__init__(pattern)
+        self.resultsName = name  # set_results_name would make a copy, which every start would pay for
         self.value_type = value_type
 
     def parseImpl(self, instring: str, loc: int, do_actions: bool = True) -> tuple[int, Any]:
@@ -27,12 +42,18 @@ class Field(pp.Regex):
         return end, slice(loc, end)
 
 
-def _pattern(words: str) -> str:
-    return re.sub(r"\d", r"\\d", r"\s+".join(map(re.escape, words.split())))
+def words_pattern(words: str) -> str:
+    return " ".join(words.split()).translate(_AS_PATTERN)
+
+
+@cache
+def unnamed(pattern: str) -> pp.ParserElement:
+    """Text that is passed over."""
+    return Piece(pattern)
 
 
 def _element(part: Part) -> pp.ParserElement:
-    return pp.Regex(_pattern(part), re.ASCII) if isinstance(part, str) else part
+    return unnamed(words_pattern(part)) if isinstance(part, str) else part
 
 
 def sequence(parts: Iterable[Part]) -> pp.ParserElement:
@@ -50,7 +71,7 @@ def either(*choices: Part | list[Part]) -> pp.ParserElement:
 
 @cache
 def field(name: str, pattern: str, value_type: type = str) -> pp.ParserElement:
-    return Field(pattern, value_type)(name)
+    return Field(name, pattern, value_type)
 
 
 def integer(name: str) -> pp.ParserElement:
@@ -75,10 +96,13 @@ def text(name: str, until: str | None = None) -> pp.ParserElement:
 
     A space before `until` keeps it from being found inside a word.
     """
-    if until is None:
-        return field(name, r".*\S|")
-    gap = r"\s+" if until.startswith(" ") else r"\s*"
-    return field(name, rf"(?:.*?\S)??(?={gap}{_pattern(until)})")
+    return field(name, r".*\S|" if until is None else pattern_up_to(until))
+
+
+def pattern_up_to(words: str) -> str:
+    # Ending on \S means that a run of spaces is crossed once, not once from each of its positions.
+    gap = r"\s++" if words.startswith(" ") else r"\s*+"
+    return rf"(?:.*?\S)??(?={gap}{words_pattern(words)})"
 
 
 def address(name: str) -> pp.ParserElement:
@@ -91,12 +115,13 @@ def masked_address(name: str) -> pp.ParserElement:
     return field(name, r"<[^<>]*>|\S*[^\s:]")
 
 
-NUMBER = pp.Regex(r"-?\d+(?:\.\d+)?")
-REST = pp.Regex(r".*")
+NUMBER = unnamed(r"-?\d+(?:\.\d+)?")
+END = unnamed(r"\Z")
+REST = unnamed(r".*")
 JOB = field("job_id", r"-?\d{1,18}\.-?\d{1,18}(?!\d)")
 SLOT = field("slot", r"[^\s<>]+(?: at [^\s<>]+)?")  # list archives write "@" as " at "
 STARTD = address("startd_addr")
-CLAIM = sequence([field("claim_id", r"(?:<[^<>]*>)?#[^\s#]+#[^\s#),\"]+"), pp.Opt(pp.Regex(r"#[^\s),\"]*"))])
+CLAIM = sequence([field("claim_id", r"(?:<[^<>]*>)?#[^\s#]+#[^\s#),\"]+"), pp.Opt(unnamed(r"#[^\s),\"]*"))])
 MATCH = sequence(
     [
         pp.Opt(SLOT),

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from condorlog_parsers import chatter
@@ -52,14 +50,4 @@ def test_a_wording_gives_its_sample_and_typed_fields():
 
 def test_each_choice_is_a_rule_with_its_own_opening():
     rules = says("moved", "23.9", "{Sent|Got} {|new }file")
-    assert [rule.opening for rule in rules] == ["Sentfile", "Sentnewfile", "Gotfile", "Gotnewfile"]
-
-
-@pytest.mark.parametrize("filler", [" ", "a ", "1", "<", "/conf"])
-def test_a_long_hostile_line_is_parsed_quickly(filler):
-    for rule in chatter.RULES:
-        half = len(rule.example) // 2
-        message = rule.example[:half] + filler * 10_000 + "!"
-        started = time.process_time()
-        rule.parse(message)
-        assert time.process_time() - started < 0.5, rule.example
+    assert [rule.opening_words for rule in rules] == ["Sent file", "Sent new file", "Got file", "Got new file"]

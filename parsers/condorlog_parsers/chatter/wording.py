@@ -14,26 +14,26 @@ a sample that is a path or an address stands for one of those.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
-from typing import Any
+from functools import cached_property
 
 import pyparsing as pp
 
 from condorlog_parsers.rule import Rule
-from condorlog_parsers.tokens import JOB, REST, Part, address, field, integer, real, text
+from condorlog_parsers.tokens import JOB, REST, Part, address, field, integer, pattern_up_to, real, text, unnamed
 
 _CHOICE = re.compile(r"\{([^{}|]*\|[^{}]*)\}")
 _VALUE = re.compile(r"\{(?:([a-z_]+)=)?([^{}]*)\}|(?<![\w.])(-?\d+(?:\.\d+)?)")
-_ANY_NUMBER = pp.Regex(r"-?(?:\d+(?:\.-?\d+)?(?:[eE][-+]\d+)?|inf|nan)")
+_ANY_DIGIT = re.compile("[0-9]")
+_ANY_NUMBER = unnamed(r"-?(?:\d+(?:\.-?\d+)?(?:[eE][-+]\d+)?|inf|nan)")
 _ENDS = {"/": r"(?:[/\\.]|[A-Za-z]:)(?:.*\S)?", "<": r"<[^<>]*>?|\S+"}
 
 
 def says(kind: str, version: str, *wordings: str) -> list[Rule]:
-    return [_rule(kind, version, chosen) for wording in wordings for chosen in _choices(wording)]
+    return [_Wording(kind, version, chosen) for wording in wordings for chosen in _choices(wording)]
 
 
 def _choices(wording: str) -> Iterator[str]:
-    found = _CHOICE.search(wording)
+    found = "|" in wording and _CHOICE.search(wording)
     if not found:
         yield wording
         return
@@ -41,34 +41,35 @@ def _choices(wording: str) -> Iterator[str]:
         yield from _choices(wording[: found.start()] + choice + wording[found.end() :])
 
 
-def _rule(kind: str, version: str, wording: str) -> Rule:
-    pieces = _VALUE.split(wording)
-    sample = "".join(piece for at, piece in enumerate(pieces) if piece and at % 4 != 1)
-    return Rule(kind, _Parts(pieces), version, sample)
+class _Wording(Rule):
+    """Taken apart on first use. The index asks only for the opening words, and most rules are never tried."""
 
+    def __init__(self, kind: str, version: str, wording: str) -> None:
+        self.kind = kind
+        self.version = version
+        self._wording = wording
 
-class _Parts(Sequence[Part]):
-    """Built on first use. The index asks only for the opening words, and most rules are never tried."""
+    @property
+    def opening_words(self) -> str:
+        before_braces = self._wording.partition("{")[0]
+        number = _ANY_DIGIT.search(before_braces) and _VALUE.search(before_braces)
+        return before_braces[: number.start()] if number else before_braces
 
-    def __init__(self, pieces: list[str]) -> None:
-        self._opening, *self._pieces = pieces
+    @property
+    def example(self) -> str:
+        return "".join(piece for at, piece in enumerate(_VALUE.split(self._wording)) if piece and at % 4 != 1)
 
     @cached_property
-    def _all(self) -> list[Part]:
-        parts: list[Part] = [self._opening] if self._opening else []
-        for at in range(0, len(self._pieces), 4):
-            name, sample, number, words = self._pieces[at : at + 4]
+    def parts(self) -> Sequence[Part]:
+        opening, *pieces = _VALUE.split(self._wording)
+        parts: list[Part] = [opening] if opening else []
+        for at in range(0, len(pieces), 4):
+            name, sample, number, words = pieces[at : at + 4]
             until = words if parts and words.strip() else None
             parts.append(_ANY_NUMBER if number else _value(name, sample, until))
             if words.strip():
                 parts.append(words)
         return parts
-
-    def __len__(self) -> int:
-        return len(self._all)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._opening if index == 0 and self._opening else self._all[index]
 
 
 def _value(name: str | None, sample: str, until: str | None) -> pp.ParserElement:
@@ -81,19 +82,8 @@ def _value(name: str | None, sample: str, until: str | None) -> pp.ParserElement
     if until:
         # A value that may be empty cannot insist on a space after it: the one there is has been skipped already.
         until = until if sample else until.lstrip()
-        return text(name, until) if name else _unnamed_text(until)
+        return text(name, until) if name else unnamed(pattern_up_to(until))
     if not sample or " " in sample:
         return text(name) if name else REST
     pattern = _ENDS.get(sample[0], r"\S+")
-    return field(name, pattern) if name else _unnamed(pattern)
-
-
-@cache
-def _unnamed(pattern: str) -> pp.ParserElement:
-    return pp.Regex(pattern, re.ASCII)
-
-
-def _unnamed_text(until: str) -> pp.ParserElement:
-    gap = r"\s+" if until.startswith(" ") else r"\s*"
-    words = r"\s+".join(re.sub(r"\d", r"\\d", re.escape(word)) for word in until.split())
-    return _unnamed(rf"(?:.*?\S)??(?={gap}{words})")
+    return field(name, pattern) if name else unnamed(pattern)

@@ -1,0 +1,51 @@
+"""Turns a pyparsing grammar into one regular expression that accepts the same texts and finds the same fields.
+
+pyparsing never returns to an element that has matched, so each becomes an atomic group. The time to match is then the
+sum of the elements' times, never their product.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import pyparsing as pp
+
+from condorlog_parsers.tokens import Field, Part, Piece, words_pattern
+
+_SKIP = r"\s*+"  # what pyparsing passes over before each element
+
+
+class Derived(NamedTuple):
+    pattern: re.Pattern[str]
+    groups: tuple[tuple[int, str], ...]
+    """The number of each group and the name of its field. Of two with one name, the later that matched counts."""
+
+
+def derive(parts: Iterable[Part]) -> Derived:
+    """For a text that consists of these parts."""
+    names: list[str] = []
+    pattern = re.compile("".join(_source(part, names) for part in parts) + rf"{_SKIP}\Z", re.ASCII)
+    if pattern.groups != len(names):
+        raise ValueError(f"only a field may capture: {pattern.pattern}")
+    return Derived(pattern, tuple(enumerate(names, 1)))
+
+
+def _source(part: Part, names: list[str]) -> str:
+    """Appends the names of the part's fields to `names`."""
+    match part:
+        case str():
+            return _SKIP + words_pattern(part)
+        case Field():
+            names.append(str(part.resultsName))
+            return f"{_SKIP}((?>{part.pattern}))"
+        case Piece():
+            return f"{_SKIP}(?>{part.pattern})"
+        case pp.And():
+            return "".join(_source(child, names) for child in part.exprs)
+        case pp.MatchFirst():
+            return f"(?>{'|'.join(_source(child, names) for child in part.exprs)})"
+        case pp.Opt(expr=pp.ParserElement() as child):
+            return f"(?>{_source(child, names)}|)"  # early releases of Python 3.11 mishandle groups under "?+"
+        case pp.FollowedBy(expr=pp.ParserElement() as child):
+            return f"(?={_source(child, names)})"
+    raise TypeError(f"build rules from the pieces in tokens.py, not from {part!r}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from condorlog.events.stamps import StampForm
-from condorlog_parsers.header import find_intruder
+from condorlog_parsers.intruders import find_intruder
 from condorlog_parsers.lines import parse_line
 
 ZERO_DIGITS = bytes.maketrans(b"123456789", b"000000000")

@@ -3,7 +3,6 @@
 Every line has a header, and it holds no words, so it is read with plain regular expressions.
 """
 
-import re
 from typing import NamedTuple
 
 from condorlog_parsers.spans import SpanReader
@@ -37,7 +36,6 @@ _PREFIXES = {
     "startd": r"(?P<slot>[A-Za-z][A-Za-z_]*+\d++(?:[_.]\d++)?)(?:\[(?P<job_id>\d++\.\d++)\])?: ",
     "starter": r"\((?P<job_id>\d++\.\d++)\)  ?(?=[^ (])",
 }
-_INTRUDER = re.compile(r"(?<=[^\s\"'(\[=/])\d\d/\d\d/\d\d \d\d:\d\d:\d\d[ .]", re.ASCII)
 
 
 class Header(NamedTuple):
@@ -83,9 +81,3 @@ def parse_header(line: str, start: int = 0) -> Header | None:
 def parse_prefix(line: str, start: int) -> Prefix | None:
     """A shadow's `(12.0) (4711): `, a startd's `slot1_3: `, or the `(12.0) ` of a starter in the local universe."""
     return _read_prefix(line, start)
-
-
-def find_intruder(line: str, start: int) -> int | None:
-    """Where another message begins in mid-line, as happens after one that lacks its newline."""
-    found = _INTRUDER.search(line, start)
-    return found.start() if found else None

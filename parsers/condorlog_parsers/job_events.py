@@ -13,7 +13,9 @@ YEAR_IF_UNKNOWN = 1972
 """A leap year, so that 29 February is a date."""
 
 _EVICTED, _SHADOW_EXCEPTION, _ABORTED, _HELD, _RELEASED = 4, 7, 9, 12, 13
-_REMOTE_ERROR, _DISCONNECTED, _RECONNECT_FAILED = 21, 22, 24
+_REMOTE_ERROR, _DISCONNECTED, _RECONNECTED, _RECONNECT_FAILED = 21, 22, 23, 24
+_EXECUTING, _NODE_EXECUTING = 1, 14
+_WITH_SLOT = {_EXECUTING, _NODE_EXECUTING, _REMOTE_ERROR, _DISCONNECTED, _RECONNECTED, _RECONNECT_FAILED}
 _WITH_HOLD_CODE = {_HELD, _REMOTE_ERROR}
 _WITH_REASON = {*_WITH_HOLD_CODE, _EVICTED, _SHADOW_EXCEPTION, _ABORTED, _RELEASED, _DISCONNECTED, _RECONNECT_FAILED}
 
@@ -22,6 +24,10 @@ _ENTRY = re.compile(
     rf"^{_SPACE}*+(\d{{3}}){_SPACE}++\((-?\d{{1,18}})\.(-?\d{{1,18}})\.-?\d++\){_SPACE}++"
     rf"((?:(\d{{4}})-)?(\d\d)[-/](\d\d)(?:T|{_SPACE}++)(\d\d:\d\d:\d\d(?:\.\d{{1,6}})?)Z?)(.*)",
     re.MULTILINE | re.ASCII,
+)
+# As HTCondor writes it. Whatever is indented between the first line and the dots may be a user's text.
+_INTACT_ENTRY = re.compile(
+    r"^([ \t]{0,16}+)\d{3} \([-\d.]++\) .*+\n(?:\1[ \t].*+\n)*+\1\.\.\.\r?$", re.MULTILINE | re.ASCII
 )
 _DAEMON_LINE = re.compile(rf"^{_SPACE}*+\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d", re.MULTILINE)
 _TERMINATOR = re.compile(rf"\n{_SPACE}*+(?:\.\.\.|\u2026)")
@@ -64,12 +70,29 @@ def is_job_event_log(head: str) -> bool:
 def parse_job_events(text: str) -> Iterator[JobEvent]:
     """The entries in order, wherever they stand. One with an impossible date is left out."""
     line, counted_to = 1, 0
-    for entry, following in pairwise(chain(_ENTRY.finditer(text), [None])):
+    for entry, following in pairwise(chain(_entries(text), [None])):
         assert entry
         line += text.count("\n", counted_to, entry.start())
         counted_to = entry.start()
         if event := _event(entry, _body(text[entry.end() : following.start() if following else None]), line):
             yield event
+
+
+def without_job_events(text: str) -> str:
+    """Blanks the lines of intact entries, so that a hold reason in one is not read as something else."""
+    return _INTACT_ENTRY.sub(lambda entry: "\n" * entry[0].count("\n"), text) if "..." in text else text
+
+
+def _entries(text: str) -> Iterator[re.Match[str]]:
+    """Leaves out what only looks like an entry, in the body of another."""
+    before, body_end = None, 0
+    for entry in _ENTRY.finditer(text):
+        if before and entry.start(1) > entry.start():
+            intact = _INTACT_ENTRY.match(text, before.start())
+            before, body_end = None, intact.end() if intact else 0
+        if entry.start() >= body_end:
+            before = entry
+            yield entry
 
 
 def _body(text: str) -> str:
@@ -90,9 +113,9 @@ def _event(entry: re.Match[str], body: str, line: int) -> JobEvent | None:
         wrapped, _, body = body.lstrip().partition("\n")
         headline = f"{headline} {wrapped}".strip()
     address = _ADDRESS.search(headline)
-    may_name_slot = "SlotName" in body or code >= _REMOTE_ERROR
+    may_name_slot = code in _WITH_SLOT and ("SlotName" in body or code >= _REMOTE_ERROR)
     slot = _SLOT.search(f"{headline}\n{body}") if may_name_slot else None
-    hold_code = _HOLD_CODE.search(body) if code in _WITH_HOLD_CODE else None
+    hold_codes = _HOLD_CODE.findall(body) if code in _WITH_HOLD_CODE else None
     return JobEvent(
         code=code,
         job_id=f"{int(cluster)}.{int(proc)}",
@@ -104,7 +127,7 @@ def _event(entry: re.Match[str], body: str, line: int) -> JobEvent | None:
         address=address[0] if address else None,
         slot=slot[1].replace(" at ", "@") if slot else None,
         reason=_reason(body) if code in _WITH_REASON else None,
-        hold_code=int(hold_code[1]) if hold_code else None,
+        hold_code=int(hold_codes[-1]) if hold_codes else None,  # any other is part of the reason
         line=line,
     )
 

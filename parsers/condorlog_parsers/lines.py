@@ -38,3 +38,11 @@ def parse_line(line: str) -> Line | None:
             return Line(stamp, start, words_start, rule, {**header_fields, **prefix_fields, **fields}, (daemon,))
     rule, fields = recognise(line, start)
     return Line(stamp, start, start, rule, header_fields | fields, rule.daemons if rule else ())
+
+
+def is_fixed_message(line: str) -> bool:
+    """Whether the line is a whole, known message in which nothing can be a user's text."""
+    parsed = parse_line(line)
+    if parsed is None or parsed.rule is None:
+        return False
+    return parsed.rule.is_fixed or parsed.words_start == len(line)

@@ -8,7 +8,7 @@ import pyparsing as pp
 
 from condorlog_parsers.derived import Derived, derive
 from condorlog_parsers.spans import ZERO_DIGITS
-from condorlog_parsers.tokens import END, Field, Part, sequence
+from condorlog_parsers.tokens import END, Field, Part, Piece, sequence
 
 _SPACES = whitespace.encode()
 
@@ -64,8 +64,12 @@ class Rule:
 
     @cached_property
     def field_types(self) -> dict[str, type]:
-        elements = (part for part in self.parts if not isinstance(part, str))
-        return {str(field.resultsName): field.value_type for element in elements for field in _fields(element)}
+        return {str(field.resultsName): field.value_type for field in _pieces(self.parts) if isinstance(field, Field)}
+
+    @cached_property
+    def is_fixed(self) -> bool:
+        """Whether the message has no room for text that a user chose."""
+        return all(piece.is_fixed for piece in _pieces(self.parts))
 
     def parse(self, message: str) -> dict[str, slice] | None:
         """Where each field stands, or None if this is another message."""
@@ -93,11 +97,12 @@ class Rule:
         return fields
 
 
-def _fields(element: pp.ParserElement) -> Iterator[Field]:
-    if isinstance(element, Field):
-        yield element
-    for child in element.recurse():
-        yield from _fields(child)
+def _pieces(parts: Sequence[Part]) -> Iterator[Piece]:
+    for part in parts:
+        if isinstance(part, Piece):
+            yield part
+        elif not isinstance(part, str):
+            yield from _pieces(part.recurse())
 
 
 def written_by(daemons: str, *rules: Rule) -> list[Rule]:

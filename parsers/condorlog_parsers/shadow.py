@@ -255,7 +255,8 @@ _TRANSFER = [
             field("direction", "DoUpload|DoDownload"),
             ":",
             optional("(Condor error code", integer("hold_code"), ", subcode", integer("hold_subcode"), ")"),
-            field("reason", r".*(?:failed to (?:send|receive|write)|[Ee]rror:? ).*"),
+            # The daemon's words must come first, or "sending file error 2.txt" would be an error.
+            field("reason", r"(?:(?:\w+ at \S+|consuming rest) .*)?(?:failed to (?:send|receive|write)|[Ee]rror:? ).*"),
         ],
         "23.9",
         "DoUpload: (Condor error code 13, subcode 2) STARTER at 192.0.2.12 failed to send file(s) to <192.0.2.11:9618>: error reading from result.dat: (errno 2) No such file or directory",

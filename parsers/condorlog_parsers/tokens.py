@@ -23,8 +23,10 @@ _AS_PATTERN = str.maketrans(
 class Piece(pp.Regex):
     """One step of a grammar. Only ASCII counts as space, since a line may be bytes decoded one by one."""
 
-    def __init__(self, pattern: str) -> None:
+    def __init__(self, pattern: str, is_fixed: bool) -> None:
         super().__init__(pattern, re.ASCII)
+        self.is_fixed = is_fixed
+        """Whether it is the daemon's own words, a number or an address, and so never text that a user chose."""
         self.set_whitespace_chars(whitespace)
         self.mayReturnEmpty = True  # or pyparsing compiles the pattern to find out, as the rules are imported
 
@@ -32,8 +34,8 @@ class Piece(pp.Regex):
 class Field(Piece):
     """Text that is kept under a name. Its result is the slice that it covers."""
 
-    def __init__(self, name: str, pattern: str, value_type: type) -> None:
-        super().__init__(pattern)
+    def __init__(self, name: str, pattern: str, value_type: type, is_fixed: bool) -> None:
+        super().__init__(pattern, is_fixed)
         self.resultsName = name  # set_results_name would make a copy, which every start would pay for
         self.value_type = value_type
 
@@ -47,13 +49,13 @@ def words_pattern(words: str) -> str:
 
 
 @cache
-def unnamed(pattern: str) -> pp.ParserElement:
+def unnamed(pattern: str, is_fixed: bool = False) -> pp.ParserElement:
     """Text that is passed over."""
-    return Piece(pattern)
+    return Piece(pattern, is_fixed)
 
 
 def _element(part: Part) -> pp.ParserElement:
-    return unnamed(words_pattern(part)) if isinstance(part, str) else part
+    return unnamed(words_pattern(part), is_fixed=True) if isinstance(part, str) else part
 
 
 def sequence(parts: Iterable[Part]) -> pp.ParserElement:
@@ -70,8 +72,8 @@ def either(*choices: Part | list[Part]) -> pp.ParserElement:
 
 
 @cache
-def field(name: str, pattern: str, value_type: type = str) -> pp.ParserElement:
-    return Field(name, pattern, value_type)
+def field(name: str, pattern: str, value_type: type = str, is_fixed: bool = False) -> pp.ParserElement:
+    return Field(name, pattern, value_type, is_fixed or value_type is not str)
 
 
 def integer(name: str) -> pp.ParserElement:
@@ -107,7 +109,7 @@ def pattern_up_to(words: str) -> str:
 
 def address(name: str) -> pp.ParserElement:
     """A daemon's address, also one whose end was cut off."""
-    return field(name, r"<[^<>]*>|<[^\s<>]*")
+    return field(name, r"<[^<>]*>|<[^\s<>]*", is_fixed=True)
 
 
 def masked_address(name: str) -> pp.ParserElement:
@@ -115,13 +117,18 @@ def masked_address(name: str) -> pp.ParserElement:
     return field(name, r"<[^<>]*>|\S*[^\s:]")
 
 
-NUMBER = unnamed(r"-?\d+(?:\.\d+)?")
+NUMBER = unnamed(r"-?\d+(?:\.\d+)?", is_fixed=True)
 END = unnamed(r"\Z")
 REST = unnamed(r".*")
-JOB = field("job_id", r"-?\d{1,18}\.-?\d{1,18}(?!\d)")
+JOB = field("job_id", r"-?\d{1,18}\.-?\d{1,18}(?!\d)", is_fixed=True)
 SLOT = field("slot", r"[^\s<>]+(?: at [^\s<>]+)?")  # list archives write "@" as " at "
 STARTD = address("startd_addr")
-CLAIM = sequence([field("claim_id", r"(?:<[^<>]*>)?#[^\s#]+#[^\s#),\"]+"), pp.Opt(unnamed(r"#[^\s),\"]*"))])
+CLAIM = sequence(
+    [
+        field("claim_id", r"(?:<[^<>]*>)?#[^\s#]+#[^\s#),\"]+", is_fixed=True),
+        pp.Opt(unnamed(r"#[^\s),\"]*", is_fixed=True)),
+    ]
+)
 MATCH = sequence(
     [
         pp.Opt(SLOT),

@@ -23,7 +23,7 @@ def mark_heads(rows: list[Row]) -> None:
     for before, row in zip([None, *rows], rows, strict=False):
         if row.after_blank or (before and not before.is_head and is_heading(before.text)):
             in_bare_log = False
-        if row.text.endswith(" wrote:") or not (found := _find_header(row.text)):
+        if row.in_job_event or row.text.endswith(" wrote:") or not (found := _find_header(row.text)):
             continue
         start, header = found
         if before and header.end == len(row.text) and before.text.endswith("touched"):
@@ -74,7 +74,7 @@ def _strip_prefixes_after_heads(rows: list[Row]) -> None:
             rest = row.text[prefix.end() :]
             row.prefix, row.source, row.text = prefix[0], head.source, rest.lstrip()
             row.indent = rest[: len(rest) - len(row.text)]
-        if row.text.startswith(HEADERLESS):
+        if row.text.startswith(HEADERLESS) and not row.in_job_event:
             row.is_head = True
 
 

@@ -7,6 +7,8 @@ from itertools import pairwise
 
 from condorlog.read.paste.known import is_known
 from condorlog.read.paste.rows import Row
+from condorlog.read.paste.wording import CONTINUATION
+from condorlog_parsers.lines import is_fixed_message
 
 _TIME = r"\d\d:\d\d:\d\d"
 _FULL_STAMP = re.compile(rf"(?:\d\d/\d\d/\d\d(?:\d\d)?|\d{{4}}-\d\d-\d\d) {_TIME}")
@@ -17,6 +19,7 @@ _STAMP_START = re.compile(r"(?<!\S)\d[\d/-]{0,9}(?: \d[\d:]{0,6})?$")
 _NO_NEW_MESSAGE = re.compile(
     r"(?:\b(?:touched|[Aa]t|[Ss]ince|[Oo]n|until|[Aa]round|after|before|between)|\(\d+\.\d+\.\d+\)|\[\d+\]:| =)\s+$"
 )
+_USERS_TEXT = re.compile(r'Hold reason:|[=(,] ?"')
 _STRAY_QUOTE_MARKS = re.compile(r"(?:\s++>++)++$")
 
 
@@ -36,15 +39,44 @@ def mend_stamps(rows: list[Row]) -> list[Row]:
 
 
 def split_at_stamps(rows: list[Row]) -> Iterator[Row]:
+    breaks = [index for index, row in enumerate(rows) if row.after_blank]
+    for begin, end in pairwise([0, *breaks, len(rows)]):
+        paragraph = [(row, _mid_line_stamps(row)) for row in rows[begin:end]]
+        yield from _split(paragraph) if _was_run_together(paragraph) else rows[begin:end]
+
+
+def _mid_line_stamps(row: Row) -> list[int]:
+    if row.in_job_event:
+        return []
+    return [
+        found.start()
+        for found in _MID_LINE_STAMP.finditer(row.text, 1)
+        if not _NO_NEW_MESSAGE.search(row.text, max(found.start() - 30, 0), found.start())
+    ]
+
+
+def _was_run_together(paragraph: list[tuple[Row, list[int]]]) -> bool:
+    """Whether a stamp stands in mid-line where no user can have put it, as an argument or in a hold reason."""
+    has_a_row_for_each = sum(row.is_head for row, _ in paragraph) > 1
+    for row, starts in paragraph:
+        if row.mid_line:
+            return True
+        if not starts:
+            continue
+        before = row.text[: starts[0]]
+        if row.is_head:
+            if not has_a_row_for_each or is_fixed_message(before):
+                return True
+        elif not (CONTINUATION.match(row.indent + before) or _USERS_TEXT.search(before)):
+            return True
+    return False
+
+
+def _split(paragraph: list[tuple[Row, list[int]]]) -> Iterator[Row]:
     in_log = False
-    for row in rows:
-        in_log = row.is_head or (in_log and not row.after_blank)
+    for row, starts in paragraph:
+        in_log = in_log or row.is_head
         text = row.text
-        starts = [
-            found.start()
-            for found in _MID_LINE_STAMP.finditer(text, 1)
-            if not _NO_NEW_MESSAGE.search(text, max(found.start() - 30, 0), found.start())
-        ]
         if starts and not in_log:
             in_log = text[: starts[0]].rstrip().endswith(":") or is_known(text[starts[0] : [*starts, None][1]])
         if not starts or not in_log:

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from condorlog_parsers.job_events import without_job_events
+
 _OPEN_ADDRESS = re.compile(r"<(?!=)[^\s<>]*$")
 ADDRESS_END = re.compile(r"[^\s<>]*>")
 _OTHER_MARK = re.compile(r"[> \t]*+(\||[A-Za-z]{1,20}>)(?=[ \t>]|\d\d?/|$)")
@@ -33,6 +35,8 @@ class Row:
     """How far above its stamp begins, if a wrap tore that."""
     is_head: bool = False
     """Whether a message begins here."""
+    in_job_event: bool = False
+    """Whether it belongs to an entry of a job's event log, where no daemon's message can begin."""
     prefix: str = ""
     """What grep and its like put before it."""
     source: str = ""
@@ -60,6 +64,12 @@ def unquote(lines: list[tuple[int, str]]) -> list[Row]:
             in_address = ">" not in text and " " not in text if in_address and "<" not in text else is_in_address(text)
         after_blank = not text
     return rows
+
+
+def mark_job_events(rows: list[Row]) -> None:
+    rest = without_job_events("\n".join(row.indent + row.text for row in rows))
+    for row, line in zip(rows, rest.split("\n"), strict=False):
+        row.in_job_event = not line
 
 
 def is_in_address(text: str) -> bool:

@@ -11,7 +11,7 @@ from condorlog.read.paste.heads import mark_heads
 from condorlog.read.paste.known import is_known
 from condorlog.read.paste.plain import SAMPLED_ABOVE, has_usual_stamp, is_plain_log, sample
 from condorlog.read.paste.reflow import mend_stamps, split_at_stamps
-from condorlog.read.paste.rows import Row, unquote
+from condorlog.read.paste.rows import Row, mark_job_events, unquote
 from condorlog.read.paste.unwrap import unwrap
 from condorlog.read.paste.wrapping import Wrapping
 
@@ -84,7 +84,9 @@ def _has_only_odd_messages(text: bytes, excerpts: list[Excerpt], prose: list[str
 
 
 def _rows(text: bytes) -> list[Row]:
-    rows = mend_stamps(unquote(numbered_lines(text)))
+    rows = unquote(numbered_lines(text))
+    mark_job_events(rows)
+    rows = mend_stamps(rows)
     mark_heads(rows)
     return join_claim_ids(list(split_at_stamps([row for row in rows if row.text])))
 

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from condorlog_parsers.analyze.grammar import COUNTS, STATUSES, Parsed, parse_beginning
 from condorlog_parsers.analyze_text import Cursor, Line, Stated, lines_of
 from condorlog_parsers.conditions import take_conditions, unpadded
+from condorlog_parsers.expressions import STRING
+from condorlog_parsers.job_events import without_job_events
 
 _LINES_PER_STATEMENT = 5
 _LONGEST_OPENING = 400
@@ -19,8 +21,9 @@ _DAEMON_ANALYSIS = re.compile(r"(?:^|\. )Analysis:$")
 _SUMMARY_ROW = re.compile(
     r"(\d{1,18}\.\d{1,18}) (?:(?:\d+:)?\d+/(\d+) )?(\d{1,9}) (\d{1,9}) (?:\d+/)?(\d{1,9}) (\d{1,9}) (\d{1,9})(?!\S)"
 )
-# Where a line break was, in text that a mailer has refilled as a paragraph.
+# Where a line break was, in text that a mailer has refilled as a paragraph. A user's own text is passed over.
 _LOST_BREAK = re.compile(
+    rf"Hold reason:.*|[=(,] ?{STRING}|"
     r"(?:machines,|\b(?:requirements|pool|reasons|jobs?|users|offline|recorded\.)|:\d\d \d{4})"
     r"( )(?=\d+(?: slots)?(?: (?:are|reject|match|would)\b|$)|(?:No|Last|Reason)(?: succ| fail| for|$))"
 )
@@ -45,7 +48,7 @@ class Statement:
 
 
 def statements_in(text: str) -> Iterator[Statement]:
-    cursor = Cursor([piece for line in lines_of(text) for piece in _with_breaks_restored(line)])
+    cursor = Cursor([piece for line in lines_of(without_job_events(text)) for piece in _with_breaks_restored(line)])
     lines_after_failure = range(0)
     n_summarised = None
     while cursor:
@@ -80,9 +83,10 @@ def statements_in(text: str) -> Iterator[Statement]:
 def _with_breaks_restored(line: Line) -> Iterator[Line]:
     start = 0
     for lost in _LOST_BREAK.finditer(line.text):
-        piece = line.text[start : lost.start(1)]
-        yield Line(line.number, piece, piece)
-        start = lost.end()
+        if lost[1]:
+            piece = line.text[start : lost.start(1)]
+            yield Line(line.number, piece, piece)
+            start = lost.end()
     yield Line(line.number, line.text[start:], line.raw)
 
 

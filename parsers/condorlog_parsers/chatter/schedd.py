@@ -1,7 +1,9 @@
 """SchedLog: settings, advertisements, negotiation and the starting and ending of jobs."""
 
 from condorlog_parsers.chatter.wording import says
-from condorlog_parsers.rule import written_by
+from condorlog_parsers.rule import Rule, written_by
+from condorlog_parsers.samples import CLAIM_ID
+from condorlog_parsers.tokens import CLAIM
 
 RULES = written_by(
     "schedd",
@@ -80,6 +82,12 @@ RULES = written_by(
         "No job found to run on {slot1@ep1.example.org ...}",
         "Called send_vacate( {<192.0.2.12:9618>}, 443 ){ via TCP}",
         "Match ({slot1@ep1.example.org <192.0.2.12:9618> for alice}) - running 1.0",
+    ),
+    Rule(
+        "claim_trace",
+        ["In contactStartd(): no match record found for", CLAIM],  # written without a newline
+        "23.9",
+        f"In contactStartd(): no match record found for {CLAIM_ID}",
     ),
     *says("claim_trace", "8.8", "(Done sending alive messages to 1 startds)"),
     *says(

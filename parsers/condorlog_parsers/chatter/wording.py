@@ -24,7 +24,7 @@ from condorlog_parsers.tokens import JOB, REST, Part, address, field, integer, p
 _CHOICE = re.compile(r"\{([^{}|]*\|[^{}]*)\}")
 _VALUE = re.compile(r"\{(?:([a-z_]+)=)?([^{}]*)\}|(?<![\w.])(-?\d+(?:\.\d+)?)")
 _ANY_DIGIT = re.compile("[0-9]")
-_ANY_NUMBER = unnamed(r"-?(?:\d+(?:\.-?\d+)?(?:[eE][-+]\d+)?|inf|nan)")
+_ANY_NUMBER = unnamed(r"-?(?:\d+(?:\.-?\d+)?(?:[eE][-+]\d+)?|inf|nan)", is_fixed=True)
 _ENDS = {"/": r"(?:[/\\.]|[A-Za-z]:)(?:.*\S)?", "<": r"<[^<>]*>?|\S+"}
 
 

@@ -120,3 +120,8 @@ def test_no_rule_is_cut_in_its_free_text():
 def test_a_message_that_lacks_its_newline_does_not_hide_the_next(unfinished):
     first = f"{STAMP} {unfinished}" if unfinished else f"{STAMP} (1.0) (23):"
     assert find_intruder(f"{first}{STAMP} {CRASH}", len(STAMP)) == len(first)
+
+
+def test_a_stamp_behind_that_of_a_container_begins_the_message():
+    text = f"2026-03-07T09:00:00.123456789Z stdout F {STAMP} Removing job 1.0\n" * 2
+    assert load({"pod.txt": text}).events["kind"].dropna().tolist() == ["job_removed"] * 2

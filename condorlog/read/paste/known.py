@@ -16,7 +16,7 @@ LETTERS = re.compile(r"[A-Za-z]+")
 
 
 def is_known(line: str) -> bool:
-    # Rules are blind to digits, so without them the parser's cache answers most lines.
+    # Rules are blind to digits, and without them few need compiling in full.
     parsed = parse_line(line.translate(_ZERO_DIGITS)) if len(line) <= _MAX_PARSED else None
     return parsed is not None and parsed.rule is not None
 

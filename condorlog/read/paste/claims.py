@@ -33,11 +33,13 @@ def _goes_on(tail: str, row: Row) -> bool:
         return False
     if "eyJ" in tail.rpartition(" ")[2] and _TOKEN_GOES_ON.match(row.text):
         return True
-    if _IN_INFO.search(tail):
+    # Only the last of each can open what is unfinished, and a search would try them all for every row.
+    last_info, last_mark = max(tail.rfind("#["), 0), max(tail.rfind("#"), 0)
+    if _IN_INFO.match(tail, last_info):
         return _INFO_GOES_ON.match(row.text) is not None
-    if _IN_NUMBERS.search(tail) and _NUMBERS_GO_ON.match(row.text):
+    if _NUMBERS_GO_ON.match(row.text) and _IN_NUMBERS.search(tail, last_mark):
         return True
-    if not (so_far := _IN_KEY.search(tail)):
+    if not (so_far := _IN_KEY.match(tail, last_info) or _IN_KEY.match(tail, last_mark)):
         return False
     if not so_far["key"] and row.text.startswith("["):
         return True

@@ -7,7 +7,6 @@ import re
 _QUOTED_BYTE = re.compile(rb"=(?:[0-9A-F]{2}|\n)")
 _SURELY_QUOTED = re.compile(rb"=(?:3D|20\n|09|C2=A0|E2=80|\n(?<=[^\n]{70}[^ <>=!?\n]=\n))")
 _DECLARED = re.compile(rb"\nContent-Transfer-Encoding: *quoted-printable", re.IGNORECASE)
-_QUOTE_MARKS = re.compile(rb"[> ]*")
 # Only with the semicolon: html.unescape alone would read an address's "&notify" or "&para" as an entity.
 _ENTITY = re.compile(r"&(?:amp;)?(?:lt|gt|amp|quot|apos|nbsp|#(?:3[2-9]|6[02]|160|x2[27]|x3[ceCE]));")
 _MARKUP = re.compile(r"<(?:br ?/?|/?(?:pre|code|tt|div|p|blockquote))>")
@@ -31,10 +30,13 @@ def numbered_lines(text: bytes) -> list[tuple[int, str]]:
         return list(enumerate(unescape(text).split("\n"), 1))
     lines = []
     held: list[bytes] = []
+    marks = b""
     is_quoted_since = text.count(b"=\n>") == text.count(b"=\n") > 1
     for number, line in enumerate([*text.split(b"\n"), b""], 1):
-        if held and is_quoted_since and (marks := _QUOTE_MARKS.match(held[0])):
-            line = line.removeprefix(marks[0])
+        if held:
+            line = line.removeprefix(marks)
+        elif is_quoted_since:
+            marks = line[: len(line) - len(line.lstrip(b"> "))]
         held.append(line)
         if not line.endswith(b"="):
             decoded = quopri.decodestring(b"\n".join(held)).replace(b"\r", b"").replace(b"\n", b" ")

@@ -28,13 +28,13 @@ _STAMPS = [
     rf"{_WEEKDAY}{_MONTH_NAME} ++(?P<day>\d\d?) {_TIME}(?: (?P<year>\d{{4}})(?= ))?",
     r"\(?(?P<epoch>\d{10})(?:\.(?P<fraction>\d{1,6}))?\)?(?= |$)",
 ]
-_SYSLOG = r" (?P<syslog_host>[\w.-]++) (?P<syslog_tag>[\w./-]++)\[(?P<pid>\d++)\]: ?"
-_TAGS = r"(?: *+\((?:pid:(?P<pid>\d++)|(?:fd|tid|cid|bt):[\w:]++|D_[\w:|]++)\))* ?"
+_SYSLOG = r" (?P<syslog_host>[\w.-]++) (?P<syslog_tag>[\w./-]++)\[(?P<pid>\d{1,18}+)\]: ?"
+_TAGS = r"(?: *+\((?:pid:(?P<pid>\d{1,18}+)|(?:fd|tid|cid|bt):[\w:]++|D_[\w:|]++)\))* ?"
 _NOT_OF_STAMP = ("syslog_host", "syslog_tag", "pid")
 _PREFIXES = {
-    "shadow": r"\((?:(?P<job_id>\d++\.\d++)|\?\.\?)\) \((?P<pid>\d++)(?:>\d++)?\)(?:>\(\d++\))?: ?",
-    "startd": r"(?P<slot>[A-Za-z][A-Za-z_]*+\d++(?:[_.]\d++)?)(?:\[(?P<job_id>\d++\.\d++)\])?: ",
-    "starter": r"\((?P<job_id>\d++\.\d++)\)  ?(?=[^ (])",
+    "shadow": r"\((?:(?P<job_id>\d{1,18}+\.\d{1,18}+)|\?\.\?)\) \((?P<pid>\d{1,18}+)(?:>\d{1,18}+)?\)(?:>\(\d{1,18}+\))?: ?",
+    "startd": r"(?P<slot>[A-Za-z][A-Za-z_]*+\d{1,18}+(?:[_.]\d{1,18}+)?)(?:\[(?P<job_id>\d{1,18}+\.\d{1,18}+)\])?: ",
+    "starter": r"\((?P<job_id>\d{1,18}+\.\d{1,18}+)\)  ?(?=[^ (])",
 }
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from condorlog.events.stamps import StampForm
-from condorlog_parsers.header import find_intruder
+from condorlog_parsers.intruders import find_intruder
 from condorlog_parsers.lines import parse_line
 
 _LONGEST_REMEMBERED = 2000

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
+from multiprocessing import current_process, resource_tracker
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -20,6 +21,13 @@ T = TypeVar("T")
 _WORTH_SHARING = 32 << 20  # less is done before a worker has started
 _BYTES_FOR_A_WORKER = 128 << 20  # each takes about that much memory
 _TASKS_FOR_A_WORKER = 16
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # One allocator, which keeps a block's memory for the next block: fresh pages cost a third of a scan's time.
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "MALLOC_MMAP_THRESHOLD_": str(8 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
+}
 
 
 @dataclass(frozen=True)
@@ -51,8 +59,6 @@ def count_for(size: int) -> int:
     """How many workers are worth starting for so many bytes of logs."""
     if size < _WORTH_SHARING:
         return 1
-    from multiprocessing import current_process
-
     from loky import cpu_count
 
     may_have_children = not current_process().daemon
@@ -67,9 +73,9 @@ def started(count: int) -> Iterator[Workers]:
     # Unlike multiprocessing, loky neither forks a notebook's threads nor runs the caller's script again.
     from loky import ProcessPoolExecutor
 
-    executor = ProcessPoolExecutor(
-        count, initializer=_settle_in, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
-    )
+    if os.name == "posix":
+        resource_tracker.ensure_running()  # if it started with the first worker, it would let Ctrl-C through to that
+    executor = ProcessPoolExecutor(count, initializer=_settle_in, initargs=(os.getpid(),), env=_ENVIRONMENT)
     try:
         yield Workers(count, executor)
     except BrokenExecutor:

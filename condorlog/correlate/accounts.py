@@ -77,11 +77,18 @@ class Facts(Record, gc=False):
         return self.latest if self.end is None else self.end
 
 
-class Account(Facts, gc=False):
-    """There are millions of lines in all, so it holds only their kinds and IDs, and makes events on request."""
+class _OwnFacts(Facts, gc=False):
+    """What only one daemon's account has."""
 
     pid: int | None = None
     cycle: "Cycle | None" = None
+    exit_code: int | None = None
+    """The shadow's, as the schedd gives it."""
+
+
+class Account(_OwnFacts, gc=False):
+    """There are millions of lines in all, so it holds only their kinds and IDs, and makes events on request."""
+
     stream: Stream = Stream(None, None, "", None, [])
     kinds: tuple[str | None, ...] = ()
     packed_ids: bytes = b""
@@ -131,11 +138,9 @@ SILENT: Account = _Silence(QUEUE, 0)
 """Stands for a daemon that said nothing, or whose log is missing."""
 
 
-class Draft(Facts, gc=False):
+class Draft(_OwnFacts, gc=False):
     """An account that a follower is still adding to."""
 
-    pid: int | None = None
-    cycle: "Cycle | None" = None
     events: list[KeyedEvent] = []  # noqa: RUF012 (each gets its own)
 
     def first(self, *kinds: str) -> KeyedEvent | None:

@@ -154,8 +154,8 @@ def _could_answer(schedd: Account, startd: Account) -> bool:
 
 
 def _completed(attempt: Attempt) -> bool:
-    endings = (*attempt.by_schedd.all("shadow_exited"), *attempt.by_shadow.all("run_reported"))
-    return any(event.number("exit_code") == 100 for event in endings)
+    reported = (event.number("exit_code") for event in attempt.by_shadow.all("run_reported"))
+    return attempt.by_schedd.exit_code == 100 or 100 in reported
 
 
 def _never_activated(attempt: Attempt) -> bool:

@@ -1,6 +1,7 @@
 """Follows a schedd: the claims that it asks for and holds, and the shadows that it starts on them."""
 
 from collections import defaultdict
+from sys import intern
 
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import CLAIMED, NEGOTIATION, QUEUE, REJECTION, REQUEST, RUN, Claim, Draft, Phase
@@ -39,9 +40,9 @@ class ScheddFollower(Follower):
         self._has_negotiated = False
 
     def _account(self, phase: Phase, event: KeyedEvent) -> Draft:
-        slot = event.slot
-        machine = self.names.machine(slot, event.get("startd_addr"))
-        job, submitter, claim_id = event.job_id, event.get("submitter"), event.get("claim_id")
+        job, slot, submitter, claim_id = event.job_id, event.slot, event.get("submitter"), event.get("claim_id")
+        machine = self.names.machine(slot, None if slot else event.get("startd_addr"))
+        submitter = submitter and intern(submitter)
         end = None if phase is RUN else event.time
         return Draft(phase, event.time, self.stream.name, job, submitter, machine, slot, claim_id, end, events=[event])
 
@@ -238,22 +239,19 @@ class ScheddFollower(Follower):
 
     @on("shadow_exited", "shadow_died")
     def _shadow_ended(self, event: KeyedEvent) -> None:
-        job = event.job_id
-        run = self._by_pid.pop(event.number("shadow_pid"), None)
+        job, pid = event.job_id, event.number("shadow_pid")
+        run = self._by_pid.pop(pid, None)
         if run and job in (None, run.job_id):
             run.events.append(event)
-        elif (
-            self._just_ended
-            and self._just_ended.pid == event.number("shadow_pid")
-            and job in (None, self._just_ended.job_id)
-        ):
+        elif self._just_ended and self._just_ended.pid == pid and job in (None, self._just_ended.job_id):
             return  # a shadow that reported its result and then left
         else:
             run = self._latest_run[job] = self.keep(self._account(RUN, event))
-            run.resumed, run.pid = True, event.number("shadow_pid")
+            run.resumed, run.pid = True, pid
             if dropped := self._dropped.pop(job, None):  # so that claim did have a shadow
                 dropped.incidental, run.machine, run.slot = True, dropped.machine, dropped.slot
         run.end, self._just_ended = event.time, run
+        run.exit_code = event.number("exit_code") if event.kind == "shadow_exited" else None
         if run.claim and run.submitter == "DedicatedScheduler":  # its claims go back to a pool, with no line
             self._claim_for.pop(run.job_id, None)
         elif run.claim and run.claim.end is None:

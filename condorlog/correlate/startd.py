@@ -1,5 +1,8 @@
 """Follows a startd: on each slot, the request for a claim, the claim, and the runs on it."""
 
+from itertools import islice
+from sys import intern
+
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import CLAIMED, REQUEST, RUN, Claim, Draft, Phase
 from condorlog.correlate.follower import SAME_BREATH, Follower, on
@@ -71,11 +74,12 @@ class StartdFollower(Follower):
         request = self._requests.get(parent)
         if request is None or not _continues(request, event):
             request = self._requests[parent] = self._account(REQUEST, event, incidental=True)
-        request.events += [*self.recall(event), event]
+        request.events += [*self.recall(event), event] if self._context else [event]
         request.claim_id = request.claim_id or event.get("claim_id")
         if not request.schedd and (address := event.get("schedd_addr")):
             request.schedd = self.names.schedd(address)
-        request.submitter = request.submitter or event.get("submitter")
+        if not request.submitter and (submitter := event.get("submitter")):
+            request.submitter = intern(submitter)
         return request
 
     @on("pslot_analysis", "pslot_requirements_undefined", "pslot_retrying")
@@ -107,7 +111,8 @@ class StartdFollower(Follower):
         self._end_claim(slot, event)
         slot.claim = Claim(self.stream.name, slot.name, event.time, None, account.claim_id, account.submitter)
         self.claims.append(slot.claim)
-        self._claim_ids.update(filter(None, [account.claim_id]))
+        if account.claim_id:
+            self._claim_ids.add(account.claim_id)
         account.phase, account.time, account.slot, account.claim = CLAIMED, event.time, slot.name, slot.claim
         slot.unused, slot.is_idle = account, True
 
@@ -187,8 +192,7 @@ class StartdFollower(Follower):
         account.claim, account.submitter, account.claim_id = slot.claim, slot.claim.submitter, slot.claim.claim_id
         slot.unused, slot.activating = None, account
 
-    def _activation(self, event: KeyedEvent) -> Draft:
-        slot = self._slot(event)
+    def _activation(self, slot: _Slot, event: KeyedEvent) -> Draft:
         slot.activating = slot.activating or self._account(RUN, event)
         slot.activating.events.append(event)
         return slot.activating
@@ -204,7 +208,7 @@ class StartdFollower(Follower):
         slot = self._slot(event)
         if slot.activating and slot.activating.job_id:  # grep has left only these lines
             slot.activating = None
-        self._activation(event).job_id = event.job_id
+        self._activation(slot, event).job_id = event.job_id
 
     @on("remote_universe", "remote_global_job", unless=("VANILLA",))
     def _about_the_job(self, event: KeyedEvent) -> None:
@@ -216,21 +220,20 @@ class StartdFollower(Follower):
         slot = self._slot(event)
         if not slot.activating and slot.refused and event.time - slot.refused.events[-1].time <= SAME_BREATH:
             slot.activating = slot.refused
-        slot.refused, slot.activating = self._activation(event), None
+        slot.refused, slot.activating = self._activation(slot, event), None
         slot.refused.end = event.time
 
     @on("activated")
     def _activated(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
-        slot.run, slot.is_idle = self._activation(event), False
+        slot.run, slot.is_idle = self._activation(slot, event), False
         slot.activating = slot.refused = slot.last_run = None
         slot.run.pid = event.number("starter_pid")
 
     # Runs
 
-    def _run(self, event: KeyedEvent) -> Draft | None:
+    def _run(self, slot: _Slot, event: KeyedEvent) -> Draft | None:
         """The slot's run, which may be older than the log."""
-        slot = self._slot(event)
         if slot.run is None and not slot.is_idle:
             slot.run = self._account(RUN, event, incidental=True)
             slot.run.resumed = True
@@ -238,7 +241,7 @@ class StartdFollower(Follower):
 
     @on("eviction_reason", "want_hold", "deactivated", "claim_released")
     def _told_to_stop(self, event: KeyedEvent) -> None:
-        if (run := self._run(event)) is not None:
+        if (run := self._run(self._slot(event), event)) is not None:
             run.events.append(event)
 
     @on("startd_stopping", "drain_requested")
@@ -247,10 +250,11 @@ class StartdFollower(Follower):
 
     @on("state_changed", unless=("Claimed", "Delete", "Matched", "Owner"))
     def _state_changed(self, event: KeyedEvent) -> None:
-        state, slot = event.get("state"), self._slot(event)
+        state = event.get("state")
         if state == "Preempting":
-            slot.is_idle |= event.get("old_activity") == "Idle"
-            if event.get("old_activity") in _WITH_A_STARTER and (run := self._run(event)) is not None:
+            slot, activity = self._slot(event), event.get("old_activity")
+            slot.is_idle |= activity == "Idle"
+            if activity in _WITH_A_STARTER and (run := self._run(slot, event)) is not None:
                 run.events += [*filter(None, [self._stopping]), event]
                 run.incidental = run.incidental and bool(run.first("claim_released", "deactivated"))
         elif state == "Unclaimed" and self.stream.name:
@@ -262,7 +266,7 @@ class StartdFollower(Follower):
         if event.kind == "withdrawn_by_policy":
             account = slot.unused  # after a run this is only policy at work
         else:
-            account = slot.unused or _deserted(slot.last_run, event) or self._run(event)
+            account = slot.unused or _deserted(slot.last_run, event) or self._run(slot, event)
             account = self._account(CLAIMED, event) if account is None else account
         if account is not None:
             account.events += [
@@ -285,13 +289,14 @@ class StartdFollower(Follower):
     @on("starter_exited", "starter_died")
     def _starter_ended(self, event: KeyedEvent) -> None:
         """This line names no slot; the one after it does."""
-        self._place_starter_exit(None)
+        if self._starter_exit:
+            self._place_starter_exit(None)
         self._starter_exit = event
 
     @on("starter_gone")
     def _starter_gone(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
-        if (run := self._run(event)) is not None:
+        if (run := self._run(slot, event)) is not None:
             self._place_starter_exit(run)
             run.end = event.time
             run.events = run.events or [event]
@@ -313,7 +318,7 @@ class StartdFollower(Follower):
     def _shadow_came_looking(self, event: KeyedEvent) -> None:
         schedd, _, rest = (event.get("global_job_id") or "").partition("#")
         job = job_id(rest.partition("#")[0])
-        if run := next((run for run in reversed(self.accounts[-200:]) if job and run.job_id == job), None):
+        if run := next((run for run in islice(reversed(self.accounts), 200) if job and run.job_id == job), None):
             run.events.append(event)
             run.claim_id, run.schedd = (
                 event.get("claim_id"),

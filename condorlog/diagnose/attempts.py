@@ -86,7 +86,7 @@ def _trace_to_crashes(verdicts: list[Verdict], crashes: list[Crash]) -> None:
     for crash in crashes:
         by_daemon[crash.daemon, None if crash.daemon == "collector" else crash.host].append(crash)
     for verdict in verdicts if crashes else ():
-        if verdict.variant == "policy" or not verdict.evidence:
+        if verdict.variant == "policy" or not verdict.cited:
             continue
         time = verdict.evidence[0].time
         hosts = {"startd": verdict.attempt.machine, "schedd": verdict.attempt.schedd, "collector": None}

@@ -113,7 +113,7 @@ def judge_jobs(verdicts: list[Verdict], correlated: Correlated) -> Jobs:
 
 
 def in_order(jobs: Jobs) -> list[Job]:
-    return sorted(jobs.values(), key=lambda job: (job.schedd or "", job_order(job.job_id)))
+    return sorted(jobs.values(), key=lambda job: (job.schedd or "", *job_order(job.job_id)))
 
 
 def _name_schedds(verdicts: list[Verdict]) -> None:

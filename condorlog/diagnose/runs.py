@@ -11,7 +11,7 @@ from condorlog.diagnose.claims import lease_ruling
 from condorlog.diagnose.holds import fault_of_job, hold_reason
 from condorlog.diagnose.network import denial, trouble_in
 from condorlog.diagnose.refusal import refusal_of
-from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
+from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, shadow_exit, without_prefix
 from condorlog.events import Event
 from condorlog.times import MINUTE, SECOND
 from condorlog.words import duration
@@ -19,6 +19,7 @@ from condorlog.words import duration
 FINISHED = (100, 103, 115)
 STOPPED_BY_OWNER = (102, 113)
 _AT_ONCE = 5 * SECOND
+_SUCCESS = Ruling("ok", CERTAIN)
 _SHADOW_FAILURES = {
     44: "the shadow could not write its log",
     105: "there was no memory for a shadow",
@@ -39,8 +40,13 @@ class Run:
             attempt.by_startd,
             attempt.by_starter,
         )
-        self.exit = self.schedd.last("shadow_exited") or self.shadow.last("run_reported", "exiting")
-        self.exit_code = self.exit.number("exit_code") if self.exit else None
+        self.exit_code = self.schedd.exit_code
+        if self.exit_code is None and (told := self.exit):
+            self.exit_code = told.number("exit_code")
+
+    @property
+    def exit(self) -> Event | None:
+        return shadow_exit(self.attempt)
 
     def at_once(self, event: Event) -> bool:
         return not self.attempt.resumed and event.time - self.attempt.time <= _AT_ONCE
@@ -70,12 +76,12 @@ def _held(run: Run) -> Ruling | None:
 
 
 def _finished(run: Run) -> Ruling | None:
-    ended = run.exit if run.exit_code in FINISHED else run.shadow.first("job_terminated", "being_requeued")
-    return (
-        Ruling("ok", CERTAIN if run.exit else LIKELY, None, (ended,))
-        if ended and not run.shadow.has("result_lost")
-        else None
-    )
+    if run.shadow.has("result_lost"):
+        return None
+    if run.exit_code in FINISHED:
+        return _SUCCESS
+    ended = run.shadow.first("job_terminated", "being_requeued")
+    return Ruling("ok", CERTAIN if run.exit else LIKELY, None, (ended,)) if ended else None
 
 
 def _not_activated(run: Run) -> Ruling | None:

@@ -47,12 +47,19 @@ class Verdict(Record):
     stage: str | None
     confidence: Confidence
     detail: str | None
-    evidence: tuple[Event, ...]
+    cited: tuple[Event, ...]
     variant: str
     ran: bool
     crash: Crash | None = None
     """The crash of which this failure is only a consequence."""
     finding: "Finding | None" = None
+
+    @property
+    def evidence(self) -> tuple[Event, ...]:
+        """The most telling line first. That of a plain success is looked up only for those who ask."""
+        if self.cited or self.cause != "ok":
+            return self.cited
+        return tuple(filter(None, [shadow_exit(self.attempt)]))
 
     @property
     def time(self) -> int:
@@ -73,6 +80,10 @@ class Verdict(Record):
     def is_failure(self) -> bool:
         """A rejection is none: it is how jobs wait."""
         return self.cause not in ("ok", "unknown") and not self.is_rejection
+
+
+def shadow_exit(attempt: Attempt) -> Event | None:
+    return attempt.by_schedd.last("shadow_exited") or attempt.by_shadow.last("run_reported", "exiting")
 
 
 def without_prefix(event: Event) -> str:

@@ -239,7 +239,7 @@ class Event(Record, gc=False):
 
     @property
     def headline(self) -> str:
-        return self.message.partition("\n")[0]
+        return self._first_line(self._shape.message_start)
 
     @property
     def words_and_continuation(self) -> str:
@@ -248,11 +248,16 @@ class Event(Record, gc=False):
 
     @property
     def words(self) -> str:
-        return self.words_and_continuation.partition("\n")[0]
+        return self._first_line(self._shape.words_start)
+
+    def _first_line(self, skipping: int) -> str:
+        page, intruder = unpacked(self._page), self._shape.intruder
+        end = self._start + intruder if intruder else page.find(b"\n", self._start)
+        return page[self._start + skipping : end].decode().strip()
 
     @property
     def _shape(self) -> Shape:
-        return self.log.shapes[int(self.log.messages.shape_ids[self.row])]
+        return self.log.shapes[self.log.messages.shape_ids.item(self.row)]
 
 
 def event_of(log: Log, row: int) -> Event:

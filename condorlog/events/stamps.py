@@ -39,14 +39,9 @@ class StampForm(NamedTuple):
 def read_stamps(form: StampForm, text: bytes, starts: Integers) -> Integers:
     """The time of each line that begins at one of `starts`; INVALID for an impossible one."""
     width = max(stop for _, _, stop in form.numbers)
-    # Many lines share a stamp, which is read once. Every stamp is longer than the eight bytes compared at a time.
-    eights = np.ndarray(len(text) - 7, np.uint64, text, strides=(1,))
-    is_new = np.arange(len(starts)) == 0
-    for offset in {*range(0, width - 8, 8), width - 8}:
-        part = eights[starts + offset]
-        is_new[1:] |= part[1:] != part[:-1]
-    firsts = np.flatnonzero(is_new)
-    stamps = np.frombuffer(text, np.uint8)[starts[firsts, None] + np.arange(width)]
+    every = np.ndarray(len(text) - width + 1, f"S{width}", text, strides=(1,))[starts]
+    firsts = np.append(0, np.flatnonzero(every[1:] != every[:-1]) + 1)  # many lines share a stamp, which is read once
+    stamps = every[firsts].view(np.uint8).reshape(-1, width)
     return _times(form, stamps).repeat(np.diff(firsts, append=len(starts)))
 
 
@@ -80,10 +75,7 @@ def days_since_1970(year: Integers, month: Integers, day: Integers) -> Integers:
 
 
 def _number(stamps: NDArray[np.uint8], start: int, stop: int) -> Integers:
-    value = np.zeros(len(stamps), np.int64)
-    for column in range(start, stop):
-        value = value * 10 + (stamps[:, column] - ord("0"))
-    return value
+    return np.asarray((stamps[:, start:stop] - ord("0")) @ 10 ** np.arange(stop - start)[::-1])
 
 
 def _microseconds(fraction: Integers, digits: int) -> Integers:

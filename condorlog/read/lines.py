@@ -37,7 +37,7 @@ def lines_of(text: bytes, starts: NDArray[np.int64] | None = None) -> Lines:
     if starts is None:
         starts = np.append(0, np.flatnonzero(characters[:-1] == ord("\n")) + 1)
     values = characters - ord("0")
-    values *= values < 10
+    values *= (values < 10).view(np.uint8)
     zeroed = np.subtract(characters, values, out=values)
     buffers = [None, pa.py_buffer(np.append(starts, len(text))), pa.py_buffer(zeroed)]
     encoded = pa.Array.from_buffers(pa.large_binary(), len(starts), buffers).dictionary_encode()

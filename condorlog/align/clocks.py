@@ -13,7 +13,7 @@ from condorlog.align.streams import Stream
 from condorlog.align.zones import zones_of
 from condorlog.errors import InputError
 from condorlog.events import Log
-from condorlog.events.stamps import Integers
+from condorlog.events.stamps import Integers, steps_back
 from condorlog.identifiers import short_host
 from condorlog.numbering import Numbering
 from condorlog.times import HOUR, MINUTE
@@ -88,9 +88,8 @@ def _given_offsets(clocks: list[Clock], given: Mapping[str, int]) -> dict[Clock,
 
 
 def _falls_back(logged: Integers) -> Integers:
-    rows = np.flatnonzero(logged[1:] < logged[:-1]) + 1
-    steps = logged[rows] - logged[rows - 1]
-    return rows[(steps < -30 * MINUTE) & (steps >= -HOUR - MINUTE)]
+    rows = steps_back(logged, beyond=30 * MINUTE)
+    return rows[logged[rows - 1] - logged[rows] <= HOUR + MINUTE]
 
 
 def _steps_back(clock: Clock) -> list[tuple[int, int]]:

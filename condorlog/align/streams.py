@@ -17,7 +17,7 @@ from condorlog.align.places import place_of, slot_in_name
 from condorlog.align.witnesses import ROLES
 from condorlog.events import Event, File, Log, strings
 from condorlog.events.keyed import KeyedEvent, keyed_events
-from condorlog.events.stamps import Integers
+from condorlog.events.stamps import Integers, run_starts
 from condorlog.times import HOUR, SECOND
 
 E = TypeVar("E", bound=Event)
@@ -172,8 +172,7 @@ def _shared_rows(log: Log, other: Log) -> Integers:
 
 
 def _moments(log: Log) -> Integers:
-    logged = log.messages.logged
-    return logged.compress(np.diff(logged, prepend=-1) != 0)
+    return log.messages.logged[run_starts(log.messages.logged)]
 
 
 def _identities(log: Log, rows: Integers) -> list[pa.Array]:

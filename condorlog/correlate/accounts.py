@@ -3,7 +3,9 @@
 from array import array
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import accumulate, repeat
+from operator import attrgetter
 from typing import TYPE_CHECKING, Self
 
 from msgspec import field
@@ -149,14 +151,26 @@ class Draft(_OwnFacts, gc=False):
                 return event
         return None
 
-    def finished(self, stream: Stream) -> Account:
-        events = self.events
-        self.latest = events[-1].time
-        kinds, ids = tuple([event.kind for event in events]), array("q", [event.id for event in events])
-        return Account(*astuple(self)[:-1], stream, _shared(kinds), ids.tobytes())  # type: ignore[call-arg]
+
+def finished(drafts: list[Draft], stream: Stream) -> list[Account]:
+    """Works on whole columns, which is twice as fast."""
+    if not drafts:
+        return []
+    columns = dict(zip(Draft.__struct_fields__, zip(*map(astuple, drafts), strict=True), strict=True))
+    events = columns["events"]
+    ids = array("q", [event.id for own in events for event in own]).tobytes()
+    bounds = list(accumulate((8 * len(own) for own in events), initial=0))
+    shared = cache(lambda kinds: kinds)
+    own_columns = {
+        "latest": [own[-1].time for own in events],
+        "stream": repeat(stream),
+        "kinds": [shared(tuple(map(_KIND, own))) for own in events],
+        "packed_ids": map(ids.__getitem__, map(slice, bounds, bounds[1:])),
+    }
+    return list(map(Account, *(own_columns.get(name) or columns[name] for name in Account.__struct_fields__)))
 
 
-_shared = lru_cache(maxsize=10_000)(lambda kinds: kinds)
+_KIND = attrgetter("kind")
 
 
 class Attempt(Facts, gc=False):

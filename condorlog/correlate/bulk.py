@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from condorlog.align import Stream
 from condorlog.correlate.accounts import RUN, Account
 from condorlog.events import strings
-from condorlog.events.stamps import Integers
+from condorlog.events.stamps import Integers, run_starts
 
 Flags = NDArray[np.bool_]
 
@@ -79,4 +79,4 @@ def count_by(owners: Integers, flags: Flags) -> Integers:
 def first_of_each(owners: Integers, flags: Flags) -> Integers:
     """The place of each owner's first flagged line. The owners must be in ascending order."""
     places = np.flatnonzero(flags)
-    return places.compress(np.diff(owners[places], prepend=-1) != 0)
+    return places[run_starts(owners[places])]

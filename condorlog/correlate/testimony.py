@@ -6,7 +6,7 @@ from concurrent.futures import as_completed
 from dataclasses import dataclass, field
 
 from condorlog.align import Aligned, Names, Stream
-from condorlog.correlate.accounts import CLAIMED, REQUEST, RUN, Account, Attempt, Claim
+from condorlog.correlate.accounts import CLAIMED, REQUEST, RUN, Account, Attempt, Claim, finished
 from condorlog.correlate.bulk import Lines
 from condorlog.correlate.follower import Follower
 from condorlog.correlate.join import Side, on_execute_host, on_submit_host
@@ -122,5 +122,5 @@ def _follow(stream: Stream, names: Names, heard: Heard) -> list[Account]:
             heard.queue_changes += [(stream.name, event) for event in follower.queue_changes]
         case StartdFollower():
             heard.slots_seen |= follower.slots_seen
-    accounts += [draft.finished(stream) for draft in follower.accounts]
+    accounts += finished(follower.accounts, stream)
     return sorted(accounts, key=lambda account: account.ids[0]) if stream.daemon in _IN_BULK else accounts

@@ -7,7 +7,7 @@ import numpy as np
 
 from condorlog.events.log import Log
 from condorlog.events.shapes import Shape
-from condorlog.events.stamps import Integers
+from condorlog.events.stamps import Integers, steps_back
 from condorlog.identifiers import parse_address
 from condorlog.numbering import Numbering
 from condorlog.times import SECOND
@@ -52,7 +52,7 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
     names, writers = _writers(log)
     counts = np.bincount(writers, minlength=len(names))
     votes = Counter({name: int(count) for name, count in zip(names[1:], counts[1:], strict=True) if count})
-    jumps = log.steps_back(5 * SECOND)
+    jumps = steps_back(log.messages.logged, beyond=5 * SECOND)
     of_one_host = (
         not len(jumps)
         or len({parse_address(address or "").ip for (address,) in log.distinct({"own_address"}, "own_addr")}) < 2

@@ -65,12 +65,6 @@ class Log:
         times, shift = (self.messages.logged, self.shift) if isinstance(self.shift, int) else (self.times, 0)
         return int(times.min()) - shift, int(times.max()) - shift
 
-    def steps_back(self, beyond: int) -> Integers:
-        """The rows whose stamp lies more than so far before that of the row above."""
-        logged = self.messages.logged
-        rows = np.flatnonzero(logged[1:] < logged[:-1]) + 1
-        return rows[logged[rows - 1] - logged[rows] > beyond]
-
     def times_at(self, rows: Integers) -> Integers:
         return self.messages.logged[rows] - (self.shift if isinstance(self.shift, int) else self.shift[rows])
 

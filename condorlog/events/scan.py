@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from condorlog.events.shapes import Shape, shape_of
-from condorlog.events.stamps import INVALID, Integers, StampForm, read_stamps
+from condorlog.events.stamps import INVALID, Integers, StampForm, read_stamps, run_starts
 from condorlog.numbering import Numbering
 from condorlog.read.lines import Lines, lines_of, open_block
 from condorlog.read.pages import Page, Text
@@ -27,7 +27,7 @@ class Messages:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Many lines share a second, so their time is sent once."""
-        firsts = np.flatnonzero(np.diff(self.logged, prepend=INVALID - 1))
+        firsts = run_starts(self.logged)
         counts = np.diff(firsts, append=len(self.logged)).astype(np.int32)
         return messages_from_runs, (self.starts, self.shape_ids, self.logged[firsts], counts)
 

@@ -1,6 +1,6 @@
 """Turns the stamps of many lines into times at once."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,9 +40,20 @@ def read_stamps(form: StampForm, text: bytes, starts: Integers) -> Integers:
     """The time of each line that begins at one of `starts`; INVALID for an impossible one."""
     width = max(stop for _, _, stop in form.numbers)
     every = np.ndarray(len(text) - width + 1, f"S{width}", text, strides=(1,))[starts]
-    firsts = np.append(0, np.flatnonzero(every[1:] != every[:-1]) + 1)  # many lines share a stamp, which is read once
+    firsts = run_starts(every)  # many lines share a stamp, which is read once
     stamps = every[firsts].view(np.uint8).reshape(-1, width)
     return _times(form, stamps).repeat(np.diff(firsts, append=len(starts)))
+
+
+def run_starts(values: NDArray[Any]) -> Integers:
+    """Where a value differs from the one before it."""
+    return np.flatnonzero(np.append(True, values[1:] != values[:-1])[: len(values)])
+
+
+def steps_back(times: Integers, beyond: int) -> Integers:
+    """Where a time lies more than so far before the one above it."""
+    rows = np.flatnonzero(times[1:] < times[:-1]) + 1
+    return rows[times[rows - 1] - times[rows] > beyond]
 
 
 def _times(form: StampForm, stamps: NDArray[np.uint8]) -> Integers:

@@ -3,7 +3,7 @@
 import heapq
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -41,8 +41,8 @@ class Stream:
     def events(self, kinds: Collection[str]) -> Iterator[Event]:
         return _merged([log.events(kinds) for log in self.logs])
 
-    def keyed_events(self, rows_of: Callable[[Log], Integers]) -> Iterator[KeyedEvent]:
-        return _merged([keyed_events(log, rows_of(log)) for log in self.logs])
+    def keyed_events(self, rows: list[Integers]) -> Iterator[KeyedEvent]:
+        return _merged(list(map(keyed_events, self.logs, rows)))
 
     def event(self, event_id: int) -> Event:
         log = self.logs[bisect_right(self.logs, event_id, key=_FIRST_ID) - 1]

@@ -1,8 +1,7 @@
 """The base of the classes that walk one daemon's log and keep its state."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -54,19 +53,18 @@ class Follower:
         self.claims: list[Claim] = []
         self._context: list[KeyedEvent] = []
 
-    def run(self, skipping: Integers | None = None) -> Self:
-        """`skipping` holds the IDs of events that have been dealt with."""
-        handlers = self.handlers
-        for event in self.stream.keyed_events(partial(self._rows, skipping)):
-            handlers[event.kind or ""](self, event)
-        self.finish()
-        return self
-
-    def _rows(self, skipping: Integers | None, log: Log) -> Integers:
+    def rows(self, log: Log) -> Integers:
+        """The lines that it has a use for."""
         handlers: dict[str | None, Any] = dict(self.handlers.items())
         wanted = [shape.kind in handlers and shape.word not in handlers[shape.kind].unless for shape in log.shapes]
-        rows = np.flatnonzero(log.by_shape(wanted))
-        return rows if skipping is None else rows[~np.isin(rows + log.first_id, skipping, kind="table")]
+        return np.flatnonzero(log.by_shape(wanted))
+
+    def run(self, rows: list[Integers]) -> None:
+        """Walks these rows of each of the stream's logs."""
+        handlers = self.handlers
+        for event in self.stream.keyed_events(rows):
+            handlers[event.kind or ""](self, event)
+        self.finish()
 
     def finish(self) -> None:
         """Called when the log ends."""

@@ -20,7 +20,7 @@ REFUSALS = (
 )
 _REQUEST_ENDINGS = (*REFUSALS, "claim_id_invalid", "claimant_hung_up", "match_timed_out")
 _ACTIVATION_ENDINGS = ("activation_check_failed", "activation_refused", "shadow_hung_up", "starter_not_spawned")
-_WITH_A_STARTER = ("Busy", "Retiring", "Suspended")
+WITH_A_STARTER = ("Busy", "Retiring", "Suspended")
 _PHASE_OF_COMMAND = {"MATCH_INFO": REQUEST, "REQUEST_CLAIM": REQUEST, "ACTIVATE_CLAIM": RUN}
 
 
@@ -254,7 +254,7 @@ class StartdFollower(Follower):
         if state == "Preempting":
             slot, activity = self._slot(event), event.get("old_activity")
             slot.is_idle |= activity == "Idle"
-            if activity in _WITH_A_STARTER and (run := self._run(slot, event)) is not None:
+            if activity in WITH_A_STARTER and (run := self._run(slot, event)) is not None:
                 run.events += [*filter(None, [self._stopping]), event]
                 run.incidental = run.incidental and bool(run.first("claim_released", "deactivated"))
         elif state == "Unclaimed" and self.stream.name:

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 
 from condorlog.align import Aligned, Names, Stream
 from condorlog.correlate.accounts import CLAIMED, REQUEST, RUN, Account, Attempt, Claim, finished
-from condorlog.correlate.bulk import Lines
 from condorlog.correlate.follower import Follower
 from condorlog.correlate.join import Side, on_execute_host, on_submit_host
 from condorlog.correlate.negotiator import Cycle, NegotiatorFollower
-from condorlog.correlate.plain_runs import plain_shadows, plain_starters
+from condorlog.correlate.plain import plain_runs
 from condorlog.correlate.schedd import ScheddFollower
 from condorlog.correlate.shadow import ShadowFollower
 from condorlog.correlate.startd import StartdFollower
@@ -27,8 +26,6 @@ _FOLLOWERS: dict[str | None, type[Follower]] = {
     "startd": StartdFollower,
     "starter": StarterFollower,
 }
-_IN_BULK = {"shadow": plain_shadows, "starter": plain_starters}
-_WORTH_BULK = 300  # lines
 _ON_A_SLOT = (REQUEST, CLAIMED, RUN)
 
 
@@ -108,12 +105,9 @@ def _hear(host: list[Stream], names: Names) -> Heard:
 def _follow(stream: Stream, names: Names, heard: Heard) -> list[Account]:
     """The daemon's accounts. All else that it tells goes into `heard`."""
     follower = _FOLLOWERS[stream.daemon](stream, names)
-    accounts: list[Account] = []
-    skipping = None
-    if stream.daemon in _IN_BULK and len(lines := Lines(stream, follower.handlers)) >= _WORTH_BULK:
-        accounts, done = _IN_BULK[stream.daemon](lines, stream, names)
-        skipping = lines.ids[done]
-    follower.run(skipping)
+    plain, rows = plain_runs(stream, names, list(map(follower.rows, stream.logs)))
+    follower.run(rows)
+    heard.claims += dict.fromkeys(account.claim for account in plain if account.claim)
     heard.claims += follower.claims
     match follower:
         case NegotiatorFollower():
@@ -122,5 +116,10 @@ def _follow(stream: Stream, names: Names, heard: Heard) -> list[Account]:
             heard.queue_changes += [(stream.name, event) for event in follower.queue_changes]
         case StartdFollower():
             heard.slots_seen |= follower.slots_seen
-    accounts += finished(follower.accounts, stream)
-    return sorted(accounts, key=lambda account: account.ids[0]) if stream.daemon in _IN_BULK else accounts
+    accounts = finished(follower.accounts, stream)
+    # In one order, whichever way they were made. The negotiator's and the schedd's are all made one way.
+    return sorted(plain + accounts, key=_first_line) if stream.daemon not in ("negotiator", "schedd") else accounts
+
+
+def _first_line(account: Account) -> int:
+    return account.ids[0]

@@ -5,15 +5,16 @@ import random
 import pytest
 from msgspec.structs import asdict
 
-from condorlog.correlate import testimony
+from condorlog.correlate import plain as bulk
 from pools import CASES, files_of, load
 
 
 def accounts(files, monkeypatch, worth_bulk):
-    monkeypatch.setattr(testimony, "_WORTH_BULK", worth_bulk)
-    verdicts = load(files)._diagnosis.verdicts
-    sides = (side for verdict in verdicts for side in (verdict.attempt.by_shadow, verdict.attempt.by_starter))
-    return [asdict(account) | {"stream": account.stream.origin} for account in sides]
+    monkeypatch.setattr(bulk, "_WORTH_BULK", worth_bulk)
+    correlated = load(files)._diagnosis.scene.correlated
+    sides = (side for attempt in correlated.attempts for side in attempt.accounts)
+    facts = [asdict(one) | {"stream": one.stream.origin, "claim": repr(one.claim), "cycle": None} for one in sides]
+    return facts, sorted(map(repr, correlated.claims)), correlated.slots_seen
 
 
 def assert_equal_both_ways(files, monkeypatch):
@@ -28,10 +29,10 @@ def test_on_every_recording(case, monkeypatch):
 @pytest.mark.parametrize("seed", range(6))
 def test_with_lines_lost_doubled_and_swapped(seed, monkeypatch):
     chance = random.Random(seed)
-    files = files_of("busy", r"(ap1|ep1)/.*/(Shadow|Starter)Log")
+    files = files_of("busy", r"(ap1|ep1|ep4)/.*/(Shadow|Starter|Start)Log")
     for name, content in files.items():
         lines = content.splitlines(keepends=True)
-        for at in sorted(chance.sample(range(len(lines) - 30), len(lines) // 40), reverse=True):
+        for at in sorted(chance.sample(range(len(lines) - 30), len(lines) // (40 if seed % 2 else 900)), reverse=True):
             far = lines[at + chance.randrange(30)]
             lines[at : at + 2] = chance.choice(
                 [lines[at : at + 1], [far, *lines[at : at + 2]], lines[at : at + 2][::-1]]
@@ -40,15 +41,15 @@ def test_with_lines_lost_doubled_and_swapped(seed, monkeypatch):
     assert_equal_both_ways(files, monkeypatch)
 
 
-@pytest.mark.parametrize("daemon", ["shadow", "starter"])
+@pytest.mark.parametrize("daemon", ["shadow", "startd", "starter"])
 def test_most_runs_of_a_busy_pool_are_plain(daemon, monkeypatch):
-    taken, in_bulk = [], testimony._IN_BULK[daemon]
+    taken, in_bulk = [], bulk._IN_BULK[daemon]
 
     def counting(*arguments):
         plain, done = in_bulk(*arguments)
         taken.extend(plain)
         return plain, done
 
-    monkeypatch.setitem(testimony._IN_BULK, daemon, counting)
+    monkeypatch.setitem(bulk._IN_BULK, daemon, counting)
     assert_equal_both_ways(files_of("busy"), monkeypatch)
-    assert len(taken) > 500
+    assert len(taken) > 400

@@ -1,6 +1,7 @@
 """A daemon's lines as columns, for taking its commonest runs in bulk."""
 
-from collections.abc import Callable, Collection, Iterable
+from array import array
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import repeat
 from typing import Any
@@ -13,6 +14,7 @@ from condorlog.align import Stream
 from condorlog.correlate.accounts import RUN, Account
 from condorlog.events import strings
 from condorlog.events.stamps import Integers, run_starts
+from condorlog.numbering import Numbering
 
 Flags = NDArray[np.bool_]
 
@@ -25,6 +27,9 @@ class Field:
         self._values: list[str | None] = values.to_pylist()
         self.numbers = np.where(numbers == self._values.index(None), -1, numbers) if column.null_count else numbers
 
+    def is_one_of(self, *values: str) -> Flags:
+        return np.array([*(value in values for value in self._values), False]).take(self.numbers)
+
     def at(self, places: Integers, convert: Callable[[Any], object] = str) -> list[Any]:
         numbers, which = np.unique(self.numbers[places], return_inverse=True)
         values = [None if number < 0 else convert(self._values[number]) for number in numbers.tolist()]
@@ -34,14 +39,14 @@ class Field:
 class Lines:
     """The lines of some kinds, in the order in which they were written."""
 
-    def __init__(self, stream: Stream, kinds: Collection[str]) -> None:
-        self._stream, self._names = stream, list(kinds)
-        self._rows = [(log, log.rows(kinds)) for log in stream.logs]
-        codes: dict[str | None, int] = {kind: code for code, kind in enumerate(self._names)}
+    def __init__(self, stream: Stream, rows: list[Integers]) -> None:
+        self._stream, self._rows = stream, list(zip(stream.logs, rows, strict=True))
+        codes = Numbering[str | None]()
         parts = [
-            (rows + log.first_id, log.times_at(rows), log.by_shape([codes.get(s.kind, 0) for s in log.shapes], rows))
-            for log, rows in self._rows
+            (own + log.first_id, log.times_at(own), log.by_shape([codes[shape.kind] for shape in log.shapes], own))
+            for log, own in self._rows
         ]
+        self._names = list(codes)
         self.ids, self.times, self._kinds = map(np.concatenate, zip(*parts, strict=True))
 
     def __len__(self) -> int:
@@ -50,15 +55,18 @@ class Lines:
     def are(self, *kinds: str) -> Flags:
         return np.array([name in kinds for name in self._names]).take(self._kinds)
 
+    def by_kind(self, letters: Mapping[str, int], default: int) -> NDArray[np.uint8]:
+        return np.array([letters.get(name or "", default) for name in self._names], np.uint8).take(self._kinds)
+
     def fields(self, *names: str) -> list[Field]:
         parts = zip(*(log.columns(names, rows) for log, rows in self._rows), strict=True)
         return [Field(pa.concat_arrays(columns)) for columns in parts]
 
     def runs(self, cited: Integers, firsts: Integers, **facts: Iterable[object]) -> list[Account]:
         """`cited` holds the places of each run's lines, run after run, and `firsts` says where each run's begin."""
-        spans = list(map(slice, firsts.tolist(), [*firsts[1:].tolist(), len(cited)]))
-        codes, ids = self._kinds[cited].astype(np.uint8).tobytes(), self.ids[cited].tobytes()
-        kinds_of = cache(lambda codes: tuple(self._names[code] for code in codes))
+        spans = list(map(slice, (8 * firsts).tolist(), [*(8 * firsts[1:]).tolist(), None]))
+        codes, ids = self._kinds[cited].tobytes(), self.ids[cited].tobytes()
+        kinds_of = cache(lambda codes: tuple(self._names[code] for code in array("q", codes)))
         facts |= {
             "phase": repeat(RUN),
             "resumed": repeat(False),
@@ -66,7 +74,7 @@ class Lines:
             "latest": self.times[cited[np.append(firsts[1:], len(cited)) - 1]].tolist() if spans else [],
             "stream": repeat(self._stream),
             "kinds": [kinds_of(codes[span]) for span in spans],
-            "packed_ids": [ids[8 * span.start : 8 * span.stop] for span in spans],
+            "packed_ids": [ids[span] for span in spans],
         }
         return list(map(Account, *(facts.get(name, repeat(None)) for name in Account.__struct_fields__)))
 

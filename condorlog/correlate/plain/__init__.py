@@ -1,0 +1,27 @@
+"""Nearly all of a busy pool's runs say the same few things, and those are taken in bulk.
+
+Each module gives the very accounts that the daemon's follower would, and flags the lines that it has dealt with.
+Whatever is in the least unusual is left to the follower, which stays the definition. A test holds the two ways equal.
+"""
+
+import numpy as np
+
+from condorlog.align import Names, Stream
+from condorlog.correlate.accounts import Account
+from condorlog.correlate.plain.lines import Lines
+from condorlog.correlate.plain.shadows import plain_shadows
+from condorlog.correlate.plain.startds import plain_claims
+from condorlog.correlate.plain.starters import plain_starters
+from condorlog.events.stamps import Integers
+
+_IN_BULK = {"shadow": plain_shadows, "startd": plain_claims, "starter": plain_starters}
+_WORTH_BULK = 300  # lines
+
+
+def plain_runs(stream: Stream, names: Names, rows: list[Integers]) -> tuple[list[Account], list[Integers]]:
+    """Takes the rows of each log that the follower wants. Gives the plain runs, and the rows that are left for it."""
+    if stream.daemon not in _IN_BULK or sum(map(len, rows)) < _WORTH_BULK:
+        return [], rows
+    accounts, done = _IN_BULK[stream.daemon](Lines(stream, rows), stream, names)
+    parts = np.split(done, np.cumsum(list(map(len, rows)))[:-1])
+    return accounts, [own[~part] for own, part in zip(rows, parts, strict=True)]

@@ -1,0 +1,132 @@
+"""Claims that were granted at once, and on which every run went from its activation to its starter's exit.
+
+Each line becomes a letter, each slot's lines a word, and a plain claim is a pattern in that word.
+"""
+
+import re
+from itertools import repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from condorlog.align import Names, Stream
+from condorlog.correlate.accounts import Account, Claim
+from condorlog.correlate.plain.lines import Field, Flags, Lines
+from condorlog.correlate.startd import WITH_A_STARTER
+from condorlog.events.stamps import Integers, run_starts
+from condorlog.identifiers import job_id, parent_slot_id
+from condorlog.times import HOUR
+
+Letters = NDArray[np.uint8]
+
+_LETTERS = {
+    "claim_accepted": "a",
+    "claim_owner": "o",
+    "claim_established": "e",
+    "activation_requested": "Q",
+    "remote_job": "J",
+    "activated": "A",
+    "deactivated": "d",
+    "claim_released": "d",
+    "state_changed": "p",  # P if the slot preempts a running job, and u if it does not preempt
+    "starter_exited": "X",
+    "starter_gone": "G",
+    "claim_over": "c",
+    "slot_deleted": "c",
+    **dict.fromkeys(("activation_delayed", "eviction_reason", "want_hold", "lease_expired"), "?"),  # odd for its slot
+    **dict.fromkeys(("claim_already_gone", "work_fetched", "connect_failed", "command_received"), "-"),  # for no slot
+}
+_ODD_FOR_ALL = "!"
+_PLAIN_CLAIM = re.compile(
+    rb"""(?: \|[pu]*+ | c[cdpu]*+ )                                 # the slot is new, or its last claim is over
+        (?= (aoe (?:QJA[dP]*+XG[dp]*+)++ c[cdpu]*+) (?:aoe|\||\Z) )""",
+    re.VERBOSE,
+)
+
+
+def plain_claims(lines: Lines, stream: Stream, names: Names) -> tuple[list[Account], Flags]:
+    slot, job, shadow, owner, pid, state, activity = lines.fields(
+        "slot", "job_id", "shadow_addr", "submitter", "starter_pid", "state", "old_activity"
+    )
+    letters = lines.by_kind({kind: ord(letter) for kind, letter in _LETTERS.items()}, ord(_ODD_FOR_ALL))
+    letters[_are(letters, "p") & ~state.is_one_of("Preempting")] = ord("u")
+    letters[_are(letters, "p") & activity.is_one_of(*WITH_A_STARTER)] = ord("P")
+    letters[_are(letters, "P") & (lines.are("startd_stopping", "drain_requested").cumsum() > 0)] = ord("?")
+    slots = _slots(letters, slot)
+    places = _plain_lines(lines, letters, slots)
+    word = letters[places]
+
+    def where(letter: str) -> Integers:
+        return places[_are(word, letter)]
+
+    slot_names = slot.at(where("e"), lambda prefix: names.slot(prefix, stream.name))
+    claim_of = _are(word, "a").cumsum() - 1
+    overs = where("c")[run_starts(claim_of[_are(word, "c")])]
+    starts, ends = lines.times[where("e")].tolist(), lines.times[overs].tolist()
+    owners = owner.at(where("o"))
+    claims = np.array(list(map(Claim, repeat(stream.name), slot_names, starts, ends, repeat(None), owners)), object)
+    claims_of_runs = claims[claim_of[_are(word, "Q")]].tolist()
+
+    is_running = (_are(word, "A").cumsum() - _are(word, "X").cumsum()).astype(bool)
+    is_cited = is_running | _are(word, "aoeQJX")
+    cited = word[is_cited]
+    accounts = lines.runs(
+        places[is_cited],
+        np.flatnonzero(np.roll(_are(cited, "X"), 1)),
+        time=lines.times[where("Q")].tolist(),
+        end=lines.times[where("G")].tolist(),
+        schedd=shadow.at(where("Q"), names.submit_host),
+        job_id=job.at(where("J"), job_id),
+        pid=pid.at(where("X"), int),
+        machine=repeat(stream.name),
+        claim=claims_of_runs,
+        slot=[claim.slot for claim in claims_of_runs],
+        submitter=[claim.submitter for claim in claims_of_runs],
+    )
+    done = np.zeros(len(lines), bool)
+    done[places] = True
+    unclaimed = np.flatnonzero(_are(letters, "u") & state.is_one_of("Unclaimed"))
+    done[unclaimed[np.unique(slots[unclaimed], return_index=True)[1]]] = False  # the follower notes a slot's first
+    return accounts, done
+
+
+def _are(letters: Letters, wanted: str) -> Flags:
+    flags: Flags = np.logical_or.reduce([letters == letter for letter in wanted.encode()])
+    return flags
+
+
+def _slots(letters: Letters, slot: Field) -> Integers:
+    """A request is accepted on the parent slot, and a starter's exit names no slot. The line after each does.
+
+    Such lines that stand alone are marked as odd.
+    """
+    slots, is_whole = slot.numbers.copy(), np.zeros(len(letters), bool)
+    for group in ("aoe", "XG"):
+        firsts = np.array([found.start() for found in re.finditer(group.encode(), letters.tobytes())], np.int64)
+        if group == "aoe":
+            parents = (np.array(slot.at(firsts + step, parent_slot_id), object) for step in (0, 1))
+            firsts = firsts[np.equal(*parents) & (slots[firsts + 1] == slots[firsts + 2])]
+        slots[firsts] = slots[firsts + 1]
+        is_whole[firsts[:, None] + np.arange(len(group))] = True
+    letters[_are(letters, "aoeX") & ~is_whole] = ord(_ODD_FOR_ALL)
+    return slots
+
+
+def _plain_lines(lines: Lines, letters: Letters, slots: Integers) -> Integers:
+    """The places of the plain claims' lines, claim after claim."""
+    order = np.flatnonzero(~_are(letters, "-"))
+    order = order[np.argsort(slots[order], kind="stable")]
+    gaps = run_starts(slots[order])
+    words, order = np.insert(letters[order], gaps, ord("|")).tobytes(), np.insert(order, gaps, 0)
+    begins, ends = np.array([found.span(1) for found in _PLAIN_CLAIM.finditer(words)], np.int64).reshape(-1, 2).T
+
+    # What is odd for all may leave a request open for an hour, or look back at runs. A banner only clears the slate.
+    firsts, lasts = order[begins], order[ends - 1]
+    banners = np.flatnonzero(lines.are("starting_up"))
+    odd_times = np.sort(lines.times[_are(letters, _ODD_FOR_ALL) & ~lines.are("starting_up")])
+    is_calm = odd_times.searchsorted(lines.times[firsts] - HOUR) == odd_times.searchsorted(lines.times[lasts] + HOUR)
+    is_calm &= banners.searchsorted(firsts) == banners.searchsorted(lasts)
+    inside = np.zeros(len(order) + 1, np.int64)
+    inside[begins[is_calm]] += 1
+    inside[ends[is_calm]] -= 1
+    return order.compress(inside.cumsum()[:-1])

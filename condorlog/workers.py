@@ -7,7 +7,7 @@ import pickle
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing import current_process, resource_tracker
@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 from condorlog.errors import InputError
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 _WORTH_SHARING = 32 << 20  # less is done before a worker has started
 _BYTES_FOR_A_WORKER = 128 << 20  # each takes about that much memory
@@ -53,6 +54,12 @@ class Workers:
             batches[-1].append(item)
             filled += size_of(item)
         return batches
+
+
+def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """For work that is mostly done in numpy and Arrow, which let other threads run."""
+    with ThreadPoolExecutor(2) as threads:
+        return list(threads.map(function, items))
 
 
 def count_for(size: int) -> int:

@@ -6,6 +6,7 @@ from functools import cache
 
 from condorlog.events import File, Log
 from condorlog.identifiers import is_ip, parse_address, short_host, sole
+from condorlog.workers import in_threads
 
 _NAMING_A_SLOT = {
     "matched",
@@ -30,8 +31,11 @@ class Names:
         slots, schedd_addresses = [], []
         for file in files:
             schedd_addresses += self._learn_from_texts(file)
-        for log in (log for file in files for log in file.logs):
-            slots += log.distinct(_NAMING_A_SLOT, "slot", "startd_addr")
+        logs = [log for file in files for log in file.logs]
+        naming = [log for log in logs if not log.kinds.isdisjoint(_NAMING_A_SLOT)]
+        for found in in_threads(lambda log: log.distinct(_NAMING_A_SLOT, "slot", "startd_addr"), naming):
+            slots += found
+        for log in logs:
             schedd_addresses += [address for (address,) in log.distinct(_NAMING_A_SCHEDD, "schedd_addr") if address]
             self._learn_own_names(log)
         for slot, address in set(slots):

@@ -17,10 +17,10 @@ from condorlog.correlate import correlate, hear_all
 from condorlog.diagnose import Diagnosis, diagnose
 from condorlog.errors import InputError
 from condorlog.events import File
-from condorlog.events.sharing import parse_entries
+from condorlog.gather import parse_entries
 from condorlog.read import Entry, Input, Meter, list_inputs
 from condorlog.times import SECOND
-from condorlog.workers import count_for, started
+from condorlog.workers import count_for, release_memory, started
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -92,6 +92,7 @@ def _likely_size(entry: Entry) -> int:
 def _stage(name: str) -> Iterator[None]:
     began = time.perf_counter()
     yield
+    release_memory()
     logging.getLogger("condorlog").debug("%s took %.2f s", name, time.perf_counter() - began)
 
 

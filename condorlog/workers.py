@@ -5,25 +5,32 @@ import io
 import os
 import pickle
 import signal
+import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import current_process, resource_tracker
 from threading import Thread
 from typing import Any, TypeVar
 
+import pyarrow as pa
+
 from condorlog.errors import InputError
 
 T = TypeVar("T")
 R = TypeVar("R")
+Work = Callable[[list[T]], list[R]]
 
 _WORTH_SHARING = 32 << 20  # less is done before a worker has started
 _BYTES_FOR_A_WORKER = 128 << 20  # each takes about that much memory
-_TASKS_FOR_A_WORKER = 16
+_TASKS_FOR_A_WORKER = 32
+_SWITCH_INTERVAL = 0.0005  # a pipe gives 64 KiB at a time, and for each its reader waits until this thread yields
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # a large host's logs are no leak
     # One allocator, which keeps a block's memory for the next block: fresh pages cost a third of a scan's time.
     "ARROW_DEFAULT_MEMORY_POOL": "system",
     "MALLOC_MMAP_THRESHOLD_": str(8 << 20),
@@ -34,32 +41,65 @@ _ENVIRONMENT = {
 @dataclass(frozen=True)
 class Workers:
     count: int = 1
-    executor: Executor | None = None
-    """None if this process does all the work."""
+    """This process is one of them."""
+    others: Executor | None = None
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> "Future[T]":
-        assert self.executor
+        assert self.others
         with _interrupts_held():  # a process that is born now inherits that, and leaves Ctrl-C to this one
-            return self.executor.submit(function, *arguments)
+            return self.others.submit(function, *arguments)
 
-    def batches(self, items: Sequence[T], size_of: Callable[[T], int]) -> list[list[T]]:
-        """The items in order, in enough batches to keep every worker busy to the end."""
-        share = sum(map(size_of, items)) / (self.count * _TASKS_FOR_A_WORKER)
-        batches: list[list[T]] = []
-        filled = 0
-        for item in items:
-            if not batches or filled + size_of(item) > share:
-                batches.append([])
-                filled = 0
-            batches[-1].append(item)
-            filled += size_of(item)
-        return batches
+    def share(
+        self, items: Sequence[T], size_of: Callable[[T], int], here: Work[T, R], elsewhere: Work[T, R]
+    ) -> list[R]:
+        """A result for each item, in order. `elsewhere` must do by way of `submit` what `here` does itself."""
+        todo = deque(sorted(enumerate(batches(items, size_of, self.count)), key=lambda one: -sum(map(size_of, one[1]))))
+        results: dict[int, list[R]] = {}
+
+        def work_off(work: Work[T, R]) -> None:
+            while task := _next_of(todo):
+                results[task[0]] = work(task[1])
+
+        largest = _next_of(todo)  # stays here, which spares sending the most
+        couriers = ThreadPoolExecutor(2 * self.count)
+        try:
+            # Two for each other process, so that its next task travels while it works.
+            errands = [couriers.submit(work_off, elsewhere) for _ in range(2 * (self.count - 1))]
+            if largest:
+                results[largest[0]] = here(largest[1])
+            work_off(here)
+            for errand in errands:
+                errand.result()
+        finally:
+            todo.clear()
+            couriers.shutdown(wait=False)
+        return [result for at in sorted(results) for result in results[at]]
 
 
-def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """For work that is mostly done in numpy and Arrow, which let other threads run."""
-    with ThreadPoolExecutor(2) as threads:
-        return list(threads.map(function, items))
+def _next_of(todo: deque[T]) -> T | None:
+    with suppress(IndexError):
+        return todo.popleft()
+    return None
+
+
+def batches(items: Sequence[T], size_of: Callable[[T], int], n_workers: int) -> list[list[T]]:
+    """The items in order, in enough batches to keep every worker busy to the end."""
+    share = sum(map(size_of, items)) / (n_workers * _TASKS_FOR_A_WORKER)
+    found: list[list[T]] = []
+    filled = 0
+    for item in items:
+        if not found or filled + size_of(item) > share:
+            found.append([])
+            filled = 0
+        found[-1].append(item)
+        filled += size_of(item)
+    return found
+
+
+def release_memory() -> None:
+    """What numpy and Arrow have freed is of no use to Python's own allocator until it goes back to the system."""
+    pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
 
 
 def count_for(size: int) -> int:
@@ -82,12 +122,15 @@ def started(count: int) -> Iterator[Workers]:
 
     if os.name == "posix":
         resource_tracker.ensure_running()  # if it started with the first worker, it would let Ctrl-C through to that
-    executor = ProcessPoolExecutor(count, initializer=_settle_in, initargs=(os.getpid(),), env=_ENVIRONMENT)
+    executor = ProcessPoolExecutor(count - 1, initializer=_settle_in, initargs=(os.getpid(),), env=_ENVIRONMENT)
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     try:
         yield Workers(count, executor)
     except BrokenExecutor:
         raise InputError("A worker process was killed, perhaps for want of memory. Try --workers 1.") from None
     finally:
+        sys.setswitchinterval(interval)
         executor.shutdown(kill_workers=True)
 
 

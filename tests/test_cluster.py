@@ -11,8 +11,7 @@ from distributed import Client, WorkerPlugin
 
 import condorlog
 from bench.cluster import dask_cluster
-from condorlog import cluster
-from condorlog.events import sharing
+from condorlog import cluster, gather
 from condorlog.read import Entry, Source, list_inputs
 from pools import assert_same_tables, unpacked_to
 
@@ -38,7 +37,7 @@ def folder(tmp_path_factory):
 def test_the_tables_are_those_of_a_local_run(client, folder, monkeypatch):
     monkeypatch.chdir(folder.parent)  # where the workers are not
     local = condorlog.load(folder.name)
-    monkeypatch.setattr(sharing, "parse_source", None)  # no file is parsed here
+    monkeypatch.setattr(gather, "parse_source", None)  # no file is parsed here
     assert_same_tables(condorlog.load(folder.name, client=client), local)
 
 
@@ -65,7 +64,7 @@ def test_the_command_takes_an_address(address, folder, run):
 
 def test_what_comes_back_is_a_fraction_of_the_logs_and_holds_no_secret(folder):
     entries = list_inputs([folder])
-    parsed = sharing._parse_on_cluster(entries, True)
+    parsed = gather._parse_on_cluster(entries, True)
     assert len(pickle.dumps(parsed)) < 0.25 * sum(entry.size for entry in entries)
     assert sum(file.n_secrets for file in parsed.files)
     assert not any(
@@ -77,7 +76,7 @@ def test_what_comes_back_is_a_fraction_of_the_logs_and_holds_no_secret(folder):
 
 def test_a_worker_that_does_not_see_the_logs_or_has_another_version_says_so():
     with pytest.raises(condorlog.InputError, match="does not see /nowhere/StartLog"):
-        sharing._parse_on_cluster([Entry(Source("StartLog"), "/nowhere/StartLog", 1)], True)
+        gather._parse_on_cluster([Entry(Source("StartLog"), "/nowhere/StartLog", 1)], True)
     with pytest.raises(condorlog.InputError, match="must be the same"):
         cluster._run(list, "0.0.1")
 

@@ -38,7 +38,7 @@ def test_blocks_of_one_large_file(tmp_path):
     assert_same_tables(condorlog.load(tmp_path, workers=2), alone)
 
 
-def test_the_limit_for_all_files_together_holds_across_workers(tmp_path, monkeypatch):
+def test_the_limit_for_all_files_together_counts_what_workers_read(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_TOTAL", 1 << 20)
     for number in range(12):
         (tmp_path / f"{number}.tar.xz").write_bytes(path_of("healthy").read_bytes())

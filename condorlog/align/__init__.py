@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from condorlog.align.clocks import Clock, set_clocks
 from condorlog.align.hosts import name_hosts
-from condorlog.align.names import Names
+from condorlog.align.names import Names, mentions_in
+from condorlog.align.sightings import telling_lines
 from condorlog.align.streams import Stream, drop_copies, make_streams
 from condorlog.align.years import infer_years
 from condorlog.events import File, Log
 
-__all__ = ["Aligned", "Names", "Stream", "align"]
+__all__ = ["Aligned", "Names", "Stream", "align", "prepare"]
 
 
 @dataclass
@@ -39,4 +40,15 @@ def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Al
     next_id = 0
     for log in aligned.logs:
         log.first_id, next_id = next_id, next_id + len(log)
+    for log in logs:
+        log.digests.clear()
     return aligned
+
+
+def prepare(file: File) -> File:
+    """Does beforehand the part of `align` that needs only one file."""
+    for log in file.logs:
+        mentions_in(log)
+        if log.daemon in ("negotiator", "schedd", "startd"):
+            telling_lines(log)
+    return file

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from condorlog.events.stamps import Integers, steps_back
 from condorlog.identifiers import short_host
 from condorlog.numbering import Numbering
 from condorlog.times import HOUR, MINUTE
-from condorlog.workers import in_threads
 
 _RANK = {"negotiator": 0, "schedd": 1, "shadow": 2, "startd": 3, "starter": 4}
 _HOURS_OF_CHANGE = (23, 0, 1, 2, 3)
@@ -124,8 +124,7 @@ class _Aligner:
         self._clocks, self._names = clocks, names
         self._settled: list[Seen] = []
         self._numbers = Numbering[Hashable]()
-        telling = [log for clock in clocks for log in _telling_logs(clock)]
-        self._sightings_in = dict(zip(telling, in_threads(lambda log: Sightings(log, names), telling), strict=True))
+        self._sightings_in = cache(lambda log: Sightings(log, names))
         span = span_of(clocks[0].logs)
         self._birth = span.first if span and span.from_birth else 0
 
@@ -172,14 +171,12 @@ class _Aligner:
         def number(subject: str | None, topic: Topic) -> int:
             return self._numbers[subject or clock.origin, (subject is None) != as_the_other_side, topic]
 
-        return Seen.together(self._sightings_in[log].seen(number) for log in _telling_logs(clock))
-
-
-def _telling_logs(clock: Clock) -> list[Log]:
-    """A starter launches its job only after the input has come, and a shadow repeats its schedd."""
-    daemons = {log.daemon for log in clock.logs}
-    spare = {child for child, parent in (("starter", "startd"), ("shadow", "schedd")) if parent in daemons}
-    return [log for log in clock.logs if log.daemon in KINDS.keys() - spare]
+        daemons = {log.daemon for log in clock.logs}
+        # A starter launches its job only after the input has come, and a shadow repeats its schedd.
+        spare = {child for child, parent in (("starter", "startd"), ("shadow", "schedd")) if parent in daemons}
+        return Seen.together(
+            self._sightings_in(log).seen(number) for log in clock.logs if log.daemon in KINDS.keys() - spare
+        )
 
 
 def _with_step(clock: Clock, comparison: Comparison, offset: int) -> int:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import cache
+from typing import NamedTuple
 
 from condorlog.events import File, Log
+from condorlog.events.log import digest
 from condorlog.identifiers import is_ip, parse_address, short_host, sole
-from condorlog.workers import in_threads
 
 _NAMING_A_SLOT = {
     "matched",
@@ -20,6 +21,28 @@ _NAMING_A_SLOT = {
 _NAMING_A_SCHEDD = {"matched", "rejected", "submitter_started", "claimant"}
 
 
+class Mentions(NamedTuple):
+    slots: list[tuple[str | None, ...]]
+    """Each with its startd's address."""
+    schedds: list[str]
+    others: list[tuple[str, str | None]]
+    """The daemon's own address and its shadows', each with the host's name if the log gives that apart."""
+
+
+@digest
+def mentions_in(log: Log) -> Mentions:
+    # A StarterLog says these for every job, so its first jobs stand for all.
+    shadows = log.first_values("shadow_contacted", "shadow_addr", 20) if log.daemon == "starter" else []
+    by_ip = {parse_address(address).ip: address for address in shadows}
+    submit_host = sole(set(log.first_values("submit_host", "submit_host", 20))) if len(by_ip) == 1 else None
+    own = log.first_values("own_address", "own_addr", 5)
+    return Mentions(
+        log.distinct(_NAMING_A_SLOT, "slot", "startd_addr"),
+        [address for (address,) in log.distinct(_NAMING_A_SCHEDD, "schedd_addr") if address],
+        [*((address, None) for address in own), *((address, submit_host) for address in by_ip.values())],
+    )
+
+
 class Names:
     def __init__(self, files: list[File]) -> None:
         self.machines: set[str] = set()
@@ -31,13 +54,12 @@ class Names:
         slots, schedd_addresses = [], []
         for file in files:
             schedd_addresses += self._learn_from_texts(file)
-        logs = [log for file in files for log in file.logs]
-        naming = [log for log in logs if not log.kinds.isdisjoint(_NAMING_A_SLOT)]
-        for found in in_threads(lambda log: log.distinct(_NAMING_A_SLOT, "slot", "startd_addr"), naming):
-            slots += found
-        for log in logs:
-            schedd_addresses += [address for (address,) in log.distinct(_NAMING_A_SCHEDD, "schedd_addr") if address]
-            self._learn_own_names(log)
+        for log in (log for file in files for log in file.logs):
+            mentions = mentions_in(log)
+            slots += mentions.slots
+            schedd_addresses += mentions.schedds
+            for other, name in mentions.others:
+                self._learn(other, name)
         for slot, address in set(slots):
             self._learn(address, slot and _tail(slot))
         for address in set(schedd_addresses):
@@ -67,16 +89,6 @@ class Names:
             self._learn(analysis.schedd_addr, analysis.schedd)
         submitted_at = {event.address for event in file.job_events if event.code == 0 and event.address}
         return [*submitted_at, *(analysis.schedd for analysis in file.analyses if analysis.schedd)]
-
-    def _learn_own_names(self, log: Log) -> None:
-        for address in log.first_values("own_address", "own_addr", 5):
-            self._learn(address)
-        # A StarterLog says these for every job, so its first jobs stand for all.
-        shadows = log.first_values("shadow_contacted", "shadow_addr", 20) if log.daemon == "starter" else []
-        by_ip = {parse_address(address).ip: address for address in shadows}
-        submit_hosts = log.first_values("submit_host", "submit_host", 20) if len(by_ip) == 1 else []
-        for address in by_ip.values():
-            self._learn(address, submit_hosts[0] if len(submit_hosts) == 1 else None)
 
     def _learn(self, address: str | None, name: str | None = None) -> None:
         parsed = parse_address(address) if address else None

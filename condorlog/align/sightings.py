@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from condorlog.align.names import Names
 from condorlog.events import Log, strings
+from condorlog.events.log import digest
 from condorlog.events.stamps import Integers
 from condorlog.identifiers import user
 from condorlog.numbering import Numbering
@@ -81,31 +82,46 @@ class Seen(NamedTuple):
 NOTHING = Seen(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
+class _Lines(NamedTuple):
+    """The lines that tell of a sighting, before any host in them has its name."""
+
+    rows: Integers
+    jobs: Integers
+    forms: list[tuple[str, dict[str, str | None]]]
+    """Each kind and set of fields that occurs."""
+    which: Integers
+
+
+@digest
+def telling_lines(log: Log) -> _Lines:
+    kinds = KINDS.get(log.daemon or "", ())
+    rows = log.rows(kinds)
+    # A startd's `slot` is its own, and its lines differ in nothing else that matters here.
+    fields = _FIELDS[-1:] if log.daemon in ("startd", "starter") else _FIELDS
+    jobs, *columns = log.columns(("job_id", *fields), rows)
+    which, values = strings.combinations(columns)
+    kind_numbers = log.by_shape([kinds.index(s.kind) if s.kind in kinds else 0 for s in log.shapes], rows)
+    forms, which = np.unique(which * len(kinds) + kind_numbers, return_inverse=True)
+    named = [(kinds[form % len(kinds)], dict(zip(fields, values[form // len(kinds)], strict=True))) for form in forms]
+    return _Lines(rows, _job_numbers(jobs), named, which)
+
+
 class Sightings:
     """All that one log saw, in the order of its lines."""
 
     def __init__(self, log: Log, names: Names) -> None:
-        kinds = KINDS.get(log.daemon or "", ())
-        rows = log.rows(kinds)
-        # A startd's `slot` is its own, and its lines differ in nothing else that matters here.
-        fields = _FIELDS[-1:] if log.daemon in ("startd", "starter") else _FIELDS
-        jobs, *columns = log.columns(("job_id", *fields), rows)
-        which, distinct = strings.combinations(columns)
-        kind_numbers = log.by_shape([kinds.index(s.kind) if s.kind in kinds else 0 for s in log.shapes], rows)
-        forms, which = np.unique(which * len(kinds) + kind_numbers, return_inverse=True)
-
+        rows, jobs, forms, which = telling_lines(log)
         self.labels: list[Label] = []
         table = np.full((len(forms), 2), -1)
-        for at, form in enumerate(forms.tolist()):
-            values = dict(zip(fields, distinct[form // len(kinds)], strict=True))
-            for place, label in enumerate(_labels(kinds[form % len(kinds)], values.get, names)):
+        for at, (kind, fields) in enumerate(forms):
+            for place, label in enumerate(_labels(kind, fields.get, names)):
                 table[at, place] = len(self.labels)
                 self.labels.append(label)
         lines, places = np.nonzero(table[which] >= 0)
         self.which: Integers = table[which[lines], places]
         """For each sighting, its place in `labels`."""
         has_job = np.array([topic.has_job for _, topic in self.labels], bool)
-        self._jobs = np.where(has_job[self.which], _job_numbers(jobs)[lines], 0)
+        self._jobs = np.where(has_job[self.which], jobs[lines], 0)
         self._log, self._rows = log, rows[lines]
 
     def where(self, test: Callable[[str | None, Topic], bool]) -> NDArray[np.bool_]:

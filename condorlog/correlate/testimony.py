@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from concurrent.futures import as_completed
 from dataclasses import dataclass, field
 
 from condorlog.align import Aligned, Names, Stream
@@ -17,7 +16,7 @@ from condorlog.correlate.startd import StartdFollower
 from condorlog.correlate.starter import StarterFollower
 from condorlog.events import Event
 from condorlog.record import Records
-from condorlog.workers import Workers, packed_without, unpacked_with
+from condorlog.workers import Workers, packed_without, release_memory, unpacked_with
 
 _FOLLOWERS: dict[str | None, type[Follower]] = {
     "negotiator": NegotiatorFollower,
@@ -26,6 +25,7 @@ _FOLLOWERS: dict[str | None, type[Follower]] = {
     "startd": StartdFollower,
     "starter": StarterFollower,
 }
+_MANY_MESSAGES = 500_000
 _ON_A_SLOT = (REQUEST, CLAIMED, RUN)
 
 
@@ -53,17 +53,14 @@ class Testimony:
 
 
 def hear_all(aligned: Aligned, workers: Workers) -> list[Testimony]:
-    hosts = _by_host(aligned.streams)
-    if not workers.executor:
-        return [Testimony(_hear(host, aligned.names)) for host in hosts]
-    batches = workers.batches(hosts, _size)
-    largest_first = sorted(range(len(batches)), key=lambda at: -sum(map(_size, batches[at])))
-    places = {workers.submit(_hear_elsewhere, batches[at], aligned.names): at for at in largest_first}
-    results = {}
-    for future in as_completed(list(places)):
-        at = places.pop(future)
-        results[at] = list(map(Testimony, unpacked_with(list(_parts(batches[at])), future.result())))
-    return [testimony for at in sorted(results) for testimony in results[at]]
+    def here(hosts: list[list[Stream]]) -> list[Testimony]:
+        return list(map(Testimony, _hear_each(hosts, aligned.names)))
+
+    def elsewhere(hosts: list[list[Stream]]) -> list[Testimony]:
+        packed = workers.submit(_hear_and_pack, hosts, aligned.names).result()
+        return list(map(Testimony, unpacked_with(list(_parts(hosts)), packed)))
+
+    return workers.share(_by_host(aligned.streams), _size, here, elsewhere)
 
 
 def _by_host(streams: list[Stream]) -> list[list[Stream]]:
@@ -87,8 +84,15 @@ def _parts(hosts: list[list[Stream]]) -> Iterator[object]:
     return (part for host in hosts for stream in host for part in (stream, *stream.logs))
 
 
-def _hear_elsewhere(hosts: list[list[Stream]], names: Names) -> bytes:
-    return packed_without(list(_parts(hosts)), [_hear(host, names) for host in hosts])
+def _hear_and_pack(hosts: list[list[Stream]], names: Names) -> bytes:
+    return packed_without(list(_parts(hosts)), _hear_each(hosts, names))
+
+
+def _hear_each(hosts: list[list[Stream]], names: Names) -> list[Heard]:
+    heard = [_hear(host, names) for host in hosts]
+    if sum(map(_size, hosts)) > _MANY_MESSAGES:
+        release_memory()
+    return heard
 
 
 def _hear(host: list[Stream], names: Names) -> Heard:

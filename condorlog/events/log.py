@@ -1,11 +1,11 @@
 """A log is what one daemon wrote in one file, held as arrays. An event is a view of one of its messages."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +17,8 @@ from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers
 from condorlog.read.pages import Page, Text, unpacked
 from condorlog.record import Record
+
+T = TypeVar("T")
 
 _BATCH = 10_000
 _PATH = re.compile(r"(?:[\w.-]+/)+\w+Log[\w.]*")
@@ -45,6 +47,8 @@ class Log:
     clock_offset: int | None = None
     shift: int | Integers = 0
     """What to take from the logged times; an array if the offset changes within the log."""
+    digests: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+    """See `digest`. To be cleared when the messages change."""
 
     def __len__(self) -> int:
         return len(self.messages.starts)
@@ -181,6 +185,19 @@ class Log:
         return [
             strings.of_lengths(b"".join(cut), end - begin) for cut, begin, end in zip(pieces, begins, ends, strict=True)
         ]
+
+
+def digest(function: Callable[[Log], T]) -> Callable[[Log], T]:
+    """Keeps the result in the log. So the worker that parses a file can do it, and it travels back with the file."""
+
+    @wraps(function)
+    def kept(log: Log) -> T:
+        if function.__name__ not in log.digests:
+            log.digests[function.__name__] = function(log)
+        result: T = log.digests[function.__name__]
+        return result
+
+    return kept
 
 
 class Event(Record, gc=False):

@@ -11,7 +11,7 @@ from condorlog_parsers.intruders import find_intruder
 from condorlog_parsers.lines import parse_line
 
 _LONGEST_REMEMBERED = 2000
-_WORD_FIELDS = ("state", "subsystem", "universe")  # each is one of a few words
+_WORD_FIELDS = {"state", "subsystem", "universe"}  # each is one of a few words, and no message has two
 
 
 class _Layout(NamedTuple):
@@ -65,12 +65,18 @@ def _parse(zeroed: bytes) -> Shape | None:
             tuple([(name, span.start, span.stop) for name, span in line.fields.items()]),
             line.message_start,
             line.words_start,
-            StampForm.of(text, line.stamp) if line.stamp else None,
+            _stamp_form(text[: line.message_start]),
             line.daemons,
             find_intruder(text, line.message_start),
-            next((text[line.fields[name]] for name in _WORD_FIELDS if name in line.fields), None),
+            text[line.fields[worded.pop()]] if (worded := line.fields.keys() & _WORD_FIELDS) else None,
         )
     )
+
+
+@lru_cache(maxsize=1000)
+def _stamp_form(header: str) -> StampForm | None:
+    line = parse_line(header)
+    return StampForm.of(header, line.stamp) if line else None
 
 
 _remembered = lru_cache(maxsize=30_000)(_parse)

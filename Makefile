@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# As an ordinary install does. Where Python may not write bytecode, each run would compile the source again.
+COMPILE := $(BIN)/python -m compileall -q condorlog parsers
 
 .PHONY: demo test lint docs bench install-check
 
@@ -19,6 +21,7 @@ docs: .venv/.dev
 
 # For a quick run: make bench ARGS="--size 100 --repeats 1"
 bench: .venv/.dev
+	@$(COMPILE)
 	@$(BIN)/python -m bench $(ARGS)
 
 install-check:
@@ -29,8 +32,10 @@ $(BIN)/python:
 
 .venv/.demo: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e .
+	$(COMPILE)
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e '.[dev]'
+	$(COMPILE)
 	touch $@ .venv/.demo

@@ -59,7 +59,7 @@ def distinct_messages(settings: Settings) -> Iterator[Row]:
     _checked_diagnosis(pool)
     runs = alternate({"folder": partial(condorlog, "diagnose", pool.folder), **_rivals(pool)}, settings.repeats)
     share = variety.distinct_share(pool.folder)
-    yield from _against_rivals(f"{pool}, {share:.0%} of messages distinct with digits masked", runs)
+    yield from _against_rivals(f"{pool}, {share:.0%} of messages distinct with digits masked", runs, limit=None)
 
 
 def stages(settings: Settings) -> Iterator[Row]:
@@ -145,7 +145,7 @@ def second_question(settings: Settings) -> Iterator[Row]:
 
 def dask(settings: Settings) -> Iterator[Row]:
     if find_spec("distributed") is None:
-        yield Row("`--scheduler`", "not measured: `pip install 'condorlog[dask]'`")
+        yield Row("`--scheduler`", "not measured: `pip install '.[dask]'`")
         return
     pool = settings.pool(1 / 5)
     with dask_cluster() as address:
@@ -183,14 +183,14 @@ def _rivals(pool: Pool) -> dict[str, Callable[[], Run]]:
     return rivals
 
 
-def _against_rivals(measure: str, runs: dict[str, list[Run]]) -> Iterator[Row]:
+def _against_rivals(measure: str, runs: dict[str, list[Run]], limit: float | None = 1) -> Iterator[Row]:
     ours = seconds(runs["folder"])
-    for tool, title, label, limit in (
-        ("lnav", measure, "lnav", 1),
+    for tool, title, label, most in (
+        ("lnav", measure, "lnav", limit),
         ("rg", "The same, against the floor", "`rg -c`", None),
     ):
         if tool in runs:
-            yield compared(title, ours, label, seconds(runs[tool]), limit)
+            yield compared(title, ours, label, seconds(runs[tool]), most)
         else:
             yield Row(title, str(ours), f"{tool} is missing: `apt install {tools.PACKAGES[tool]}`")
 

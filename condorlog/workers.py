@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from multiprocessing import current_process, resource_tracker
 from threading import Thread
 from typing import Any, TypeVar
@@ -46,8 +47,7 @@ class Workers:
 
     def submit(self, function: Callable[..., T], *arguments: Any) -> "Future[T]":
         assert self.others
-        with _interrupts_held():  # a process that is born now inherits that, and leaves Ctrl-C to this one
-            return self.others.submit(function, *arguments)
+        return self.others.submit(function, *arguments)
 
     def share(
         self, items: Sequence[T], size_of: Callable[[T], int], here: Work[T, R], elsewhere: Work[T, R]
@@ -126,6 +126,8 @@ def started(count: int) -> Iterator[Workers]:
     interval = sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_INTERVAL)
     try:
+        with _interrupts_held():  # the processes are born now and inherit that, so they leave Ctrl-C to this one
+            executor.submit(int)
         yield Workers(count, executor)
     except BrokenExecutor:
         raise InputError("A worker process was killed, perhaps for want of memory. Try --workers 1.") from None
@@ -143,6 +145,7 @@ def _settle_in(parent: int) -> None:
     gc.disable()
     if os.name == "posix":  # a parent that is killed cannot dismiss its workers
         Thread(target=leave_with_parent, daemon=True).start()
+    import_module("condorlog.gather")  # while the first task is being made
 
 
 @contextmanager

@@ -3,11 +3,10 @@
 import math
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import chain, islice
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from condorlog.align import prepare
 from condorlog.cluster import n_threads, submit
@@ -15,13 +14,15 @@ from condorlog.errors import InputError
 from condorlog.events.files import File, parse_source
 from condorlog.events.scan import Scan, combine, scan_block
 from condorlog.read import Entry, Meter, Source, read_sources
-from condorlog.read.pages import Page
+from condorlog.read.pages import PAGES_IN_A_BLOCK, Page
 from condorlog.workers import Workers, batches
 
 if TYPE_CHECKING:
     from distributed import Client
 
-_BLOCKS_IN_A_TASK = 8
+T = TypeVar("T")
+
+_BLOCKS_IN_A_TASK = 4
 _SIZE = attrgetter("size")
 
 
@@ -31,7 +32,7 @@ class Parsed(NamedTuple):
 
 
 def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: "Client | None" = None) -> list[File]:
-    """Whole files go to the workers. One that is more than a fair share is read here, and its blocks go to them."""
+    """Whole files go to the workers. An archive or a log that is more than a fair share is read here."""
     fair_share = math.inf if client else sum(map(_SIZE, entries)) / (2 * workers.count) if workers.others else 0
     kept = [entry for entry in entries if not entry.is_on_disk or entry.size >= fair_share]
     shared = [entry.located() for entry in entries if entry.is_on_disk and entry.size < fair_share]
@@ -46,7 +47,7 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
     def elsewhere(batch: list[Entry]) -> list[File]:
         return counted(batch, workers.submit(_parse, batch, meter.limits, meter.unpacked).result())
 
-    files = list(_parse_by_blocks(kept, meter, workers))
+    files = _read_here(kept, meter, workers)
     if not client:
         return files + workers.share(shared, _SIZE, here, elsewhere)
     tasks = batches(sorted(shared, key=_SIZE, reverse=True), _SIZE, n_threads(client))
@@ -57,42 +58,53 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
 def _parse(entries: list[Entry], limits: bool, unpacked_so_far: int) -> Parsed:
     meter = Meter(0, limits=limits)
     meter.count_done(0, unpacked_so_far)
-    files = [prepare(parse_source(source)) for source in read_sources(entries, meter)]
+    files = _parse_sources(read_sources(entries, meter))
     return Parsed(files, meter.unpacked - unpacked_so_far)
 
 
 def _parse_on_cluster(entries: list[Entry], limits: bool) -> Parsed:
     if not any(os.path.exists(str(entry.origin)) for entry in entries):
         raise InputError(f"A Dask worker does not see {entries[0].origin}. All need the logs under the same path.")
-    return _parse(entries, limits, 0)
+    return _parse([entry._replace(inode=0) for entry in entries], limits, 0)  # each host may number the files anew
 
 
-def _parse_by_blocks(entries: list[Entry], meter: Meter, workers: Workers) -> Iterator[File]:
+def _read_here(entries: list[Entry], meter: Meter, workers: Workers) -> list[File]:
+    """The workers parse while this process reads on: small files a few at a time, and large ones in parts."""
     if not workers.others:
-        yield from map(parse_source, read_sources(entries, meter))
-        return
-    sources: deque[Source] = deque()
-    blocks = (block for source in read_sources(entries, meter) for block in _noted(source, sources).text.blocks)
-    runs = iter(lambda: list(islice(blocks, _BLOCKS_IN_A_TASK)), [])
-    tasks = deque((run, workers.submit(_scan, run)) for run in runs)  # the others start while this one reads on
-    own_share = []
-    while tasks and tasks[-1][1].cancel():  # then it works from the end, until they meet
-        own_share.append(_scan(tasks.pop()[0]))
-    scans = chain(
-        chain.from_iterable(tasks.popleft()[1].result() for _ in range(len(tasks))),
-        chain.from_iterable(own_share.pop() for _ in range(len(own_share))),
-    )
-    while sources:  # each is let go once it is parsed
-        source = sources.popleft()
-        own = [scan._replace(pages=scan.pages or block) for block, scan in zip(source.text.blocks, scans, strict=False)]
-        yield parse_source(source, combine(own) if own else None)
+        return list(map(parse_source, read_sources(entries, meter)))
+    pending: list[Callable[[], list[File]]] = []
+    small: list[Source] = []
+    n_pages = 0
+    for source in read_sources(entries, meter):
+        blocks = source.text.blocks
+        if len(blocks) > _BLOCKS_IN_A_TASK:
+            parts = [blocks[at : at + _BLOCKS_IN_A_TASK] for at in range(0, len(blocks), _BLOCKS_IN_A_TASK)]
+            pending.append(partial(_put_together, source, [workers.later(_scan, part) for part in parts]))
+            continue
+        small.append(source)
+        n_pages += len(source.text.pages)
+        if n_pages >= _BLOCKS_IN_A_TASK * PAGES_IN_A_BLOCK:
+            pending.append(workers.later(_parse_sources, small))
+            small, n_pages = [], 0
+    pending.append(workers.later(_parse_sources, small))
+    return _gathered(pending)
 
 
-def _noted(source: Source, sources: deque[Source]) -> Source:
-    sources.append(source)
-    return source
+def _gathered(pending: list[Callable[[], list[T]]]) -> list[T]:
+    """Works from the end, until it meets the workers that began at the start."""
+    results = [pending.pop()() for _ in range(len(pending))]
+    return [item for result in reversed(results) for item in result]
+
+
+def _parse_sources(sources: Iterable[Source]) -> list[File]:
+    return [prepare(parse_source(source)) for source in sources]
 
 
 def _scan(blocks: list[Sequence[Page]]) -> list[Scan]:
     """Pages go back only if a secret was taken out of them."""
     return [scan if scan.n_secrets else scan._replace(pages=()) for scan in map(scan_block, blocks)]
+
+
+def _put_together(source: Source, parts: list[Callable[[], list[Scan]]]) -> list[File]:
+    scans = zip(_gathered(parts), source.text.blocks, strict=True)
+    return [prepare(parse_source(source, combine(scan._replace(pages=scan.pages or block) for scan, block in scans)))]

@@ -49,6 +49,12 @@ class Workers:
         assert self.others
         return self.others.submit(function, *arguments)
 
+    def later(self, function: Callable[[T], R], argument: T) -> Callable[[], R]:
+        """Gives a way to get the result. If no other process has begun by then, this one does the work."""
+        future, held = self.submit(function, argument), [argument]
+        future.add_done_callback(lambda done: done.cancelled() or held.clear())  # to free its memory
+        return lambda: function(held.pop()) if future.cancel() else future.result()
+
     def share(
         self, items: Sequence[T], size_of: Callable[[T], int], here: Work[T, R], elsewhere: Work[T, R]
     ) -> list[R]:

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import condorlog
-from condorlog import workers
+from condorlog import gather, workers
 from condorlog.read import limits
 from pools import ROOT, assert_same_tables, files_of, path_of, recorded, unpacked_to
 
@@ -34,7 +34,7 @@ def test_members_of_an_archive(name):
 def test_blocks_of_one_large_file(tmp_path):
     (tmp_path / "all").write_bytes(b"".join(files_of("busy").values()))
     alone = condorlog.load(tmp_path, workers=1)
-    assert len(alone._diagnosis.scene.aligned.logs[0].text.blocks) > 3
+    assert len(alone._diagnosis.scene.aligned.logs[0].text.blocks) > gather._BLOCKS_IN_A_TASK
     assert_same_tables(condorlog.load(tmp_path, workers=2), alone)
 
 

@@ -127,7 +127,7 @@ _MEANINGS = {
 def _headline(scene: Scene, jobs: list[Job], verdict: Verdict, outlook: Outlook) -> str:
     name, waits = scene.name(jobs), agreeing(len(jobs), "waits", "wait")
     if outlook is Outlook.WITHDRAWN:
-        text = f"{name} stopped asking for a slot, and was not matched"
+        text = f"{name} stopped asking for a slot, and {agreeing(len(jobs), 'was', 'were')} not matched"
     elif verdict.cause == "concurrency_limit":
         text = (
             f"{name} {waits} for "

@@ -16,6 +16,7 @@ class Entry(NamedTuple):
     """The path or open file to read, or None if the source already says why not."""
     size: int = 0
     """Zero if unknown, as for a pipe."""
+    inode: int = 0
 
     @property
     def is_on_disk(self) -> bool:
@@ -83,7 +84,7 @@ def _add_root(folder: Path, roots: list[Path]) -> bool:
 
 
 def _file(path: str, status: os.stat_result) -> Entry:
-    return Entry(Source(_name(path), modified=status.st_mtime), path, status.st_size)
+    return Entry(Source(_name(path), modified=status.st_mtime), path, status.st_size, status.st_ino)
 
 
 def _skipped(path: str, what: str) -> Entry:

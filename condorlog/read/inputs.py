@@ -94,6 +94,8 @@ def _read_entry(entry: Entry, meter: Meter) -> Iterator[Source]:
             yield unreadable(source, error)
             return
         with file:
+            if entry.inode not in (0, os.fstat(file.fileno()).st_ino):
+                source.note("was rotated while the logs were read, so its earlier lines may be missing", damaged=True)
             yield from _read_file(source, file, meter)
 
 

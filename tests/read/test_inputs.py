@@ -108,6 +108,15 @@ def test_file_that_vanishes(logs):
     assert kept.text == b"start\n"
 
 
+def test_file_that_is_rotated_after_the_listing(logs):
+    sources = sources_of([logs])
+    (logs / "SchedLog").rename(logs / "SchedLog.old")
+    (logs / "SchedLog").write_bytes(b"new\n")
+    (source,) = (source for source in sources if source.name.endswith("SchedLog"))
+    assert (source.text, source.damaged) == (b"new\n", True)
+    assert "was rotated" in source.notes[0]
+
+
 def test_growing_file_is_not_chased(logs):
     with (logs / "SchedLog").open("ab", buffering=0) as daemon:
         (source,) = sources_of([logs / "SchedLog"], progress=lambda *_: daemon.write(b"more\n"))

@@ -8,7 +8,7 @@ import numpy as np
 
 from condorlog.align.comparison import Comparison, span_of
 from condorlog.align.names import Names
-from condorlog.align.sightings import KINDS, Seen, Sightings, Topic
+from condorlog.align.sightings import Seen, Sightings, Topic, telling_logs
 from condorlog.align.streams import Stream
 from condorlog.align.zones import zones_of
 from condorlog.errors import InputError
@@ -127,6 +127,7 @@ class _Aligner:
         self._sightings_in = cache(lambda log: Sightings(log, names))
         span = span_of(clocks[0].logs)
         self._birth = span.first if span and span.from_birth else 0
+        """When the reference started, as long as every central manager and submit host so far tells all since its start."""
 
     def run(self, given: dict[Clock, int]) -> None:
         reference = self._clocks[0]
@@ -162,6 +163,8 @@ class _Aligner:
     def _settle(self, clock: Clock, offset: int, known: bool = True) -> None:
         clock.offset = offset if known else None
         clock.apply(offset)
+        if clock.rank <= _RANK["shadow"] and not ((span := span_of(clock.logs)) and span.from_birth):
+            self._birth = 0
         if clock.rank <= _RANK["shadow"] or len(self._clocks) < 50:  # one execute host says nothing about another
             self._settled.append(self._sightings(clock, as_the_other_side=False).by_key())
             if len(self._settled) > _MOST_PARTS:
@@ -171,12 +174,7 @@ class _Aligner:
         def number(subject: str | None, topic: Topic) -> int:
             return self._numbers[subject or clock.origin, (subject is None) != as_the_other_side, topic]
 
-        daemons = {log.daemon for log in clock.logs}
-        # A starter launches its job only after the input has come, and a shadow repeats its schedd.
-        spare = {child for child, parent in (("starter", "startd"), ("shadow", "schedd")) if parent in daemons}
-        return Seen.together(
-            self._sightings_in(log).seen(number) for log in clock.logs if log.daemon in KINDS.keys() - spare
-        )
+        return Seen.together(self._sightings_in(log).seen(number) for log in telling_logs(clock.logs))
 
 
 def _with_step(clock: Clock, comparison: Comparison, offset: int) -> int:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from condorlog.align.sightings import KINDS, Seen
+from condorlog.align.sightings import Seen, telling_logs
 from condorlog.events import Log
 from condorlog.events.stamps import Integers
 from condorlog.times import HOUR, MINUTE, SECOND
@@ -30,7 +30,7 @@ def span_of(logs: list[Log]) -> Span | None:
     """The time that these logs vouch for. Excerpts vouch for none."""
     if any(log.is_excerpt for log in logs):
         return None
-    from_birth = all(_opens_with_banner(log) for log in logs if log.daemon in KINDS)
+    from_birth = all(map(_opens_with_banner, telling_logs(logs)))
     firsts, lasts = zip(*(log.span for log in logs), strict=True)
     return Span(min(firsts), max(lasts), from_birth)
 
@@ -90,6 +90,8 @@ class Comparison:
         as_logged, sparse = self._agreement(0), span is None
         if as_logged.n_agreeing >= 0.9 * len(self.times) and as_logged.n_jobs >= 0.8 * self.count_jobs(self.times > 0):
             return as_logged
+        if span and span.from_birth and their_birth and (whole := self._from_end_to_end(as_logged)):
+            return whole
         scores = {offset: int(self.agreeing(offset).sum()) for offset in self._candidates()}
         if span and (skewed := self._skew(scores, as_logged, span, their_birth)):
             return skewed
@@ -107,6 +109,19 @@ class Comparison:
         if as_logged.n_agreeing >= max(0.8 * self._n_overlapping(0), 1) and not outweighed:
             return as_logged
         return found if self._convincing(found, sparse) else as_logged if as_logged.n_agreeing else None
+
+    def _from_end_to_end(self, as_logged: Agreement) -> Agreement | None:
+        """If both sides tell all since their daemons started, one job is enough: their first and last must meet."""
+        ours, theirs = self.times, self._theirs.times
+        if self._jobs.any():  # the rest is seen more often by one side than by the other
+            ours, theirs = ours[self._jobs != 0], theirs[self._theirs.jobs != 0]
+        offset, at_the_end = int(ours.min() - theirs.min()), int(ours.max() - theirs.max())
+        if abs(offset - at_the_end) > _TOLERANCE or not _TOLERANCE < abs(offset) <= _ZONE_RANGE:
+            return None
+        zone = round(offset / QUARTER_HOUR) * QUARTER_HOUR
+        found = self._agreement(zone if abs(offset - zone) <= _TOLERANCE else offset)
+        enough = max(2 if found.n_jobs else 4, 0.9 * len(ours), as_logged.n_agreeing + 1)
+        return found if found.n_agreeing >= enough else None
 
     def _skew(self, scores: dict[int, int], as_logged: Agreement, span: Span, their_birth: int) -> Agreement | None:
         """Retries agree by chance. But if one side vouches for the time of a job and lacks it, a clock is off."""

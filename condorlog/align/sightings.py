@@ -40,7 +40,7 @@ KINDS = {
         "permission_denied",
     ),
     "shadow": ("run_accepted", "run_refused"),
-    "startd": ("remote_job", "claim_accepted", "claim_failed", "permission_denied"),
+    "startd": ("remote_job", "claim_accepted", "claim_failed", "claim_not_found", "permission_denied"),
     "starter": ("job_launching",),
 }
 
@@ -80,6 +80,13 @@ class Seen(NamedTuple):
 
 
 NOTHING = Seen(np.empty(0, np.int64), np.empty(0, np.int64))
+
+
+def telling_logs(logs: list[Log]) -> list[Log]:
+    """Of one host's logs. A starter launches its job only after the input has come, and a shadow repeats its schedd."""
+    daemons = {log.daemon for log in logs}
+    spare = {child for child, parent in (("starter", "startd"), ("shadow", "schedd")) if parent in daemons}
+    return [log for log in logs if log.daemon in KINDS.keys() - spare]
 
 
 class _Lines(NamedTuple):
@@ -148,7 +155,7 @@ def _labels(kind: str, field: Callable[[str], str | None], names: Names) -> Iter
             yield None, RUN
         case "claim_accepted" | "claim_failed":
             yield None, _CLAIM
-        case "permission_denied":
+        case "permission_denied" | "claim_not_found":
             if topic := {"REQUEST_CLAIM": _CLAIM, "NEGOTIATE": _DENIED}.get(field("command") or ""):
                 yield None, topic
         case "negotiating":
@@ -156,6 +163,8 @@ def _labels(kind: str, field: Callable[[str], str | None], names: Names) -> Iter
         case "submitter_started" | "negotiate_not_sent":
             if schedd := names.host(field("schedd_addr")):
                 yield schedd, session if kind == "submitter_started" else _DENIED
+        case "shadow_started" if field("submitter") and not field("slot"):
+            pass  # a reconnect, of which the startd says nothing
         case _ if machine := names.machine(field("slot"), field("startd_addr")):
             yield machine, RUN if kind in ("shadow_started", "claim_reused", "run_accepted") else _CLAIM
             match = Topic("schedd", f"match {machine}", has_job=True)

@@ -10,6 +10,7 @@ from condorlog.events import KeyedEvent
 from condorlog.times import MINUTE
 
 _NO_GROUP = "<none>"
+_OF_CYCLES = ("cycle_started", "cycle_finished")
 
 
 @dataclass(eq=False)
@@ -179,6 +180,8 @@ class NegotiatorFollower(Follower):
             self._cycle.n_rejected += 1
 
     def _answer(self, phase: Phase, event: KeyedEvent) -> Draft:
+        if self._cycle and event.log is not self._cycle.opening.log and event.log.kinds.isdisjoint(_OF_CYCLES):
+            self._close_cycle()  # only the MatchLog has this line, so the NegotiatorLog broke off before it
         self._take_names(event)
         if self._outages:  # the main pass got through where the early fetch had not
             self._outages.pop((self._submitter, self._schedd), None)

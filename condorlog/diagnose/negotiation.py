@@ -6,6 +6,7 @@ from condorlog.correlate import Attempt
 from condorlog.diagnose.network import SECURITY, denial, kind_of_denial, trouble_in
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
 from condorlog.events import Event
+from condorlog.identifiers import user
 
 _CAUSE_OF_REASON = {
     "concurrency limit": "concurrency_limit",
@@ -84,7 +85,8 @@ def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:
     if cause == "concurrency_limit":
         return Ruling(cause, CERTAIN, reason, (said, negotiator.first("concurrency_usage")))
     cycle = negotiator.cycle
-    quota_unseen = cycle is not None and cycle.uses_groups and not cycle.shows_quotas
+    in_a_group = "." in (user(attempt.submitter) or "")
+    quota_unseen = cycle.uses_groups and not cycle.shows_quotas if cycle else in_a_group
     if cause == "no_match":
         sure = slots_stood_idle and not quota_unseen and not negotiator.first("over_share")
         return Ruling(cause, CERTAIN if sure else LIKELY, reason, (said,))

@@ -107,7 +107,7 @@ def _not_activated(run: Run) -> Ruling | None:
             "untold",
         )
     if failed := shadow.first("activation_failed"):
-        trouble = trouble_in(shadow.events)
+        trouble = trouble_in(shadow.all("connect_failed", "denied_by_peer", "activation_failed"))
         detail = f"the shadow {trouble.phrase}" if trouble else failed.get("reason")
         return Ruling("activation_refused", LIKELY, detail, (failed,), trouble.variant if trouble else "untold")
     if told and not shadow.first("run_accepted") and not startd.first("activated"):
@@ -173,7 +173,7 @@ def _starter_gave_up(run: Run) -> Ruling | None:
 
 def _shadow_died(run: Run) -> Ruling | None:
     fatal = run.shadow.first("fatal_error", "stack_dump", "result_lost")
-    if fatal and "Can no longer talk" in fatal.headline:
+    if fatal and (fatal.get("reason") or "").startswith("Can no longer talk"):
         return None
     if fatal:
         return Ruling("shadow_exception", CERTAIN, fatal.get("reason") or without_prefix(fatal), (fatal, run.exit))

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from condorlog.read.secrets import SAFE_BREAK
 from condorlog.record import Record
 
 PAGE_SIZE = 64 << 10
@@ -18,7 +19,6 @@ PAGE_SIZE = 64 << 10
 PAGES_IN_A_BLOCK = 16
 
 _CODEC = pa.Codec("lz4_raw")
-_BEFORE_A_STAMP = re.compile(rb"\n(?=\d{1,4}[/.-]|\d{10}[ .]|[A-Z(\[])")
 
 
 class Page(Record, gc=False):
@@ -47,13 +47,13 @@ def joined(pages: Iterable[Page]) -> bytes:
 
 
 def paged(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """Breaks before a stamp where there is one, so that a secret wrapped over two lines stays on one page."""
+    """Breaks at line ends, and if it can so that a secret wrapped over two lines stays on one page."""
     rest = b""
     for piece in pieces:
         rest, start = rest + piece, 0
         while len(rest) - start > 2 * PAGE_SIZE:
-            stamped = _BEFORE_A_STAMP.search(rest, start + PAGE_SIZE, start + 2 * PAGE_SIZE)
-            if not (end := stamped.end() if stamped else rest.find(b"\n", start + PAGE_SIZE) + 1):
+            safe = SAFE_BREAK.search(rest, start + PAGE_SIZE, start + 2 * PAGE_SIZE)
+            if not (end := safe.end() if safe else rest.find(b"\n", start + PAGE_SIZE) + 1):
                 break
             yield rest[start:end]
             start = end

@@ -10,21 +10,35 @@ from collections.abc import Callable
 
 _SESSION_INFO = rb"\[(?:[^\[\]\n]{0,2000}+\](?:[ ](?=[0-9a-f]{16}))?|[^\s)]*+)"  # or what is left of it
 _KEY = rb"\w*+(?:\.\.\.[0-9a-f]*+)?"  # also when shortened with dots
-_NO_STAMP = rb"(?!\d{1,4}[-/.]\d|\d{8}[ T_:-]\d|\d\d?[-/\ ][A-Z]|\d{10}(?:\.\d+)?[ ][^)])"
-_WRAPPED_KEY = rb"(?:(?P<line_break>\n[> \t]*+)%s[0-9a-f]{1,64}+\b)?" % _NO_STAMP
+_DATE = rb"\d{1,4}[-/.]\d|\d{6}[-/.]\d|\d{8}(?:[ ]++|[T_:-])\d\d?:|\d\d?[-/\ ][A-Z][a-z][a-z][-/\ ]\d"
+_EPOCH = rb"\d{10}(?:\.\d+)?(?:[ ][^)]|\n)"
+_KEY_END = rb"[> \t]*+(?!%s)[0-9a-f]{1,64}+\b" % _DATE
+# Ten digits are a stamp, unless they are just what the key lacks. A transfer key can be whole at 22.
+_LACKS_TEN = rb"(?<=\][0-9a-f]{22})|" + b"|".join(rb"(?<=[\]\#][0-9a-f]{%d})" % n for n in (30, 38, 54))
+_WRAPPED_KEY = rb"(?:(?:(?!\n[> \t]*+%s)|%s)(?=(?P<line_break>\n[> \t]*+))\n%s)?" % (_EPOCH, _LACKS_TEN, _KEY_END)
+
+SAFE_BREAK = re.compile(rb"\n(?!%s)|\n(?<![0-9a-f]\n)(?=%s)" % (_KEY_END, _EPOCH))
+"""A line end that no key is wrapped over, so that the text on either side can be searched by itself."""
 
 # What follows the last "#" of a claim ID. The more of the ID stands before it, the less it has to look like a key.
 _CLAIM_SECRET = re.compile(
     rb"""(?P<public>
-        \#\d++\#\d++\#(?=[\w\[]|-\d)                 # a whole ID, whatever became of its address
+        \#\d++\#\d++\#(?=[\w\[\n]|-\d)               # a whole ID, whatever became of its address
       | \#(?<=[\dxX*.]\#)\d{1,8}+\#(?=[\[0-9a-f])    # one whose epoch is masked or opens the text
       | \#(?=\[\w{1,40}=|[0-9a-f]{16})               # any other session key or transfer key
     )-?(?:%s)?%s%s"""
     % (_SESSION_INFO, _KEY, _WRAPPED_KEY),
     re.VERBOSE,
 )
-_KEY_AFTER_SESSION_INFO = re.compile(rb"(?P<public>\])(?:(?<=;\])|(?=[0-9a-f]{32}))[0-9a-f]{8,}+" + _WRAPPED_KEY)
-_PRINTED_KEY = re.compile(rb"(?P<public>KEYPRINTF: ?(?:\[\d{1,9}\] ?)?)[0-9a-fA-F]++")
+_KEY_AFTER_SESSION_INFO = re.compile(
+    rb"""(?P<public>\])(?:
+        (?:(?<=;\])|(?=[0-9a-f]{32})) [0-9a-f]{8,}+ %s
+      | (?<=;\]) (?=[0-9a-f]{0,7}+\n) (?:[0-9a-f]*+ (?P<early_break>\n[> \t]*+) [0-9a-f]{25,}+)?
+    )"""
+    % _WRAPPED_KEY,
+    re.VERBOSE,
+)
+_PRINTED_KEY = re.compile(rb"(?P<public>KEYPRINTF: ?(?:\[\d{1,9}\] ?)?)[0-9a-fA-F]++" + _WRAPPED_KEY)
 _TOKEN = re.compile(
     rb"""eyJ(?:
         [\w-]{12,}+\.eyJ[\w.-]*+                          # whole, wherever it stands
@@ -40,10 +54,10 @@ _AFTER_CLAIM_ATTRIBUTE = b"|".join(rb"(?<=\b%s=)|(?<=\b%s[ ]=)" % (name, name) f
 # An attribute counts only with a string or a list, since a GPU has a numeric Capability.
 _NAMED_VALUE = re.compile(
     rb"""=(?<=[ dDeEsStTyY]=)(?i:
-        (?:(?<=transkey=)|(?<=\bcookie=))[0-9a-f][0-9a-f\#]*+(?!\.\.\.)
+        (?:(?<=transkey=)|(?<=\bcookie=))[0-9a-f][0-9a-f\#]*+(?!\.\.\.)(?-i:%s)
       | (?=[ ]?(?:\\?"|\{))(?:%s)(?P<space>[ ]?)(?P<value>%s)
     )"""
-    % (_AFTER_CLAIM_ATTRIBUTE, _AD_VALUE),
+    % (_WRAPPED_KEY, _AFTER_CLAIM_ATTRIBUTE, _AD_VALUE),
     re.VERBOSE,
 )
 _PRIVATE_ATTRIBUTE = re.compile(
@@ -53,7 +67,9 @@ _PUBLIC_CLAIMS = re.compile(rb'(?:[\s"\\{},]|\.\.\.|(?:<[^<>]*+>|[^\s"#,]*+)#\d+
 
 
 def _public_part(found: re.Match[bytes]) -> bytes:
-    return found["public"] + b"..." + (found.groupdict().get("line_break") or b"")
+    if found["public"] == found[0]:  # the line ends where a key could begin, and none follows
+        return found[0]
+    return found["public"] + b"..." + (found["line_break"] or found.groupdict().get("early_break") or b"")
 
 
 def _without_token(found: re.Match[bytes]) -> bytes:
@@ -63,7 +79,7 @@ def _without_token(found: re.Match[bytes]) -> bytes:
 
 def _without_named_value(found: re.Match[bytes]) -> bytes:
     if found["value"] is None:
-        return b"=..."
+        return b"=..." + (found["line_break"] or b"")
     return found[0] if _PUBLIC_CLAIMS.fullmatch(found["value"]) else b'=%s"..."' % found["space"]
 
 
@@ -96,6 +112,8 @@ def remove_secrets(text: bytes, gist: bytes | None = None) -> tuple[bytes, int]:
             if (public := replace(found)) != found[0]:
                 kept += view[done : found.start()], public
                 done = found.end()
+                if text[done : done + 1].isalnum():  # the rest of this word now opens one, which the gist lacks
+                    gist = None
         if kept:
             n_secrets += len(kept) // 2
             text = b"".join([*kept, view[done:]])

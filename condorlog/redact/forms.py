@@ -45,6 +45,7 @@ _DN_WORD = re.compile(r""" ?((?:[^\s"',;<>()]|(?<=\w)'(?=\w)){1,200}+)""")
 _ACCOUNT = r"\w[\w.+-]*+"
 _ADDRESSED = re.compile(rf"(?<![\w.+-])[.+-]*+({_ACCOUNT}(?:@++{HOST_NAME})++)")
 _COMPARED = r"""\w{0,40}+"?[ ]?(?:=[=?!]?=?|!=|is|isnt|,)[ ]?\\?"(?P<it>[^"]{1,2000}+)"""
+_DAEMON = "(?:startd|schedd|collector|negotiator|master)"
 _CERTAIN = [
     (Role.HOST, rf"(?:alias|CCBID)=++(?P<it>{HOST_NAME})"),
     (Role.DOMAIN, rf"PrivNet=++(?P<it>{HOST_NAME})"),
@@ -56,9 +57,15 @@ _CERTAIN = [
         Role.HOST,
         rf"(?:-- (?:Schedd|Submitter|Slot): |SlotName: |\b(?:HOST|COMPUTER)NAME=)(?P<it>{HOST_NAME})(?!@| at )",
     ),
+    (Role.HOST, rf"(?:(?:\*\*|ad:) \"< |hashent for '\w++':')(?P<it>{HOST_NAME})(?= [,>]|')"),  # a collector's keys
+    (Role.DOMAIN, rf'\b(?:Uid|Fs)Domain:? [("](?P<it>{HOST_NAME})'),
+    (Role.DOMAIN, rf"/afs/(?P<it>{HOST_NAME})/"),
+    (Role.USER, r"/(?:oauth_credentials|cred_dir|(?:var|spool)/mail)/(?P<it>\w[\w+-]*+)"),
+    (Role.USER, rf"(?<![\w./-])(?P<it>{_ACCOUNT})/{HOST_NAME}@[A-Z]"),  # a Kerberos principal
     (Role.USER, rf"\b(?:USER|USERNAME|LOGNAME|SUDO_USER)=(?P<it>{_ACCOUNT})"),
     (Role.USER, r"\\(?i:Users|Documents and Settings)\\++(?P<it>[\w. -]{1,40}(?=\\)|[\w.-]++)"),
     (Role.USER, rf"/(?:\w{{0,20}}home\w{{0,20}}|[Uu]sers?|u)/(?:\w/)?(?P<it>{_ACCOUNT})"),
+    (Role.USER, rf"(?<=\w)/(?P<initial>[a-z])/(?P<it>(?P=initial){_ACCOUNT})"),  # as AFS and EOS sort their users
 ]
 _LIKELY = [
     (
@@ -70,6 +77,14 @@ _LIKELY = [
         rf"\b(?:from host|on host|on machine|Error from(?: starter on)?|reconnect(?:ed)? to) (?P<it>{HOST_NAME})",
     ),
     (Role.HOST, rf"(?<![\w.@-])(?![A-Z_]++ )(?P<it>{HOST_NAME})(?::\d{{4,5}}\?|:\d++:\d{{9,10}}\b|#\d++\.\d| <\d)"),
+    (Role.HOST, rf"(?:\b(?:unknown host|address (?:for|of) {_DAEMON})|_hostname:) (?P<it>{HOST_NAME})"),
+    (Role.HOST, rf"\b(?:from|to) {_DAEMON} (?P<it>{HOST_NAME})(?=, fd | in non-|\.?$)"),
+    (Role.HOST, rf"(?:TCP connection to|flock level \d++, pool) (?P<it>{HOST_NAME})"),
+    (Role.USER, rf"\bHOME=(?:/[\w.-]++){{1,8}}/(?P<it>{_ACCOUNT})"),
+    (Role.GROUP, rf"(?<![\w/])/(?P<it>{_ACCOUNT})(?:/[\w.-]++){{0,4}}/Role="),  # a VOMS attribute
+    (Role.HOST, rf"\b(?:to|from|at) (?P<it>{HOST_NAME}):\d{{4,5}}\b"),
+    (Role.DOMAIN, rf"\b(?:(?:UID|to|trust) domain|realm|issuer) (?P<it>{HOST_NAME})"),
+    (Role.USER, rf"\b(?:FQU is |owner to \")(?P<it>{_ACCOUNT})"),
     (Role.HOST, rf"> : (?P<it>{HOST_NAME})$"),
     (
         Role.USER,
@@ -91,6 +106,19 @@ _ATTRIBUTES = [
 _NAME_FORMS = [(role, re.compile(pattern), True) for role, pattern in _CERTAIN]
 _NAME_FORMS += [(role, re.compile(pattern), False) for role, pattern in _LIKELY]
 _ATTRIBUTE_FORMS = [(role, re.compile(pattern + _COMPARED)) for role, pattern in _ATTRIBUTES]
+_ATTRIBUTE_FORMS += [  # the value may come first
+    (role, re.compile(rf'"(?P<it>[\w.@-]{{1,200}}+)" ?(?:=[=?!]=?|!=) ?(?:\w{{2,6}}\.)?{pattern}'))
+    for role, pattern in _ATTRIBUTES
+]
+_LISTS = [  # settings, as in a configuration or an environment, and the names by which a peer was looked up
+    (Role.HOST, r"(?:_HOST|(?:SCHEDD|STARTD|MASTER)_NAME|FLOCK_(?:TO|FROM)|(?:ALLOW|DENY)_(?:READ|WRITE|DAEMON)) ?= ?"),
+    (Role.HOST, "identifiers used for this host: "),
+    (Role.DOMAIN, "_DOMAIN ?= ?"),
+]
+_LIST_FORMS = [
+    (role, re.compile(pattern + r"(?P<it>[\w*][\w.*@:-]*+(?:, ?(?!hostname )[\w*][\w.*@:-]*+)*+)"))
+    for role, pattern in _LISTS
+]
 _ITEM = re.compile(r"[^\s,|^]++")
 _WORD_BEFORE = re.compile(r"(\w+)\W+$")
 
@@ -134,6 +162,10 @@ def form_marks(line: str, start: int) -> Iterator[Mark]:
             is_one_name = " " not in found["it"]
             for item in _ITEM.finditer(line, *found.span("it")):
                 yield from name_marks(line, *item.span(), role, is_one_name)
+    for role, form in _LIST_FORMS:
+        for found in form.finditer(line, start):
+            for item in _ITEM.finditer(line, *found.span("it")):
+                yield from name_marks(line, *item.span(), role, False)
     for found in _ADDRESSED.finditer(line, start) if "@" in line else ():
         yield from name_marks(line, *found.span(1), Role.USER)
     for role, form, is_sure in _NAME_FORMS:

@@ -67,6 +67,18 @@ def test_names_that_are_htcondors_own_words_do_no_damage(share, user, submit, ex
         ("slot1@glidein_7@dunlin, by user józef", "dunlin józef"),
         ("SetEffectiveOwner(rfranklin) failed with errno=110: Connection timed out.", "franklin"),
         ("Using name: bittern", "bittern"),
+        ('MasterAd     : Inserting ** "< merlin >" and hashent for \'Master\':\'hobby\':\'10.1.1.1\'', "merlin hobby"),
+        ("identifiers used for this host: 10.1.1.1,rook.x.edu,jackdaw, hostname size = 1", "rook jackdaw"),
+        ("Can't find address for startd linnet; unknown host siskin; Failed to connect to serin:9618", "linnet siskin serin"),
+        ("Socket closed when trying to write 13 bytes to collector twite, fd is 7", "twite"),
+        ('Submit UidDomain: "moor" and FsDomain: "heath", in UID domain bog', "moor heath bog"),
+        ("CONDOR_HOST = raven UID_DOMAIN=crag ALLOW_WRITE = chough, magpie", "raven crag chough magpie"),
+        ("mapped enoether/a.x.edu@X.EDU from realm TARN.FELL; FQU is ahodgkin", "noether tarn hodgkin"),
+        ('setting owner to "cwu" for /var/lib/condor/oauth_credentials/vrubin/a.use', "cwu rubin"),
+        ("IWD: /afs/corrie.ch/work/k/klonsdale/run", "corrie lonsdale"),
+        ('Requirements = "wagtail" == TARGET.Machine', "wagtail"),
+        ("TCP connection to dipper failed (flock level 1, pool ouzel)", "dipper ouzel"),
+        ("with HOME=/h/gcori as /fenvo/Role=NULL", "gcori fenvo"),
         ("cut short at <10.88.4", "10.88"),
     ],
 )  # fmt: skip
@@ -133,6 +145,8 @@ def test_hosts_that_only_a_path_gives(share):
     assert list(shared.logs.files.host.dropna()) == ["host1"]
 
 
-@pytest.mark.parametrize("unit", ["a.", "a@", "/CN=", "1.", "a:", "%25", "user ", "a-", "token=", "[1-", "/a", "\\a"])
+@pytest.mark.parametrize(
+    "unit", ["a.", "a@", "/CN=", "1.", "a:", "%25", "user ", "a-", "token=", "[1-", "A_HOST=", '"a', "a/", "/a", "\\a"]
+)
 def test_a_long_line_takes_no_long_time(share, unit):
     assert not share({"SchedLog": log(f"{KNOWN}1 {unit * 20_000} heron")}).holds("heron")

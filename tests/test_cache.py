@@ -136,3 +136,30 @@ def test_a_file_in_place_of_the_folder_gives_a_message():
 def test_only_the_parts_of_a_diagnosis_are_unpickled(thing):
     with pytest.raises(pickle.UnpicklingError):
         unpickled(io.BytesIO(pickle.dumps(thing)))
+
+
+def test_a_log_that_is_replaced_during_the_read_under_its_old_date_is_not_kept(ask, folder, tmp_path, monkeypatch):
+    path, parse = next(folder.rglob("NegotiatorLog")), pipeline.parse_entries
+
+    def parse_another(*given):
+        before = path.stat()
+        while path.stat().st_ctime_ns == before.st_ctime_ns:
+            path.write_bytes(path.read_bytes().replace(b"alice", b"carol"))
+            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+        return parse(*given)
+
+    monkeypatch.setattr(pipeline, "parse_entries", parse_another)
+    ask(folder, reads=True)
+    assert not any((tmp_path / "cache").iterdir())
+
+
+def test_a_year_that_rests_on_todays_date_is_not_kept(ask, tmp_path):
+    (tmp_path / "SchedLog").write_text("3/7 09:05:01 Negotiating for owner: alice@example.org\n")
+    os.utime(tmp_path / "SchedLog", (0, 0))
+    for _ in range(2):
+        ask(tmp_path / "SchedLog", reads=True)
+
+
+def test_a_log_with_the_caches_ending_is_read(tmp_path):
+    (tmp_path / "pool.condorlog").write_text(log("0 Negotiating for owner: alice@example.org"))
+    assert len(condorlog.load(tmp_path).events) == 1

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Iterable
@@ -26,6 +27,7 @@ from condorlog.read.skips import reason_to_skip_name
 _DIGEST_SIZE = 16
 _ANY_DATES = bytes(_DIGEST_SIZE)
 _SUFFIX = ".condorlog"
+_OWN_NAME = re.compile(rf"(?:^|/)(?:[0-9a-f]{{{2 * _DIGEST_SIZE}}}|\.\w+)\{_SUFFIX}$")  # finished, or a draft
 
 
 class Cache:
@@ -57,6 +59,8 @@ class Cache:
         if _stamps(self._entries) != self._stamps:  # so the key may not be that of what was read
             return
         aligned = diagnosis.scene.aligned
+        if aligned.year_note and not all(file.modified for file in aligned.files if file.logs):
+            return  # the year may rest on today's date
         uses_dates = aligned.year_note or any(file.job_events for file in aligned.files)
         try:
             self._write(self._key + (self._dates if uses_dates else _ANY_DATES), diagnosis)
@@ -87,7 +91,7 @@ def can_be_cached(entries: list[Entry]) -> bool:
 
 def is_cache_file(entry: Entry) -> bool:
     """The cache may lie among the logs."""
-    return entry.source.name.endswith(_SUFFIX)
+    return entry.source.name.endswith(_SUFFIX) and _OWN_NAME.search(entry.source.name) is not None
 
 
 def _hashed(file: Any) -> bytes:
@@ -108,11 +112,13 @@ def _content(entry: Entry) -> bytes | int | None:
         return error.errno
 
 
-def _stamps(entries: list[Entry]) -> list[tuple[int, int, int] | None]:
-    def stamp(entry: Entry) -> tuple[int, int, int] | None:
+def _stamps(entries: list[Entry]) -> list[tuple[int, ...] | None]:
+    """With the time of the last change, which a copy that keeps dates cannot set."""
+
+    def stamp(entry: Entry) -> tuple[int, ...] | None:
         with suppress(OSError):
             status = os.stat(str(entry.origin))
-            return status.st_ino, status.st_size, status.st_mtime_ns
+            return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
         return None
 
     return list(map(stamp, entries))

@@ -30,9 +30,10 @@ def connected(address: str | None) -> Iterator["Client | None"]:
     with client:
         try:
             client.wait_for_workers(1, _PATIENCE)
-            yield client
         except TimeoutError:
             raise InputError(f"The Dask scheduler at {address} has no workers.") from None
+        try:
+            yield client
         except KilledWorker:
             raise InputError(
                 "One Dask worker after another died on the same files, perhaps for want of memory."

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from operator import attrgetter
+from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from condorlog.align import prepare
@@ -36,9 +37,11 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
     fair_share = math.inf if client else sum(map(_SIZE, entries)) / (2 * workers.count) if workers.others else 0
     kept = [entry for entry in entries if not entry.is_on_disk or entry.size >= fair_share]
     shared = [entry.located() for entry in entries if entry.is_on_disk and entry.size < fair_share]
+    counting = Lock()
 
     def counted(batch: list[Entry], parsed: Parsed) -> list[File]:
-        meter.count_done(sum(map(_SIZE, batch)), parsed.n_unpacked)
+        with counting:  # results come in on several threads, and the caller's `progress` expects one at a time
+            meter.count_done(sum(map(_SIZE, batch)), parsed.n_unpacked)
         return parsed.files
 
     def here(batch: list[Entry]) -> list[File]:
@@ -77,15 +80,17 @@ def _read_here(entries: list[Entry], meter: Meter, workers: Workers) -> list[Fil
     n_pages = 0
     for source in read_sources(entries, meter):
         blocks = source.text.blocks
-        if len(blocks) > _BLOCKS_IN_A_TASK:
-            parts = [blocks[at : at + _BLOCKS_IN_A_TASK] for at in range(0, len(blocks), _BLOCKS_IN_A_TASK)]
-            pending.append(partial(_put_together, source, [workers.later(_scan, part) for part in parts]))
-            continue
-        small.append(source)
-        n_pages += len(source.text.pages)
-        if n_pages >= _BLOCKS_IN_A_TASK * PAGES_IN_A_BLOCK:
+        is_large = len(blocks) > _BLOCKS_IN_A_TASK
+        if not is_large:
+            small.append(source)
+            n_pages += len(source.text.pages)
+        # The files stay in order, since that decides between an archive's members of one name.
+        if small and (is_large or n_pages >= _BLOCKS_IN_A_TASK * PAGES_IN_A_BLOCK):
             pending.append(workers.later(_parse_sources, small))
             small, n_pages = [], 0
+        if is_large:
+            parts = [blocks[at : at + _BLOCKS_IN_A_TASK] for at in range(0, len(blocks), _BLOCKS_IN_A_TASK)]
+            pending.append(partial(_put_together, source, [workers.later(_scan, part) for part in parts]))
     pending.append(workers.later(_parse_sources, small))
     return _gathered(pending)
 

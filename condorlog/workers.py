@@ -28,7 +28,7 @@ Work = Callable[[list[T]], list[R]]
 _WORTH_SHARING = 32 << 20  # less is done before a worker has started
 _BYTES_FOR_A_WORKER = 128 << 20  # each takes about that much memory
 _TASKS_FOR_A_WORKER = 32
-_SWITCH_INTERVAL = 0.0005  # a pipe gives 64 KiB at a time, and for each its reader waits until this thread yields
+_SWITCH_INTERVAL = 0.0005  # seconds
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # a large host's logs are no leak
@@ -53,7 +53,15 @@ class Workers:
         """Gives a way to get the result. If no other process has begun by then, this one does the work."""
         future, held = self.submit(function, argument), [argument]
         future.add_done_callback(lambda done: done.cancelled() or held.clear())  # to free its memory
-        return lambda: function(held.pop()) if future.cancel() else future.result()
+
+        def result() -> R:
+            if not future.cancel():
+                return future.result()
+            # At shutdown loky fails all that is queued, and its thread crashes on a future that is cancelled.
+            vars(future)["set_exception"] = lambda _: None
+            return function(held.pop())
+
+        return result
 
     def share(
         self, items: Sequence[T], size_of: Callable[[T], int], here: Work[T, R], elsewhere: Work[T, R]
@@ -63,8 +71,11 @@ class Workers:
         results: dict[int, list[R]] = {}
 
         def work_off(work: Work[T, R]) -> None:
-            while task := _next_of(todo):
-                results[task[0]] = work(task[1])
+            try:
+                while task := _next_of(todo):
+                    results[task[0]] = work(task[1])
+            finally:
+                todo.clear()  # after a failure the others stop too, so that it is told at once
 
         largest = _next_of(todo)  # stays here, which spares sending the most
         couriers = ThreadPoolExecutor(2 * self.count)
@@ -114,13 +125,12 @@ def count_for(size: int) -> int:
         return 1
     from loky import cpu_count
 
-    may_have_children = not current_process().daemon
-    return min(int(cpu_count()), max(2, size // _BYTES_FOR_A_WORKER)) if may_have_children else 1
+    return min(int(cpu_count()), max(2, size // _BYTES_FOR_A_WORKER))
 
 
 @contextmanager
 def started(count: int) -> Iterator[Workers]:
-    if count == 1:
+    if count == 1 or current_process().daemon:  # which may have no children
         yield Workers()
         return
     # Unlike multiprocessing, loky neither forks a notebook's threads nor runs the caller's script again.
@@ -129,17 +139,29 @@ def started(count: int) -> Iterator[Workers]:
     if os.name == "posix":
         resource_tracker.ensure_running()  # if it started with the first worker, it would let Ctrl-C through to that
     executor = ProcessPoolExecutor(count - 1, initializer=_settle_in, initargs=(os.getpid(),), env=_ENVIRONMENT)
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_INTERVAL)
     try:
         with _interrupts_held():  # the processes are born now and inherit that, so they leave Ctrl-C to this one
             executor.submit(int)
-        yield Workers(count, executor)
+        with _quick_switches():
+            yield Workers(count, executor)
     except BrokenExecutor:
         raise InputError("A worker process was killed, perhaps for want of memory. Try --workers 1.") from None
     finally:
-        sys.setswitchinterval(interval)
         executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _quick_switches() -> Iterator[None]:
+    """A pipe gives 64 KiB at a time, and for each its reader waits until this thread yields."""
+    before = sys.getswitchinterval()
+    if before < 2 * _SWITCH_INTERVAL:  # perhaps set by an analysis in another thread, which will put it back
+        yield
+        return
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(before)
 
 
 def _settle_in(parent: int) -> None:

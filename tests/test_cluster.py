@@ -62,6 +62,11 @@ def test_the_command_takes_an_address(address, folder, run):
     assert run("diagnose", folder, "--scheduler", address).out == run("diagnose", folder).out
 
 
+def test_another_timeout_is_not_blamed_on_the_scheduler(address):
+    with pytest.raises(TimeoutError), cluster.connected(address):
+        raise TimeoutError
+
+
 def test_what_comes_back_is_a_fraction_of_the_logs_and_holds_no_secret(folder):
     entries = list_inputs([folder])
     parsed = gather._parse_on_cluster(entries, True)

@@ -1,11 +1,15 @@
 """The number of workers changes nothing but the time."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import subprocess
 import sys
+import tarfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -13,7 +17,7 @@ import pytest
 import condorlog
 from condorlog import gather, workers
 from condorlog.read import limits
-from pools import ROOT, assert_same_tables, files_of, path_of, recorded, unpacked_to
+from pools import ROOT, assert_same_tables, files_of, log, path_of, recorded, unpacked_to
 
 
 @pytest.fixture(scope="module")
@@ -45,11 +49,9 @@ def test_the_limit_for_all_files_together_counts_what_workers_read(tmp_path, mon
     assert "for all files together" in condorlog.load(tmp_path, workers=2).warnings[0]
 
 
-def test_small_logs_start_no_worker_and_a_daemon_process_none_either(monkeypatch):
+def test_small_logs_start_no_worker(monkeypatch):
     monkeypatch.setattr("loky.cpu_count", lambda: 64)
     assert [workers.count_for(size << 20) for size in (10, 100, 1024, 100_000)] == [1, 2, 8, 64]
-    monkeypatch.setitem(multiprocessing.current_process()._config, "daemon", True)
-    assert workers.count_for(1 << 30) == 1
 
 
 def test_a_worker_that_is_killed_gives_a_message():
@@ -85,3 +87,58 @@ def test_no_worker_outlives_the_command_and_ctrl_c_is_quiet(folder, ending, stat
         assert process.wait() == status
         told = process.stderr.read()  # which ends only when the last process that could write to it has gone
     assert told == b"" or ending == signal.SIGKILL
+
+
+def test_ctrl_c_is_quiet_after_work_was_taken_back(capfd, caplog):
+    with pytest.raises(KeyboardInterrupt), workers.started(2) as pool:  # noqa: PT012
+        for _ in range(20):
+            pool.submit(time.sleep, 20)
+        assert pool.later(abs, -1)() == 1
+        raise KeyboardInterrupt
+    assert (capfd.readouterr().err, caplog.text) == ("", "")
+
+
+def test_a_failure_elsewhere_ends_the_work_here():
+    done = []
+
+    def here(batch):
+        while not all(errand.done() for errand in errands):
+            time.sleep(0.01)
+        done.extend(batch)
+        return batch
+
+    errands, submit = [], ThreadPoolExecutor.submit
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ThreadPoolExecutor, "submit", lambda *given: errands.append(submit(*given)) or errands[-1])
+        with pytest.raises(ZeroDivisionError):
+            workers.Workers(2).share(range(50), lambda _: 1, here, lambda _: 1 / 0)
+    assert len(done) == 1
+
+
+def test_loads_that_overlap_leave_the_interpreter_as_it_was():
+    before, first, second = sys.getswitchinterval(), workers.started(2), ExitStack()
+    with first:
+        second.enter_context(workers.started(2))
+    second.close()
+    assert sys.getswitchinterval() == before
+
+
+def test_two_threads_can_load_at_once():
+    with ThreadPoolExecutor(2) as threads:
+        for logs in threads.map(lambda _: condorlog.load(path_of("healthy"), workers=2), range(2)):
+            assert_same_tables(logs, recorded("healthy"))
+    assert gc.isenabled()
+
+
+def test_a_daemon_process_works_alone_though_it_asks_for_workers(monkeypatch):
+    monkeypatch.setitem(multiprocessing.current_process()._config, "daemon", True)
+    assert_same_tables(condorlog.load(path_of("healthy"), workers=2), recorded("healthy"))
+
+
+def test_members_of_one_name_keep_their_order(tmp_path, monkeypatch):
+    monkeypatch.setattr(gather, "_BLOCKS_IN_A_TASK", 1)
+    with tarfile.open(tmp_path / "appended.tar", "w") as tar:
+        for second, n_lines in enumerate((1, 30_000)):
+            (tmp_path / "StartLog").write_text(log(f"{second} slot1: Changing activity: Idle -> Busy") * n_lines)
+            tar.add(tmp_path / "StartLog", "StartLog")
+    assert_same_tables(*(condorlog.load(tmp_path / "appended.tar", workers=count) for count in (1, 2)))

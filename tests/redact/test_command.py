@@ -2,7 +2,6 @@ import gzip
 import json
 import os
 import stat
-import sys
 import tarfile
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import condorlog
-from condorlog import cli
 from pools import log
 
 SECRET = "0123456789abcdef" * 4
@@ -21,20 +19,12 @@ LINES = f"""
 
 
 @pytest.fixture
-def run(capfd, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
+def run(run):
     Path("logs").mkdir()
     Path("logs/SchedLog").write_text(log(LINES))
     Path("logs/notes.txt").write_text("The door code is 4711.\n")
 
-    def command(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["condorlog", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ending:
-            cli.main()
-        assert ending.value.code == status
-        return " ".join("".join(capfd.readouterr()).split())
-
-    return command
+    return lambda *arguments, **options: " ".join("".join(run(*arguments, **options)).split())
 
 
 def test_it_says_what_it_replaced_left_out_and_cannot_know(run):

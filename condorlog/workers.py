@@ -1,9 +1,7 @@
 """Processes that share the work of one analysis."""
 
 import gc
-import io
 import os
-import pickle
 import signal
 import sys
 import time
@@ -52,7 +50,7 @@ class Workers:
     def later(self, function: Callable[[T], R], argument: T) -> Callable[[], R]:
         """Gives a way to get the result. If no other process has begun by then, this one does the work."""
         future, held = self.submit(function, argument), [argument]
-        future.add_done_callback(lambda done: done.cancelled() or held.clear())  # to free its memory
+        future.add_done_callback(lambda done: None if done.cancelled() else held.clear())  # to free its memory
 
         def result() -> R:
             if not future.cancel():
@@ -186,26 +184,3 @@ def _interrupts_held() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def packed_without(shared: Sequence[object], result: object) -> bytes:
-    """A result that refers to things that the receiver has already, and does not carry them back."""
-    numbers = {id(thing): number for number, thing in enumerate(shared)}
-    file = io.BytesIO()
-    pickler = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL)
-    pickler.dispatch_table = dict.fromkeys(map(type, shared), lambda thing: (_shared, (numbers[id(thing)],)))
-    pickler.dump(result)
-    return file.getvalue()
-
-
-def unpacked_with(shared: Sequence[object], packed: bytes) -> Any:
-    class Unpickler(pickle.Unpickler):
-        def find_class(self, module: str, name: str) -> Any:
-            found = super().find_class(module, name)
-            return shared.__getitem__ if found is _shared else found
-
-    return Unpickler(io.BytesIO(packed)).load()
-
-
-def _shared(number: int) -> None:
-    """Only its name is sent: the receiver looks the number up in its own things."""

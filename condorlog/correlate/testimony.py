@@ -15,8 +15,9 @@ from condorlog.correlate.shadow import ShadowFollower
 from condorlog.correlate.startd import StartdFollower
 from condorlog.correlate.starter import StarterFollower
 from condorlog.events import Event
+from condorlog.packing import packed_without, unpacked_with
 from condorlog.record import Records
-from condorlog.workers import Workers, packed_without, release_memory, unpacked_with
+from condorlog.workers import Workers, release_memory
 
 _FOLLOWERS: dict[str | None, type[Follower]] = {
     "negotiator": NegotiatorFollower,

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from condorlog.events import strings
-from condorlog.events.log import Event, Log
+from condorlog.events.event import Event
+from condorlog.events.log import Log
 from condorlog.events.stamps import Integers
 from condorlog.identifiers import job_id
 

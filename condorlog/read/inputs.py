@@ -75,10 +75,8 @@ def _size_left(file: IO[Any]) -> int:
 
 
 def _read_entry(entry: Entry, meter: Meter) -> Iterator[Source]:
-    source, origin = (
-        replace(entry.source, notes=[*entry.source.notes]),
-        entry.origin,
-    )  # the entry is not to hold the text
+    source = replace(entry.source, notes=[*entry.source.notes])  # a copy, or the entry would keep the text alive
+    origin = entry.origin
     if origin is None:
         yield source
     elif reason := reason_to_skip_name(source.name):

@@ -32,11 +32,9 @@ def pack(documents: Sequence[Document], hosts: set[str], renamer: Renamer) -> Bu
         for document in documents:
             text = _renamed(document, hosts, renamer)
             member = tarfile.TarInfo(paths[document.file.name])
+            member.size = text.tell()
             # The year of stamps that have none is inferred from a file's date.
-            member.size, member.mtime = (
-                text.tell(),
-                min(max(int(document.file.modified or time.time()), 0), _LATEST_DATE),
-            )
+            member.mtime = min(max(int(document.file.modified or time.time()), 0), _LATEST_DATE)
             text.seek(0)
             tar.addfile(member, text)
     return Bundle(packed.getvalue(), paths, renamer.used, renamer.remains)

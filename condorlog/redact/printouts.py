@@ -30,7 +30,7 @@ def _analyses(file: File, jobs: Set[str] | None) -> Iterator[str]:
     numbers = {number for one in wanted for number in range(one.first_line, one.last_line + 1)}
     done = 0
     for statement in statements_in("\n".join(file.prose)):
-        is_preamble = statement.kind in ("schedd", "summary_heading") or statement.kind == "command"
+        is_preamble = statement.kind in ("schedd", "summary_heading", "command")
         if (is_preamble or statement.first_line in numbers) and statement.last_line > done:
             yield from [""] * (statement.first_line > done + 1)
             yield from _statement(statement, file.prose[max(statement.first_line - 1, done) : statement.last_line])

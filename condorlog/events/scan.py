@@ -49,13 +49,13 @@ def scan(text: Text) -> Scan:
     return combine(map(scan_block, text.blocks))
 
 
-def scan_block(pages: Sequence[Page]) -> Scan:
+def scan_block(pages: Sequence[Page], day_first: bool = False) -> Scan:
     lines, pages, n_secrets = open_block(pages)
     lines, found = _with_shapes(lines)
     numbers = Numbering[Shape]()
     ids = np.array([numbers[shape] if shape else -1 for shape in found]).take(lines.which)
     starts, ids, shapes = lines.starts[ids >= 0], ids[ids >= 0], list(numbers)
-    logged = _times(lines.text, starts, ids, shapes)
+    logged = _times(lines.text, starts, ids, shapes, day_first)
     return Scan(pages, Messages(starts.astype(np.int32), _narrow(ids, len(shapes)), logged), shapes, n_secrets)
 
 
@@ -65,7 +65,7 @@ def combine(blocks: Iterable[Scan]) -> Scan:
     pages: list[Page] = []
     columns: list[tuple[NDArray[Any], ...]] = []
     size = n_secrets = 0
-    for block in blocks:
+    for block in _with_dates_in_order(list(blocks)):
         ids = [numbers[shape] for shape in block.shapes]
         begin, size = size, size + sum(page.size for page in block.pages)
         starts = block.messages.starts.astype(np.int32 if size < 2**31 else np.int64) + begin
@@ -76,6 +76,18 @@ def combine(blocks: Iterable[Scan]) -> Scan:
     valid = logged != INVALID
     messages = Messages(all_starts, shape_ids, logged if valid.all() or not valid.any() else _fill_gaps(logged, valid))
     return Scan(pages, messages if valid.any() else messages.select(valid), list(numbers), n_secrets)
+
+
+def _with_dates_in_order(blocks: list[Scan]) -> list[Scan]:
+    """DEBUG_TIME_FORMAT can put the day first. That shows only after the 12th, but holds for the whole file."""
+
+    def n_invalid(scans: list[Scan]) -> int:
+        return sum(int(np.count_nonzero(one.messages.logged == INVALID)) for one in scans)
+
+    if (n_odd := n_invalid(blocks)) <= min(10, sum(len(one.messages.logged) for one in blocks) // 2):
+        return blocks
+    others = [scan_block(one.pages, day_first=True)._replace(n_secrets=one.n_secrets) for one in blocks]
+    return others if n_invalid(others) < n_odd / 2 else blocks
 
 
 def _narrow(ids: Sequence[int] | Integers, n_shapes: int) -> NDArray[np.unsignedinteger[Any]]:
@@ -94,14 +106,14 @@ def _with_shapes(lines: Lines) -> tuple[Lines, list[Shape | None]]:
     return lines, shapes
 
 
-def _times(text: bytes, starts: Integers, shape_ids: Integers, shapes: list[Shape]) -> Integers:
+def _times(text: bytes, starts: Integers, shape_ids: Integers, shapes: list[Shape], day_first: bool) -> Integers:
     logged = np.full(len(starts), INVALID)
     forms = Numbering[StampForm | None]()
     which = np.array([forms[shape.stamp] for shape in shapes], np.int64)
     for form, number in forms.items():
         if form:
             rows = slice(None) if len(forms) == 1 else (which == number).take(shape_ids)
-            logged[rows] = read_stamps(form, text, starts[rows])
+            logged[rows] = read_stamps(form, text, starts[rows], day_first)
     return logged
 
 

@@ -36,13 +36,13 @@ class StampForm(NamedTuple):
         return self.numbers[0][0] == "epoch"
 
 
-def read_stamps(form: StampForm, text: bytes, starts: Integers) -> Integers:
+def read_stamps(form: StampForm, text: bytes, starts: Integers, day_first: bool) -> Integers:
     """The time of each line that begins at one of `starts`; INVALID for an impossible one."""
     width = max(stop for _, _, stop in form.numbers)
     every = np.ndarray(len(text) - width + 1, f"S{width}", text, strides=(1,))[starts]
     firsts = run_starts(every)  # many lines share a stamp, which is read once
     stamps = every[firsts].view(np.uint8).reshape(-1, width)
-    return _times(form, stamps).repeat(np.diff(firsts, append=len(starts)))
+    return _times(form, stamps, day_first).repeat(np.diff(firsts, append=len(starts)))
 
 
 def run_starts(values: NDArray[Any]) -> Integers:
@@ -56,7 +56,7 @@ def steps_back(times: Integers, beyond: int) -> Integers:
     return rows[times[rows - 1] - times[rows] > beyond]
 
 
-def _times(form: StampForm, stamps: NDArray[np.uint8]) -> Integers:
+def _times(form: StampForm, stamps: NDArray[np.uint8], day_first: bool) -> Integers:
     parts = {name: _number(stamps, start, stop) for name, start, stop in form.numbers}
     digits = {name: stop - start for name, start, stop in form.numbers}
 
@@ -69,7 +69,7 @@ def _times(form: StampForm, stamps: NDArray[np.uint8]) -> Integers:
     if digits.get("year") == 2:
         year = year + np.where(year < 90, 2000, 1900)
     month, day = parts.get("month", np.full(len(stamps), form.month or 0)), parts["day"]
-    if ((month > 12) & (day <= 12)).mean() > 0.5:  # DEBUG_TIME_FORMAT puts the day first
+    if day_first and not form.month:
         month, day = day, month
     hour = parts["hour"] % 12 + 12 * (form.half == "PM") if form.half else parts["hour"]
     seconds = (hour * 60 + parts["minute"]) * 60 + parts["second"]

@@ -88,6 +88,13 @@ def test_an_impossible_stamp_takes_the_time_before_it():
     assert events["time"].tolist() == [pd.Timestamp("2024-03-07 09:05:01")] * 2
 
 
+@pytest.mark.parametrize("n_after", [20, 30_000])
+def test_the_day_comes_first_in_the_whole_file_or_nowhere(n_after):
+    text = f"12/03/24 23:59:59 {MESSAGE}\n" * 30_000 + f"13/03/24 00:00:01 {MESSAGE}\n" * n_after
+    days = load({"SchedLog": text}).events["time"].dt.strftime("%d %b")
+    assert days.value_counts().to_dict() == {"12 Mar": 30_000, "13 Mar": n_after}
+
+
 def test_logs_put_into_one_file_are_told_apart():
     everything = b"".join(files_of("claim_refused", "/(Sched|Start|Negotiator)Log").values())
     assert verdicts(load({"all.txt": everything})) == verdicts(recorded("claim_refused"))

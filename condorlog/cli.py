@@ -1,13 +1,16 @@
 """The `condorlog` command. Everything heavy is imported by the command that needs it, so that --help is quick."""
 
+import errno
 import gc
 import json
 import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
@@ -22,12 +25,14 @@ if TYPE_CHECKING:
     from condorlog.selection import Selection
 
 app = typer.Typer(
+    cls=o.Group,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+_command = app.command(cls=o.Command, epilog=o.ABOUT_PATHS)
 
 Level = StrEnum("Level", [level.name for level in Severity])  # type: ignore[misc]
 TableName = StrEnum("TableName", list(TABLES))  # type: ignore[misc]
@@ -41,9 +46,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _about(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
-    ] = False,
+    version: Annotated[bool, o.flag("--version", "Show the version.", callback=_print_version, is_eager=True)] = False,
 ) -> None:
     """Why does my job not start? Reads HTCondor's daemon logs and names the step that failed.
 
@@ -89,42 +92,76 @@ def _paths(arguments: dict[str, Any]) -> list[str]:
     return list(arguments["paths"] or [o.DEFAULT_PATH])
 
 
+def _same_input(arguments: dict[str, Any]) -> list[str]:
+    """The words with which another command gets the same diagnosis."""
+    words = [f"./{path}" if path.startswith("-") and path != "-" else path for path in _paths(arguments)]
+    for name in (*o.CLOCKS, *o.READING):
+        given, option = arguments[name], "--" + name.replace("_", "-")
+        for value in filter(None, given if isinstance(given, list | tuple) else [given]):
+            words += [option] if value is True else [option, str(value)]
+    return words
+
+
 def _tell(text: str) -> None:
     from condorlog.present.page import printable
 
-    print(f"condorlog: {printable(text)}", file=sys.stderr)
+    try:
+        print(f"condorlog: {printable(text)}", file=sys.stderr)
+    except OSError:  # a warning that nobody hears is no reason to withhold the result
+        _discard(sys.stderr)
 
 
-@app.command()
+def _discard(stream: TextIO) -> None:
+    """Or Python complains when it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+@contextmanager
+def _until_the_pipe_closes() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except (BrokenPipeError, SystemExit) as ending:
+        # typer and rich turn a closed pipe into exit status 1, which here would mean that --fail-on was met.
+        if not isinstance(ending, BrokenPipeError) and not isinstance(ending.__context__, BrokenPipeError):
+            raise
+        _discard(sys.stdout)
+
+
+@_command
 @o.also(o.FILTERS, o.CLOCKS, o.READING)
 def diagnose(
     context: typer.Context,
     paths: o.Paths = None,
     as_json: o.Json = False,
-    everything: Annotated[
-        bool, typer.Option("--all", help="List every finding and stuck job, not one screen.")
-    ] = False,
-    fail_on: Annotated[Level | None, typer.Option(help="Exit 1 if a finding is at least this severe.")] = None,
+    everything: Annotated[bool, o.flag("--all", "List every finding and stuck job, not one screen.")] = False,
+    fail_on: Annotated[
+        Level | None,
+        typer.Option(metavar="SEVERITY", help="Exit 1 if a finding is at least this severe: note, warning or error."),
+    ] = None,
 ) -> None:
     """Say what is wrong with the pool: the verdict, ranked findings with evidence and advice, and the stuck jobs.
 
     Example: `condorlog diagnose logs.tar.gz`
     """
     diagnosis, selection = _analyse(context.params)
-    if as_json:
-        from condorlog.present.documents import diagnosis_document
+    with _until_the_pipe_closes():  # `| head` must not hide that --fail-on was met
+        if as_json:
+            from condorlog.present.documents import diagnosis_document
 
-        print(json.dumps(diagnosis_document(diagnosis, selection), indent=2))
-    else:
-        from condorlog.present.overview import overview
-        from condorlog.present.terminal import show
+            print(json.dumps(diagnosis_document(diagnosis, selection), indent=2))
+        else:
+            from condorlog.present.overview import overview
+            from condorlog.present.terminal import show
 
-        show(overview(diagnosis, selection, _paths(context.params), everything))
+            show(overview(diagnosis, selection, _same_input(context.params), everything))
     if fail_on and any(finding.severity >= Severity[fail_on] for finding in selection.apply(diagnosis).findings):
         raise typer.Exit(1)
 
 
-@app.command()
+@_command
 @o.also(o.FILTERS, o.CLOCKS, o.READING)
 def explain(
     context: typer.Context,
@@ -149,12 +186,12 @@ def explain(
         show(explanation(diagnosis, selection))
 
 
-@app.command()
+@_command
 @o.also(o.FILTERS, o.CLOCKS, o.READING)
 def timeline(
     context: typer.Context,
     paths: o.Paths = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each message.")] = False,
+    as_json: Annotated[bool, o.flag("--json", "Print one JSON object for each message.")] = False,
 ) -> None:
     """Print the messages of all logs, known or not, merged in corrected time order.
 
@@ -174,31 +211,32 @@ def timeline(
         _tell("no message fits the filters.")
 
 
-@app.command()
+@_command
 @o.also(o.FILTERS, o.CLOCKS, o.READING)
 def report(
     context: typer.Context,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The HTML file to write.")],
+    output: Annotated[Path, o.output("The HTML file to write; - is standard output.")],
     paths: o.Paths = None,
 ) -> None:
     """Write the timeline report: one HTML file that works offline, to attach to a ticket.
 
     Example: `condorlog report logs.tar.gz -o report.html`
     """
-    from condorlog.present.output import replacing
+    from condorlog.present.output import check_output, replacing
     from condorlog.present.report import report_html
 
+    check_output(output, _paths(context.params))
     diagnosis, selection = _analyse(context.params)
     with replacing(output, diagnosis) as draft:
         draft.write_text(report_html(diagnosis, selection), encoding="utf-8")
 
 
-@app.command()
+@_command
 @o.also(o.FILTERS, o.CLOCKS, o.READING)
 def export(
     context: typer.Context,
-    table: Annotated[TableName, typer.Option(help="The table to write.", show_default=False)],
-    output: Annotated[Path, typer.Option("--output", "-o", help="A file that ends in .csv, .jsonl or .parquet.")],
+    table: Annotated[TableName, typer.Option(metavar="NAME", help=f"One of {', '.join(TABLES)}.", show_default=False)],
+    output: Annotated[Path, o.output("A file that ends in .csv, .jsonl or .parquet.")],
     paths: o.Paths = None,
 ) -> None:
     """Write one table as CSV, JSON lines or Parquet.
@@ -206,21 +244,22 @@ def export(
     Example: `condorlog export logs.tar.gz --table attempts -o attempts.parquet`
     """
     from condorlog.present.exports import exportable, writer_for
-    from condorlog.present.output import replacing
+    from condorlog.present.output import check_output, replacing
 
     write = writer_for(output)
+    check_output(output, _paths(context.params))
     diagnosis, selection = _analyse(context.params)
     with replacing(output, diagnosis) as draft:
         write(exportable(table, diagnosis, selection), draft)
 
 
-@app.command()
+@_command
 @o.also(o.READING)
 def coverage(
     context: typer.Context,
     paths: o.Paths = None,
     as_json: o.Json = False,
-    top: Annotated[int, typer.Option(min=0, help="How many unknown shapes to list.")] = 15,
+    top: Annotated[int, typer.Option(min=0, metavar="N", help="How many unknown shapes to list.")] = 15,
 ) -> None:
     """Show how much of each file was recognised, and the commonest messages that were not.
 
@@ -238,11 +277,11 @@ def coverage(
         show(coverage_page(diagnosis.scene, top))
 
 
-@app.command()
+@_command
 @o.also(o.READING)
 def redact(
     context: typer.Context,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The .tar.gz file to write.")],
+    output: Annotated[Path, o.output("The .tar.gz file to write.")],
     paths: o.Paths = None,
     job: Annotated[str | None, typer.Option(metavar="ID", help="Keep only this job's or cluster's evidence.")] = None,
     schedd: Annotated[str | None, typer.Option(metavar="NAME", help="The schedd whose job is meant.")] = None,
@@ -268,19 +307,22 @@ def redact(
 
 def main() -> None:
     gc.disable()  # the result lives until the program ends, so collecting would only walk it
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     logging.basicConfig(format="condorlog: warning: %(message)s")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        try:
-            app()
-        finally:
-            sys.stdout.flush()
-            gc.freeze()  # or Python collects once more as it exits
+        with _until_the_pipe_closes():
+            app(prog_name="condorlog")
     except InputError as error:
         _tell(str(error))
         sys.exit(2)
-    except (BrokenPipeError, SystemExit) as ending:
-        # typer and rich turn a closed pipe into exit status 1, which here would mean that --fail-on was met.
-        if not isinstance(ending, BrokenPipeError) and not isinstance(ending.__context__, BrokenPipeError):
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python complains when it flushes at exit
+        _discard(sys.stdout)
+        _tell(f"The output was cut short: {error.strerror}.")
+        sys.exit(2)
+    finally:
+        gc.freeze()  # or Python collects once more as it exits

@@ -7,8 +7,35 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 DEFAULT_PATH = "/var/log/condor"
+ABOUT_PATHS = f"Each PATH is a log, a folder, an archive or pasted text; - is standard input. Default: {DEFAULT_PATH}."
+
+
+def _without_type(option: Any) -> Any:
+    if option is not None:
+        option.metavar = ""
+    return option
+
+
+class Command(TyperCommand):
+    def get_help_option(self, ctx: Any) -> Any:
+        return _without_type(super().get_help_option(ctx))
+
+
+class Group(TyperGroup):
+    def get_help_option(self, ctx: Any) -> Any:
+        return _without_type(super().get_help_option(ctx))
+
+
+def flag(name: str, text: str, **settings: Any) -> Any:
+    """Without the empty metavar, the help shows `<bool>`, as if it took a value."""
+    return typer.Option(name, metavar="", help=text, **settings)
+
+
+def output(text: str) -> Any:
+    return typer.Option("--output", "-o", metavar="FILE", help=text, readable=False)
 
 
 def _filter(metavar: str, text: str) -> Any:
@@ -17,19 +44,13 @@ def _filter(metavar: str, text: str) -> Any:
     )
 
 
-def _reading(text: str, *names: str, metavar: str | None = None) -> Any:
+def _reading(text: str, *names: str, metavar: str = "") -> Any:
     return typer.Option(*names, metavar=metavar, help=text, rich_help_panel="Reading", show_default=False)
 
 
-Paths = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="PATH...",
-        help=f"Logs, folders, archives or pasted text; - is standard input. Default: {DEFAULT_PATH}.",
-        show_default=False,
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, with the tables' column names.")]
+# Its row in the help would show `<list[str]>`, so ABOUT_PATHS stands in for that.
+Paths = Annotated[list[str] | None, typer.Argument(metavar="PATH", hidden=True)]
+Json = Annotated[bool, flag("--json", "Print JSON, with the tables' column names.")]
 
 FILTERS = {
     "job": Annotated[str | None, _filter("ID", "A job (12.0) or a whole cluster (12).")],

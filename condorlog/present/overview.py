@@ -16,7 +16,7 @@ _MOST_JOBS = 10
 
 
 def overview(whole: Diagnosis, selection: Selection, paths: list[str] | None = None, everything: bool = False) -> Page:
-    """`paths` are the command's own, for the commands that the page suggests."""
+    """`paths` are the command's own, with its options for reading them, for the commands that the page suggests."""
     diagnosis, page = selection.apply(whole), Page()
     page.add(headline(diagnosis, selection), "bold")
     page.gap()

@@ -28,6 +28,7 @@ def refused(case: Case) -> list[Step]:
         ("-machine", case.attempt.slot)
         if case.attempt.slot
         and name_option(case.machine)
+        and name_option(case.attempt.slot)
         and "@" in case.attempt.slot
         and case.verdict.stage == "claim"
         else ()

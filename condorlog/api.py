@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from condorlog.diagnose import Diagnosis
+from condorlog.errors import InputError
 from condorlog.pipeline import analyse
 from condorlog.present.caveats import caveats
 from condorlog.present.explain import explanation
@@ -45,7 +46,7 @@ def load(
         offsets: How far a host's clock is ahead of the negotiator's, as in `{"ep1": "+09:00"}`.
             By default it is inferred.
         limits: False lifts the limits on how much an archive may unpack to.
-        workers: How many processes share the work. By default one for each core, if the logs are large enough.
+        workers: How many processes share the work. By default up to one for each core, as the logs' size warrants.
         cache: A folder that keeps the result, so that loading the same logs again is quick.
         client: A `distributed.Client`. Its cluster reads and parses the files, and must see them under the same paths.
 
@@ -54,6 +55,10 @@ def load(
     """
     is_one = isinstance(source, str | os.PathLike) or hasattr(source, "read")
     inputs: list[Input] = [source] if is_one else list(source)  # type: ignore[arg-type, list-item]
+    if not inputs:
+        raise InputError("The list of logs to load is empty.")
+    inputs = [os.path.expanduser(one) if isinstance(one, str | os.PathLike) else one for one in inputs]
+    cache = None if cache is None else os.path.expanduser(cache)
     return Logs(analyse(inputs, year, offsets, limits, workers=workers, cache=cache, client=client))
 
 
@@ -125,13 +130,15 @@ class Logs:
 
         It shows itself at a prompt and in a notebook. In a script, `print` it.
         """
+        if not isinstance(job, str | None):
+            raise InputError(f"Give the job as text, such as '12.0', not {job!r}: as numbers, 1.10 and 1.1 are one.")
         return explanation(self._diagnosis, Selection(job=job, schedd=schedd, machine=machine))
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Writes the timeline report: one HTML file that works offline."""
         from condorlog.present.report import report_html
 
-        with replacing(Path(path), self._diagnosis) as draft:
+        with replacing(Path(os.path.expanduser(path)), self._diagnosis) as draft:
             draft.write_text(report_html(self._diagnosis, Selection()), encoding="utf-8")
 
     def plot_timeline(self) -> "Figure":

@@ -89,6 +89,10 @@ def _analyse(arguments: dict[str, Any]) -> "tuple[Diagnosis, Selection]":
 
 
 def _paths(arguments: dict[str, Any]) -> list[str]:
+    if not arguments["paths"] and not os.path.exists(o.DEFAULT_PATH):
+        raise InputError(
+            f"Name the logs to read, since {o.DEFAULT_PATH} is not here; `condor_config_val LOG` finds them."
+        )
     return list(arguments["paths"] or [o.DEFAULT_PATH])
 
 

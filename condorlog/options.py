@@ -76,7 +76,7 @@ READING = {
     "no_limits": Annotated[bool, _reading("Lift the limits on how much an archive may unpack to.", "--no-limits")],
     "workers": Annotated[
         int | None,
-        _reading("How many processes share the work. Default: one for each core, for large logs.", metavar="N"),
+        _reading("How many processes share the work. Default: by the logs' size, up to one a core.", metavar="N"),
     ],
     "cache": Annotated[
         Path | None, _reading("Keep the result in this folder, so that the next question is quick.", metavar="DIR")

@@ -93,3 +93,32 @@ def test_the_example_notebook_runs():
 
 def test_times_are_naive_microseconds():
     assert recorded("healthy").attempts["started_at"].dtype == pd.api.types.pandas_dtype("datetime64[us]")
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "logs").symlink_to(SAMPLES / "claim_refused.tar.xz")
+    condorlog.load("~/logs", cache="~/kept").report("~/report.html")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["kept", "logs", "report.html"]
+
+
+def test_slips_in_a_notebook_are_explained():
+    with pytest.raises(condorlog.InputError, match="as text"):
+        recorded("claim_refused").explain(2.0)
+    with pytest.raises(condorlog.InputError, match="empty"):
+        condorlog.load([])
+
+
+@pytest.mark.parametrize(("slot", "is_named"), [("slot1", True), ("-slot1", False)])
+def test_a_slots_name_cannot_pose_as_an_option(slot, is_named):
+    logs = written(
+        SchedLog=f"1 Request was NOT accepted for claim {slot}@ep1.example.org $EP for alice 1.0",
+        StartLog="""
+            1 slot1: Job requirements not satisfied.
+            1 slot1: Request to claim resource refused.
+        """,
+    )
+    advice = "\n".join(logs.findings["advice"])
+    assert "-better-analyze" in advice
+    assert (f"-machine {slot}@" in advice) == is_named

@@ -2,6 +2,9 @@ import csv
 import io
 import json
 import os
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 
@@ -9,6 +12,7 @@ import pandas as pd
 import pytest
 
 import condorlog
+from condorlog import options
 from pools import SAMPLES, log
 
 REFUSED, HEALTHY, BUSY = (str(SAMPLES / f"{name}.tar.xz") for name in ("claim_refused", "healthy", "busy"))
@@ -123,6 +127,8 @@ def test_logs_that_are_not_understood_are_not_called_healthy(run, tmp_path):
         (["diagnose", REFUSED, "--since", "noon"], "not a time"),
         (["diagnose", REFUSED, "--offset", "ep1=9"], "not an offset"),
         (["explain", REFUSED], "--job"),
+        (["report", "missing", "-o", "."], "is a folder"),
+        (["report", REFUSED, "notes.txt", "-o", "notes.txt"], "one of the inputs"),
         (["export", REFUSED, "--table", "jobs", "-o", "jobs.xls"], ".parquet"),
     ],
 )
@@ -154,3 +160,77 @@ def test_a_closed_pipe_ends_quietly():
     )
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def started(*arguments, **streams):
+    return subprocess.run([sys.executable, "-m", "condorlog", *arguments], stderr=subprocess.PIPE, **streams)
+
+
+def test_a_closed_pipe_does_not_hide_that_fail_on_was_met():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = started("diagnose", REFUSED, "--fail-on", "error", stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_gets_one_sentence():
+    with open("/dev/full", "wb") as full:
+        done = started("diagnose", REFUSED, stdout=full)
+    assert (done.returncode, done.stderr) == (2, b"condorlog: The output was cut short: No space left on device.\n")
+
+
+def test_closed_streams_are_no_failure():
+    script = '"$0" -m condorlog timeline "$1" --job 99 >&- 2>&-'
+    assert subprocess.run(["sh", "-c", script, sys.executable, REFUSED]).returncode == 0
+
+
+def test_ctrl_c_during_start_up_ends_quietly(tmp_path):
+    (tmp_path / "typer.py").write_text("raise KeyboardInterrupt")
+    done = started("--version", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+@pytest.mark.parametrize("name", ["-", "stdout"])
+def test_a_report_can_go_to_standard_output(run, tmp_path, name):
+    (tmp_path / "stdout").symlink_to("/dev/fd/1")  # as /dev/stdout is, which a failure must not harm
+    assert run("report", REFUSED, "-o", name).out.startswith("<!DOCTYPE html>")
+    assert [(path.name, path.is_symlink()) for path in tmp_path.iterdir()] == [("stdout", True)]
+
+
+def test_links_and_pipes_are_written_through(run, tmp_path):
+    (tmp_path / "link.csv").symlink_to("jobs.csv")
+    os.mkfifo("pipe.csv")
+    reader = os.open("pipe.csv", os.O_RDONLY | os.O_NONBLOCK)
+    for name in ("link.csv", "pipe.csv"):
+        run("export", REFUSED, "--table", "jobs", "-o", name)
+    assert os.read(reader, 1 << 16) == (tmp_path / "jobs.csv").read_bytes()
+    os.close(reader)
+
+
+def test_the_suggested_command_reads_the_logs_in_the_same_way(run):
+    shutil.copy(SAMPLES / "job_held.tar.xz", "-$(x) held")
+    reading = ["--year", "2026", "--offset", "ep1=+00:00", "--no-limits", "--cache", "kept"]
+    suggested = re.search(r"condorlog (explain .*)", run("diagnose", *reading, "--", "-$(x) held").out)[1]
+    assert shlex.split(suggested) == ["explain", "./-$(x) held", *reading, "--job", "2.0"]
+    assert "hold" in run(*shlex.split(suggested)).out
+
+
+def test_a_job_that_a_filter_hides_is_not_just_called_unnamed(run):
+    out = run("explain", REFUSED, "--job", "2.0", "--schedd", "apl").out
+    assert out.startswith(
+        "Job 2.0 (apl) is not named in these logs.\nThey have that ID only for (alice, ap1.example.org)."
+    )
+
+
+def test_without_a_path_or_the_default_folder_it_asks_for_one(run, monkeypatch):
+    monkeypatch.setattr(options, "DEFAULT_PATH", "missing")
+    assert "Name the logs to read" in run("diagnose", status=2).err
+
+
+@pytest.mark.parametrize("command", ["", "diagnose", "explain", "timeline", "report", "export", "coverage", "redact"])
+def test_help_shows_no_python_type(run, command):
+    out = run(*command.split(), "--help").out
+    assert "<" not in out
+    assert not command or ("[PATH]..." in out and "Each PATH" in out)

@@ -41,13 +41,17 @@ def explanation(diagnosis: Diagnosis, selection: Selection) -> Page:
 
 def _add_job(page: Page, scene: Scene, job: Job, selection: Selection) -> None:
     page.gap()
-    whose = ", ".join(filter(None, [user(job.submitter), job.schedd]))
+    whose = _whose(job)
     page.add(f"Job {job.job_id}{f' ({whose})' if whose else ''} {job_predicate(job).rstrip('.')}.", "bold")
     page.add(_standing(scene, job))
     add_reasons(page, job)
     shown = list(filter(replace(selection, job=None, user=None).has_verdict, job.verdicts))
     add_story(page, scene, shown, job.deciding)
     add_steps(page, _steps(scene, job))
+
+
+def _whose(job: Job) -> str:
+    return ", ".join(filter(None, [user(job.submitter), job.schedd]))
 
 
 def _standing(scene: Scene, job: Job) -> str:
@@ -116,8 +120,16 @@ def _fates(fates: Counter[tuple[str, str]]) -> str:
 def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> None:
     """The negotiator names one job for each group of like jobs, so most idle jobs are in no log."""
     scene, wanted = diagnosis.scene, job_id(selection.job) or selection.job
-    page.add(f"Job {wanted} is not named in these logs.", "bold")
-    page.add("That is usual for an idle job: the negotiator names only one of each group of like jobs.")
+    namesakes = sorted(
+        {f"({_whose(job) or 'no known owner'})" for job in filter(Selection(selection.job).has_job, diagnosis.jobs)}
+    )
+    if namesakes:  # so the filter may hold a typo
+        asked = ", ".join(filter(None, [selection.user, selection.schedd]))
+        page.add(f"Job {wanted} ({asked}) is not named in these logs.", "bold")
+        page.add(f"They have that ID only for {listed(namesakes)}.")
+    else:
+        page.add(f"Job {wanted} is not named in these logs.", "bold")
+    page.add("An idle job is often in no log: the negotiator names only one of each group of like jobs.")
     cluster = Selection(job=(wanted or "").partition(".")[0], schedd=selection.schedd)
     siblings = list(filter(cluster.has_job, diagnosis.jobs))
     if siblings:

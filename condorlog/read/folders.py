@@ -50,7 +50,7 @@ def unreadable(source: Source, error: OSError) -> Source:
     if isinstance(error, FileNotFoundError):
         return source.note("vanished before it could be read, perhaps by log rotation", damaged=True)
     advice = "; run with sudo, or ask its owner for read access" if isinstance(error, PermissionError) else ""
-    return source.note(f"cannot read {source.name}: {error.strerror}{advice}", damaged=True)
+    return source.note(f"cannot be read: {error.strerror}{advice}", damaged=True)
 
 
 def _walk(top: str) -> Iterator[Entry]:

@@ -2,28 +2,23 @@
 
 import json
 import os
-from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
 from condorlog.diagnose import Diagnosis
 from condorlog.errors import InputError
-from condorlog.present.output import replacing
+from condorlog.present.output import check_output, replacing
 from condorlog.redact.bundle import Bundle
 from condorlog.redact.marks import Role
 
 
-def check_outputs(output: Path, key: Path | None, inputs: Iterable[str]) -> None:
+def check_outputs(output: Path, key: Path | None, inputs: list[str]) -> None:
     if not output.name.endswith((".tar.gz", ".tgz")):
         raise InputError(f"The bundle is a gzipped tar file, so its name must end in .tar.gz, unlike {output}.")
     if key and _is_same(key, output):
         raise InputError("The key must be saved apart from the bundle: give --key another path.")
-    given = list(inputs)
     for path in filter(None, (output, key)):
-        if os.path.isdir(path):
-            raise InputError(f"{path} is a folder, so it cannot be written.")
-        if any(_is_same(path, Path(one)) for one in given):
-            raise InputError(f"{path} is one of the inputs, and inputs are never written to.")
+        check_output(path, inputs)
 
 
 def _is_same(ours: Path, theirs: Path) -> bool:
@@ -33,8 +28,8 @@ def _is_same(ours: Path, theirs: Path) -> bool:
 
 
 def save(bundle: Bundle, output: Path, key: Path | None, diagnosis: Diagnosis) -> None:
-    if key and any(_is_same(key, Path(file.name)) for file in diagnosis.scene.aligned.files):
-        raise InputError(f"{key} is one of the inputs, and inputs are never written to.")
+    if key:
+        check_output(key, (file.name for file in diagnosis.scene.aligned.files))
     with ExitStack() as drafts:
         drafts.enter_context(replacing(output, diagnosis)).write_bytes(bundle.packed)
         if key:

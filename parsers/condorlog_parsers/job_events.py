@@ -29,7 +29,6 @@ _ENTRY = re.compile(
 _INTACT_ENTRY = re.compile(
     r"^([ \t]{0,16}+)\d{3} \([-\d.]++\) .*+\n(?:\1[ \t].*+\n)*+\1\.\.\.\r?$", re.MULTILINE | re.ASCII
 )
-_DAEMON_LINE = re.compile(rf"^{_SPACE}*+\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d", re.MULTILINE)
 _TERMINATOR = re.compile(rf"\n{_SPACE}*+(?:\.\.\.|\u2026)")
 _BLANK_LINE = re.compile(rf"\n{_SPACE}*+\r?\n")
 _TERMINATOR_OR_PROSE = re.compile(rf"{_TERMINATOR.pattern}|{_BLANK_LINE.pattern}(?!\t)")
@@ -60,11 +59,6 @@ class JobEvent:
     hold_code: int | None
     line: int
     """Counts from 1."""
-
-
-def is_job_event_log(head: str) -> bool:
-    """Whether the text has entries, with or without prose around them, and no lines of a daemon's log."""
-    return bool(_ENTRY.search(head)) and not _DAEMON_LINE.search(head)
 
 
 def parse_job_events(text: str) -> Iterator[JobEvent]:

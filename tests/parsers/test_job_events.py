@@ -3,7 +3,7 @@ from datetime import datetime
 
 import pytest
 
-from condorlog_parsers.job_events import JobEvent, is_job_event_log, parse_job_events
+from condorlog_parsers.job_events import JobEvent, parse_job_events
 
 LOG = """\
 000 (012.003.000) 2024-03-07 09:05:01 Job submitted from host: <192.0.2.1:9618>
@@ -98,10 +98,3 @@ def test_double_spaced_entries():
 
 def test_an_impossible_date_costs_only_its_entry():
     assert [event.code for event in parse_job_events(LOG.replace("03-07 09:05:20", "13-07 09:05:20"))] == [0, 12]
-
-
-def test_is_job_event_log():
-    assert is_job_event_log(LOG)
-    assert is_job_event_log(f"My log says:\n{LOG}")
-    assert not is_job_event_log("")
-    assert not is_job_event_log(f"03/07/24 09:05:01 Got SIGHUP.\n{LOG}")

@@ -96,7 +96,7 @@ def test_unreadable_file_says_how_to_get_access(logs, monkeypatch):
         patch.setattr(builtins, "open", refuse)
         (source,) = sources_of([logs / "SchedLog"])
     assert source.damaged
-    assert source.notes[0].startswith("cannot read logs/SchedLog: Permission denied; run with sudo")
+    assert source.notes[0].startswith("cannot be read: Permission denied; run with sudo")
 
 
 def test_file_that_vanishes(logs):

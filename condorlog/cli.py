@@ -2,7 +2,6 @@
 
 import errno
 import gc
-import json
 import logging
 import os
 import sys
@@ -153,9 +152,9 @@ def diagnose(
     diagnosis, selection = _analyse(context.params)
     with _until_the_pipe_closes():  # `| head` must not hide that --fail-on was met
         if as_json:
-            from condorlog.present.documents import diagnosis_document
+            from condorlog.present.documents import diagnosis_document, json_text
 
-            print(json.dumps(diagnosis_document(diagnosis, selection), indent=2))
+            sys.stdout.writelines(json_text(diagnosis_document(diagnosis, selection)))
         else:
             from condorlog.present.overview import overview
             from condorlog.present.terminal import show
@@ -180,9 +179,9 @@ def explain(
         raise InputError("Say what to explain, with --job 12.0 or --machine NAME.")
     diagnosis, selection = _analyse(context.params)
     if as_json:
-        from condorlog.present.documents import explanation_document
+        from condorlog.present.documents import explanation_document, json_text
 
-        print(json.dumps(explanation_document(diagnosis, selection), indent=2))
+        sys.stdout.writelines(json_text(explanation_document(diagnosis, selection)))
     else:
         from condorlog.present.explain import explanation
         from condorlog.present.terminal import show
@@ -271,9 +270,9 @@ def coverage(
     """
     diagnosis, _ = _analyse(context.params)
     if as_json:
-        from condorlog.present.documents import coverage_document
+        from condorlog.present.documents import coverage_document, json_text
 
-        print(json.dumps(coverage_document(diagnosis, top), indent=2))
+        sys.stdout.writelines(json_text(coverage_document(diagnosis, top)))
     else:
         from condorlog.present.coverage import coverage_page
         from condorlog.present.terminal import show

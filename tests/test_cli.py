@@ -65,6 +65,14 @@ def test_filters_select_without_changing_a_verdict(run, filters, jobs, n_finding
     assert [finding["n_attempts"] for finding in document["findings"]] == [4] * n_findings
 
 
+@pytest.mark.parametrize("filters", [(), ("--job", "999")])
+def test_json_that_is_written_in_parts_is_ordinary_json(run, monkeypatch, filters):
+    monkeypatch.setattr("condorlog.present.documents._ROWS_AT_ONCE", 100)
+    out = run("diagnose", BUSY, "--json", *filters).out
+    assert out == json.dumps(json.loads(out), indent=2) + "\n"
+    assert len(json.loads(out)["jobs"]) == (0 if filters else 602)
+
+
 def test_json_cites_file_and_line(run):
     attempts = json.loads(run("explain", REFUSED, "--job", "2.0", "--json").out)["attempts"]
     assert f"{REFUSED}/ap1/var/log/condor/SchedLog:141" in attempts[0]["evidence"]

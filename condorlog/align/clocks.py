@@ -127,7 +127,7 @@ class _Aligner:
         self._sightings_in = cache(lambda log: Sightings(log, names))
         span = span_of(clocks[0].logs)
         self._birth = span.first if span and span.from_birth else 0
-        """When the reference started, as long as every central manager and submit host so far tells all since its start."""
+        """When the reference started, if it and each submit host so far tell all since their start."""
 
     def run(self, given: dict[Clock, int]) -> None:
         reference = self._clocks[0]

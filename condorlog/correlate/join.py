@@ -70,10 +70,10 @@ def join(submit: list[Attempt], execute: list[Attempt], others: list[Attempt], s
     return sorted([*unused_matches, *answers, *tries], key=_place_in_time)
 
 
-def _place_in_time(attempt: Attempt) -> tuple[int, int, int]:
+def _place_in_time(attempt: Attempt) -> tuple[int, int, int, str]:
     """A job can fail and start again within one second, and then the order of the lines decides."""
     submit_side = attempt.by_schedd or attempt.by_shadow
-    return attempt.time, submit_side.ids[0] if submit_side else -1, attempt.last_moment
+    return attempt.time, submit_side.ids[0] if submit_side else -1, attempt.last_moment, attempt.slot or ""
 
 
 def _between_hosts(submit: list[Attempt], execute: list[Attempt]) -> list[Attempt]:
@@ -84,6 +84,7 @@ def _between_hosts(submit: list[Attempt], execute: list[Attempt]) -> list[Attemp
         return (attempt.machine,)
 
     joiner = Joiner(submit, execute)
+    joiner.by_start(attrgetter("machine", "job_id"), both_run, only_unique=True)  # nearly all, and the cheapest
     joiner.by_start(lambda one: (one.machine, one.job_id, slot_id(one.slot)), both_run)
     joiner.by_start(attrgetter("machine", "job_id"), both_run)
     joiner.by_end(attrgetter("machine", "job_id"))

@@ -31,7 +31,14 @@ class Joiner(Generic[Try]):
         self.rights: list[Try] = rights
         self.pairs: list[tuple[Try, Try]] = []
 
-    def by(self, key: Key[Try], fits: Fits[Try], window: int = _WINDOW, moment: Callable[[Try], int] = _TIME) -> None:
+    def by(
+        self,
+        key: Key[Try],
+        fits: Fits[Try],
+        window: int = _WINDOW,
+        moment: Callable[[Try], int] = _TIME,
+        only_unique: bool = False,
+    ) -> None:
         """Each left with the nearest right that has its key and fits it."""
         if not (self.lefts and self.rights):
             return
@@ -42,7 +49,7 @@ class Joiner(Generic[Try]):
             if theirs is None or None in shared:
                 continue
             if len(ours) > 1 or len(theirs) > 1:
-                pairs += _nearest_pairs(ours, theirs, window, fits, moment)
+                pairs += () if only_unique else _nearest_pairs(ours, theirs, window, fits, moment)
             elif abs(moment(ours[0]) - moment(theirs[0])) <= window and fits(ours[0], theirs[0]):
                 pairs.append((ours[0], theirs[0]))
         if pairs:
@@ -51,7 +58,7 @@ class Joiner(Generic[Try]):
             self.rights = [one for one in self.rights if one not in taken]
             self.pairs += pairs
 
-    def by_start(self, key: Key[Try], fits: Fits[Try]) -> None:
+    def by_start(self, key: Key[Try], fits: Fits[Try], only_unique: bool = False) -> None:
         def start_fits(left: Try, right: Try) -> object:
             if left.resumed or right.resumed:
                 return False
@@ -60,7 +67,7 @@ class Joiner(Generic[Try]):
             covered = together or left.stream.covers(right.time) or right.stream.covers(left.time)
             return covered and agree(left, right) and fits(left, right)
 
-        self.by(key, start_fits)
+        self.by(key, start_fits, only_unique=only_unique)
 
     def by_end(self, key: Key[Try], window: int = 30 * DAY) -> None:
         """For runs whose start one of the logs does not reach back to."""

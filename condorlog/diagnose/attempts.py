@@ -10,7 +10,7 @@ from condorlog.correlate.accounts import NEGOTIATION, REJECTION, RUN
 from condorlog.diagnose.claims import failed_claim
 from condorlog.diagnose.idleness import Idleness
 from condorlog.diagnose.negotiation import failed_session, match_without_sequel, rejection
-from condorlog.diagnose.runs import Run, job_ran, ruling_on_run
+from condorlog.diagnose.runs import Run, is_plain_success, job_ran, ruling_on_run
 from condorlog.diagnose.verdict import CERTAIN, Ruling, Verdict
 from condorlog.times import MINUTE, SECOND
 
@@ -39,7 +39,12 @@ _RULE_OF = {
 def judge_attempts(correlated: Correlated, idleness: Idleness) -> list[Verdict]:
     warm_up = _warm_up(correlated)
     attempts = [attempt for attempt in correlated.attempts if attempt not in warm_up]
-    verdicts = [_judge(number, attempt, idleness) for number, attempt in enumerate(attempts)]
+    verdicts = [
+        Verdict(number, attempt, "ok", None, CERTAIN, None, (), "", True)
+        if is_plain_success(attempt)
+        else _judge(number, attempt, idleness)
+        for number, attempt in enumerate(attempts)
+    ]
     _trace_to_crashes(verdicts, correlated.crashes)
     return verdicts
 

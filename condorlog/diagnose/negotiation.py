@@ -62,6 +62,8 @@ def failed_session(attempt: Attempt) -> Ruling:
 
 def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:
     negotiator, schedd = attempt.by_negotiator, attempt.by_schedd
+    if not schedd and negotiator.kinds == ("rejected",):  # as most are
+        return _for_the_reason_given(attempt, negotiator.event(0), None, slots_stood_idle)
     if counted := schedd.first("negotiated"):
         return Ruling("no_match", POSSIBLE, "the schedd counts rejections, but is not told why", (counted,), "counted")
     if parallel := schedd.first("parallel_job_too_large", "parallel_groups_missing"):
@@ -70,9 +72,13 @@ def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:
         return Ruling("quota_exceeded", CERTAIN, "the submitter is at its ceiling", (ceiling,), "ceiling")
 
     said = negotiator.first("rejection_reason") or negotiator.first("rejected") or schedd.first("job_rejected")
-    reason = (said and said.get("reason")) or ""
-    cause = cause_of_reason(reason)
     quota = negotiator.first("quota_row") or negotiator.first("group_at_quota")
+    return _for_the_reason_given(attempt, said, quota, slots_stood_idle)
+
+
+def _for_the_reason_given(attempt: Attempt, said: Event | None, quota: Event | None, slots_stood_idle: bool) -> Ruling:
+    negotiator, reason = attempt.by_negotiator, (said and said.get("reason")) or ""
+    cause = cause_of_reason(reason)
     if quota and said is None and not negotiator.first("quota_row"):
         return Ruling("quota_exceeded", POSSIBLE, f"{_standing(quota)}, and may or may not want more", (quota,))
     if quota and (said is None or cause in ("no_match", "insufficient_priority", "quota_exceeded")):
@@ -85,8 +91,8 @@ def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:
     if cause == "concurrency_limit":
         return Ruling(cause, CERTAIN, reason, (said, negotiator.first("concurrency_usage")))
     cycle = negotiator.cycle
-    in_a_group = "." in (user(attempt.submitter) or "")
-    quota_unseen = cycle.uses_groups and not cycle.shows_quotas if cycle else in_a_group
+    # Without its cycle, only a name such as physics.alice shows that groups are in use.
+    quota_unseen = cycle.uses_groups and not cycle.shows_quotas if cycle else "." in (user(attempt.submitter) or "")
     if cause == "no_match":
         sure = slots_stood_idle and not quota_unseen and not negotiator.first("over_share")
         return Ruling(cause, CERTAIN if sure else LIKELY, reason, (said,))

@@ -5,6 +5,7 @@ So the rules are tried in order, and the first thing that went wrong comes befor
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from condorlog.correlate import Attempt
 from condorlog.diagnose.claims import lease_ruling
@@ -19,6 +20,8 @@ from condorlog.words import duration
 FINISHED = (100, 103, 115)
 STOPPED_BY_OWNER = (102, 113)
 _AT_ONCE = 5 * SECOND
+_HELD_BY_SHADOW = ("going_on_hold", "directory_missing")
+_HELD_BY_SCHEDD = ("held_after_run", "job_held")
 _SUCCESS = Ruling("ok", CERTAIN)
 _SHADOW_FAILURES = {
     44: "the shadow could not write its log",
@@ -60,6 +63,19 @@ class Run:
         return self.shadow.last("starter_lost") or latest
 
 
+def is_plain_success(attempt: Attempt) -> bool:
+    """What `_finished` would find, for the nine runs in ten that are not worth trying the rules on."""
+    return attempt.by_schedd.exit_code in FINISHED and _tell_of_success(
+        attempt.by_schedd.kinds, attempt.by_shadow.kinds
+    )
+
+
+@lru_cache(maxsize=1000)
+def _tell_of_success(by_schedd: tuple[str | None, ...], by_shadow: tuple[str | None, ...]) -> bool:
+    doubts = {*_HELD_BY_SHADOW, *_HELD_BY_SCHEDD, "result_lost"}
+    return "job_terminated" in by_shadow and doubts.isdisjoint((*by_schedd, *by_shadow))
+
+
 def ruling_on_run(run: Run) -> Ruling:
     for rule in _RULES:
         if ruling := rule(run):
@@ -68,7 +84,7 @@ def ruling_on_run(run: Run) -> Ruling:
 
 
 def _held(run: Run) -> Ruling | None:
-    hold = run.shadow.first("going_on_hold", "directory_missing") or run.schedd.first("held_after_run", "job_held")
+    hold = run.shadow.first(*_HELD_BY_SHADOW) or run.schedd.first(*_HELD_BY_SCHEDD)
     if not hold and run.exit_code not in (112, 114):
         return None
     reason, source = hold_reason(run.attempt)

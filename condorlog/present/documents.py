@@ -1,6 +1,11 @@
 """What the commands print for --json. Rows have the tables' column names, and NA is null."""
 
+import json
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
+
+import msgspec
 
 from condorlog.diagnose import Diagnosis
 from condorlog.present.caveats import caveats
@@ -12,6 +17,28 @@ from condorlog.present.overview import secrets_in
 from condorlog.selection import Selection
 
 Document = dict[str, Any]
+"""A value that is an iterator gives the rows of one list, some at a time."""
+
+_ROWS_AT_ONCE = 5000
+
+
+def json_text(document: Document) -> Iterator[str]:
+    """What `json.dumps(document, indent=2)` gives, piece by piece."""
+
+    def indented(value: object) -> str:
+        return msgspec.json.format(json.dumps(value), indent=2).replace("\n", "\n  ")
+
+    for number, (key, value) in enumerate(document.items()):
+        yield f'{"," if number else "{"}\n  "{key}": '
+        if isinstance(value, Iterator):
+            opening = "["
+            for rows in value:
+                yield opening + indented(rows).removeprefix("[").removesuffix("\n  ]")
+                opening = ","
+            yield "[]" if opening == "[" else "\n  ]"
+        else:
+            yield indented(value)
+    yield "\n}\n"
 
 
 def _tables(diagnosis: Diagnosis, selection: Selection, *names: str) -> Document:
@@ -26,7 +53,17 @@ def diagnosis_document(diagnosis: Diagnosis, selection: Selection) -> Document:
         "warnings": caveats(diagnosis.scene),
         "n_secrets": secrets_in(diagnosis.scene),
         "flow": flow_of(selected)._asdict(),
-    } | _tables(diagnosis, selection, "findings", "jobs", "machines")
+        **_tables(diagnosis, selection, "findings"),
+        "jobs": _job_rows(selected),
+        **_tables(diagnosis, selection, "machines"),
+    }
+
+
+def _job_rows(selected: Diagnosis) -> Iterator[list[Document]]:
+    """A busy pool's jobs would take half as much memory again, were their rows all made at once."""
+    for at in range(0, len(selected.jobs), _ROWS_AT_ONCE):
+        part = replace(selected, jobs=selected.jobs[at : at + _ROWS_AT_ONCE])
+        yield records(exportable("jobs", part, Selection()))
 
 
 def explanation_document(diagnosis: Diagnosis, selection: Selection) -> Document:

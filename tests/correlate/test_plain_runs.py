@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import asdict
 
 from condorlog.correlate import plain as bulk
-from pools import CASES, files_of, load
+from pools import CASES, files_of, load, recorded
 
 
 def accounts(files, monkeypatch, worth_bulk):
@@ -53,3 +53,10 @@ def test_most_runs_of_a_busy_pool_are_plain(daemon, monkeypatch):
     monkeypatch.setitem(bulk._IN_BULK, daemon, counting)
     assert_equal_both_ways(files_of("busy"), monkeypatch)
     assert len(taken) > 400
+
+
+@pytest.mark.parametrize("case", ["busy", "job_held", *CASES])
+def test_a_plain_success_is_one_by_the_rules_too(case, monkeypatch):
+    usual = recorded(case).attempts
+    monkeypatch.setattr("condorlog.diagnose.attempts.is_plain_success", lambda attempt: False)
+    assert load(files_of(case)).attempts.equals(usual)

@@ -68,8 +68,7 @@ class Stream:
         return [(first - 2 * SECOND, last + 2 * SECOND) for first, last in spans]
 
     def covers(self, time: int) -> bool:
-        covered = self.covered
-        return covered[0][0] <= time <= covered[0][1] or any(first <= time <= last for first, last in covered)
+        return any(first <= time <= last for first, last in self.covered)
 
     @cached_property
     def is_whole(self) -> bool:

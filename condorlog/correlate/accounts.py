@@ -107,7 +107,7 @@ class Account(_OwnFacts, gc=False):
         return self.stream.event(self.ids[at])
 
     def has(self, *kinds: str) -> bool:
-        for kind in kinds:  # noqa: SIM110 (a generator would take three times as long)
+        for kind in kinds:  # noqa: SIM110 (every attempt comes here, and a generator is slower)
             if kind in self.kinds:
                 return True
         return False
@@ -153,7 +153,7 @@ class Draft(_OwnFacts, gc=False):
 
 
 def finished(drafts: list[Draft], stream: Stream) -> list[Account]:
-    """Works on whole columns, which is twice as fast."""
+    """Works on whole columns, so that little Python runs for each draft."""
     if not drafts:
         return []
     columns = dict(zip(Draft.__struct_fields__, zip(*map(astuple, drafts), strict=True), strict=True))

@@ -82,5 +82,6 @@ class Follower:
         if not self._context:
             return []
         recent = [event for event in self._context if now.time - event.time <= SAME_BREATH]
-        self._context = [event for event in recent if not about(event)]
-        return list(filter(about, recent))
+        taken = list(filter(about, recent))
+        self._context = [event for event in recent if event not in taken]
+        return taken

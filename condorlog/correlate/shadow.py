@@ -55,7 +55,7 @@ class ShadowFollower(Follower):
         return run if run and run.pid == pid else self._by_pid.get(pid)
 
     def _run(self, event: KeyedEvent, begins: bool = False) -> Draft:
-        pid, job = event.pid, event.job_id or self._job(event)
+        pid, job = event.pid, self._job(event)
         run = self._by_job.get(job) if pid is None else self._served(pid, job)
         opening = self._initializing.pop(job, None)
         if opening and event.time - opening.time > 10 * MINUTE:

@@ -74,7 +74,7 @@ class StartdFollower(Follower):
         request = self._requests.get(parent)
         if request is None or not _continues(request, event):
             request = self._requests[parent] = self._account(REQUEST, event, incidental=True)
-        request.events += [*self.recall(event), event] if self._context else [event]
+        request.events += [*self.recall(event), event]
         request.claim_id = request.claim_id or event.get("claim_id")
         if not request.schedd and (address := event.get("schedd_addr")):
             request.schedd = self.names.schedd(address)
@@ -289,8 +289,7 @@ class StartdFollower(Follower):
     @on("starter_exited", "starter_died")
     def _starter_ended(self, event: KeyedEvent) -> None:
         """This line names no slot; the one after it does."""
-        if self._starter_exit:
-            self._place_starter_exit(None)
+        self._place_starter_exit(None)
         self._starter_exit = event
 
     @on("starter_gone")

@@ -11,7 +11,7 @@ from condorlog.correlate import Account, Correlated
 from condorlog.correlate.accounts import REJECTION, RUN
 from condorlog.diagnose.verdict import LIKELY, POSSIBLE, Quote, Verdict
 from condorlog.events import Event, File
-from condorlog.identifiers import job_id
+from condorlog.identifiers import job_id, job_order
 from condorlog.record import Record
 from condorlog.times import SECOND
 from condorlog_parsers.analyze import Analysis, Stated
@@ -113,13 +113,7 @@ def judge_jobs(verdicts: list[Verdict], correlated: Correlated) -> Jobs:
 
 
 def in_order(jobs: Jobs) -> list[Job]:
-    return sorted(jobs.values(), key=_place)
-
-
-def _place(job: Job) -> str:
-    """Sorts like the schedd and the two numbers, which have no leading zeros, and in a third of the time."""
-    cluster, _, proc = job.job_id.partition(".")
-    return f"{job.schedd or ''}\0{cluster:>18}{proc:>18}"
+    return sorted(jobs.values(), key=lambda job: (job.schedd or "", *job_order(job.job_id)))
 
 
 def _name_schedds(verdicts: list[Verdict]) -> None:

@@ -97,7 +97,9 @@ def _writer(shape: Shape) -> str:
 
 
 def _likeliest(log: Log) -> str | None:
-    shared = Counter(daemon for number in log.messages.shape_ids.tolist() for daemon in log.shapes[number].daemons)
+    shared: Counter[str] = Counter()
+    for number, n_messages in Counter(log.messages.shape_ids.tolist()).items():
+        shared.update(dict.fromkeys(log.shapes[number].daemons, n_messages))
     return shared.most_common(1)[0][0] if shared else None
 
 

@@ -12,7 +12,8 @@ from condorlog.identifiers import job_id
 
 def plain_starters(lines: Lines, stream: Stream, names: Names) -> tuple[list[Account], Flags]:
     job, pid, shadow = lines.fields("job_id", "pid", "shadow_addr")
-    is_banner, is_last = lines.are("starting_up"), np.append(lines.are("starting_up")[1:], False)
+    is_banner = lines.are("starting_up")
+    is_last = np.append(is_banner[1:], False)
     starters = is_banner.astype(np.int64).cumsum()
     banners = np.append(0, np.flatnonzero(is_banner))[starters]
     after_banner = np.arange(len(lines)) - banners

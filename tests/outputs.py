@@ -65,8 +65,8 @@ def outputs(paths, scratch):
             yield f"{table}.csv", (scratch / "table.csv").read_text()
         run("report", "-o", scratch / "report.html", *paths)
         yield "report", digest((scratch / "report.html").read_text())
-        if len(logs.events) < 5000:
-            yield "redact", run("redact", "-o", scratch / "safe.tar.gz", *paths).replace(str(scratch), "")
+    if len(logs.events) < 5000:  # it diagnoses its own bundle too, so it needs the real pipeline
+        yield "redact", run("redact", "-o", scratch / "safe.tar.gz", *paths).replace(str(scratch), "")
 
 
 def save(out, recording):

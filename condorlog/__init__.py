@@ -9,7 +9,7 @@ The names in `__all__` are the public interface. Every submodule is private.
 
 from typing import TYPE_CHECKING, Any
 
-from condorlog.errors import InputError
+from condorlog.basics.errors import InputError
 
 if TYPE_CHECKING:
     from condorlog.api import Logs, load

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
-from condorlog.errors import InputError
 from condorlog.pipeline import analyse
 from condorlog.present.caveats import caveats
 from condorlog.present.explain import explanation
@@ -19,9 +19,9 @@ from condorlog.present.output import replacing
 from condorlog.present.overview import overview
 from condorlog.present.page import Page
 from condorlog.read import Input
-from condorlog.selection import Selection
 from condorlog.tables import table
 from condorlog.tables.events import field_table
+from condorlog.tables.selection import Selection
 
 if TYPE_CHECKING:
     from distributed import Client

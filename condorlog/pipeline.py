@@ -12,15 +12,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from condorlog.align import align
-from condorlog.cache import Cache, can_be_cached, is_cache_file
-from condorlog.correlate import correlate, hear_all
+from condorlog.basics.errors import InputError
+from condorlog.basics.times import SECOND
+from condorlog.correlate import correlate
 from condorlog.diagnose import Diagnosis, diagnose
-from condorlog.errors import InputError
 from condorlog.events import File
-from condorlog.gather import parse_entries
+from condorlog.execution.cache import Cache, can_be_cached, is_cache_file
+from condorlog.execution.following import follow_hosts
+from condorlog.execution.parsing import parse_entries
+from condorlog.execution.workers import count_for, release_memory, started
 from condorlog.read import Entry, Input, Meter, list_inputs
-from condorlog.times import SECOND
-from condorlog.workers import count_for, release_memory, started
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -75,10 +76,10 @@ def _run_stages(
         with _stage("align"):
             aligned = align(files, year, offsets)
         with _stage("follow each host"):
-            testimony = hear_all(aligned, workers)
+            hosts = follow_hosts(aligned, workers)
     with _stage("join the hosts"):
-        correlated = correlate(aligned, testimony)
-        del testimony  # half of its attempts are now part of others
+        correlated = correlate(aligned, hosts)
+        del hosts  # half of its attempts are now part of others
     with _stage("diagnose"):
         return diagnose(aligned, correlated)
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from condorlog.causes import CAUSES
-from condorlog.schema import TABLES
+from condorlog.model.causes import CAUSES
+from condorlog.model.schema import TABLES
 from condorlog_parsers import chatter
 from condorlog_parsers.catalog import RULES
 from condorlog_parsers.rule import Rule
@@ -31,7 +31,7 @@ def table(header: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
 
 
 def causes() -> Iterator[str]:
-    yield NOTICE.format("`condorlog/causes.py`")
+    yield NOTICE.format("`condorlog/model/causes.py`")
     yield "# Causes\n"
     yield "The set is open: a later release may add to it. [Verdicts](verdicts.md) says how a cause is chosen."
     for name, cause in CAUSES.items():
@@ -41,7 +41,7 @@ def causes() -> Iterator[str]:
 
 
 def tables() -> Iterator[str]:
-    yield NOTICE.format("`condorlog/schema.py`")
+    yield NOTICE.format("`condorlog/model/schema.py`")
     yield "# Tables\n"
     yield "A table has these columns and types whether or not it has rows. What the logs do not show is NA."
     for name, described in TABLES.items():

@@ -12,8 +12,8 @@ from pathlib import Path
 import pandas as pd
 
 import condorlog
+from condorlog.model.schema import TABLES
 from condorlog.read import Meter, list_inputs, read_sources
-from condorlog.schema import TABLES
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "sample_logs"

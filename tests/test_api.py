@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from nbclient import NotebookClient
 
 import condorlog
-from condorlog.schema import TABLES
+from condorlog.model.schema import TABLES
 from pools import ROOT, SAMPLES, files_of, recorded, verdicts, written
 
 

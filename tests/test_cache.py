@@ -6,8 +6,9 @@ import re
 import pytest
 
 import condorlog
-from condorlog import cache, pipeline
-from condorlog.cache.pickling import load as unpickled
+from condorlog import pipeline
+from condorlog.execution import cache
+from condorlog.execution.cache.pickling import load as unpickled
 from pools import CASES, ROOT, assert_same_tables, files_of, log, path_of, unpacked_to
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import condorlog
-from condorlog import options
+from condorlog.cli import options
 from pools import SAMPLES, log
 
 REFUSED, HEALTHY, BUSY = (str(SAMPLES / f"{name}.tar.xz") for name in ("claim_refused", "healthy", "busy"))

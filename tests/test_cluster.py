@@ -11,7 +11,7 @@ from distributed import Client, WorkerPlugin
 
 import condorlog
 from bench.cluster import dask_cluster
-from condorlog import cluster, gather
+from condorlog.execution import cluster, parsing
 from condorlog.read import Entry, Source, list_inputs
 from pools import assert_same_tables, unpacked_to
 
@@ -37,7 +37,7 @@ def folder(tmp_path_factory):
 def test_the_tables_are_those_of_a_local_run(client, folder, monkeypatch):
     monkeypatch.chdir(folder.parent)  # where the workers are not
     local = condorlog.load(folder.name)
-    monkeypatch.setattr(gather, "parse_source", None)  # no file is parsed here
+    monkeypatch.setattr(parsing, "parse_source", None)  # no file is parsed here
     assert_same_tables(condorlog.load(folder.name, client=client), local)
 
 
@@ -69,7 +69,7 @@ def test_another_timeout_is_not_blamed_on_the_scheduler(address):
 
 def test_what_comes_back_is_a_fraction_of_the_logs_and_holds_no_secret(folder):
     entries = list_inputs([folder])
-    parsed = gather._parse_on_cluster(entries, True)
+    parsed = parsing._parse_on_cluster(entries, True)
     assert len(pickle.dumps(parsed)) < 0.25 * sum(entry.size for entry in entries)
     assert sum(file.n_secrets for file in parsed.files)
     assert not any(
@@ -81,7 +81,7 @@ def test_what_comes_back_is_a_fraction_of_the_logs_and_holds_no_secret(folder):
 
 def test_a_worker_that_does_not_see_the_logs_or_has_another_version_says_so():
     with pytest.raises(condorlog.InputError, match="does not see /nowhere/StartLog"):
-        gather._parse_on_cluster([Entry(Source("StartLog"), "/nowhere/StartLog", 1)], True)
+        parsing._parse_on_cluster([Entry(Source("StartLog"), "/nowhere/StartLog", 1)], True)
     with pytest.raises(condorlog.InputError, match="must be the same"):
         cluster._run(list, "0.0.1")
 

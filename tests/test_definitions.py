@@ -5,12 +5,14 @@ import runpy
 
 import pytest
 
-from condorlog.causes import CAUSES
-from condorlog.correlate.follower import Follower
+from condorlog.correlate.follower import follower_of
+from condorlog.model.causes import CAUSES
+from condorlog.model.daemons import DAEMONS
 from condorlog_parsers.catalog import RULES
 from pools import ROOT
 
 KINDS = {rule.kind for rule in RULES}
+FOLLOWERS = [follower_of(name) for name, daemon in DAEMONS.items() if daemon.is_followed]
 CALLS = [
     node
     for path in (ROOT / "condorlog").rglob("*.py")
@@ -24,7 +26,7 @@ def strings(nodes):
 
 
 def test_every_kind_that_a_follower_handles_exists():
-    handled = {kind for follower in Follower.__subclasses__() for kind in follower.handlers}
+    handled = {kind for follower in FOLLOWERS for kind in follower.handlers}
     assert len(handled) > 100
     assert handled <= KINDS
 
@@ -34,7 +36,7 @@ def test_every_kind_that_a_rule_asks_an_account_for_is_one_that_followers_keep()
         kind for call in CALLS if getattr(call.func, "attr", "") in ("first", "last") for kind in strings(call.args)
     }
     assert len(asked) > 50
-    assert asked <= {kind for follower in Follower.__subclasses__() for kind in follower.handlers}
+    assert asked <= {kind for follower in FOLLOWERS for kind in follower.handlers}
 
 
 def test_every_ruling_has_a_defined_cause():

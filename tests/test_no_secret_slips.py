@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import condorlog
 from condorlog.events import parse_source
+from condorlog.model.schema import TABLES
 from condorlog.pipeline import analyse
 from condorlog.read import Meter, list_inputs, pages, read_sources
 from condorlog.read.lines import open_block
@@ -17,8 +18,7 @@ from condorlog.read.pages import Page, joined
 from condorlog.read.paste.plain import SAMPLED_ABOVE
 from condorlog.read.secrets import remove_secrets
 from condorlog.redact import redact
-from condorlog.schema import TABLES
-from condorlog.selection import Selection
+from condorlog.tables.selection import Selection
 from condorlog_parsers.header import parse_header
 
 # Nothing else in these logs has a 5, an 8 or "fb", so the least remnant of a key shows.

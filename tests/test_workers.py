@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 import condorlog
-from condorlog import gather, workers
+from condorlog.execution import parsing, workers
 from condorlog.read import limits
 from pools import ROOT, assert_same_tables, files_of, log, path_of, recorded, unpacked_to
 
@@ -38,7 +38,7 @@ def test_members_of_an_archive(name):
 def test_blocks_of_one_large_file(tmp_path):
     (tmp_path / "all").write_bytes(b"".join(files_of("busy").values()))
     alone = condorlog.load(tmp_path, workers=1)
-    assert len(alone._diagnosis.scene.aligned.logs[0].text.blocks) > gather._BLOCKS_IN_A_TASK
+    assert len(alone._diagnosis.scene.aligned.logs[0].text.blocks) > parsing._BLOCKS_IN_A_TASK
     assert_same_tables(condorlog.load(tmp_path, workers=2), alone)
 
 
@@ -136,7 +136,7 @@ def test_a_daemon_process_works_alone_though_it_asks_for_workers(monkeypatch):
 
 
 def test_members_of_one_name_keep_their_order(tmp_path, monkeypatch):
-    monkeypatch.setattr(gather, "_BLOCKS_IN_A_TASK", 1)
+    monkeypatch.setattr(parsing, "_BLOCKS_IN_A_TASK", 1)
     with tarfile.open(tmp_path / "appended.tar", "w") as tar:
         for second, n_lines in enumerate((1, 30_000)):
             (tmp_path / "StartLog").write_text(log(f"{second} slot1: Changing activity: Idle -> Busy") * n_lines)

@@ -11,12 +11,12 @@ from condorlog.align.names import Names
 from condorlog.align.sightings import Seen, Sightings, Topic, telling_logs
 from condorlog.align.streams import Stream
 from condorlog.align.zones import zones_of
-from condorlog.errors import InputError
+from condorlog.basics.errors import InputError
+from condorlog.basics.numbering import Numbering
+from condorlog.basics.times import HOUR, MINUTE
 from condorlog.events import Log
 from condorlog.events.stamps import Integers, steps_back
-from condorlog.identifiers import short_host
-from condorlog.numbering import Numbering
-from condorlog.times import HOUR, MINUTE
+from condorlog.model.identifiers import short_host
 
 _RANK = {"negotiator": 0, "schedd": 1, "shadow": 2, "startd": 3, "starter": 4}
 _HOURS_OF_CHANGE = (23, 0, 1, 2, 3)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from condorlog.align.sightings import Seen, telling_logs
+from condorlog.basics.times import HOUR, MINUTE, SECOND
 from condorlog.events import Log
 from condorlog.events.stamps import Integers
-from condorlog.times import HOUR, MINUTE, SECOND
 
 QUARTER_HOUR = 15 * MINUTE
 _TOLERANCE = 2 * SECOND

@@ -7,7 +7,7 @@ from condorlog.align.names import Names
 from condorlog.align.places import Place, place_of
 from condorlog.align.witnesses import ROLES, Witnesses
 from condorlog.events import Log
-from condorlog.identifiers import short_host, sole
+from condorlog.model.identifiers import short_host, sole
 
 _WITH_OWN_CLAIM_IDS = {"match_notice", "claim_offered", "claim_not_found", "claim_already_gone", "starter_not_located"}
 

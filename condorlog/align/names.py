@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlog.events import File, Log
 from condorlog.events.log import digest
-from condorlog.identifiers import is_ip, parse_address, short_host, sole
+from condorlog.model.identifiers import is_ip, parse_address, short_host, sole
 
 _NAMING_A_SLOT = {
     "matched",

@@ -8,11 +8,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from condorlog.align.names import Names
+from condorlog.basics.numbering import Numbering
 from condorlog.events import Log, strings
 from condorlog.events.log import digest
 from condorlog.events.stamps import Integers
-from condorlog.identifiers import user
-from condorlog.numbering import Numbering
+from condorlog.model.identifiers import user
 
 _JOB_BITS = 40
 _FIELDS = ("slot", "startd_addr", "schedd_addr", "submitter", "command")

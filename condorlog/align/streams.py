@@ -15,10 +15,10 @@ import pyarrow as pa
 from condorlog.align.names import Names
 from condorlog.align.places import place_of, slot_in_name
 from condorlog.align.witnesses import ROLES
+from condorlog.basics.times import HOUR, SECOND
 from condorlog.events import Event, File, Log, strings
 from condorlog.events.keyed import KeyedEvent, keyed_events
 from condorlog.events.stamps import Integers, run_starts
-from condorlog.times import HOUR, SECOND
 
 E = TypeVar("E", bound=Event)
 

@@ -9,8 +9,8 @@ from condorlog.align.comparison import Comparison, span_of
 from condorlog.align.names import Names
 from condorlog.align.places import place_of
 from condorlog.align.sightings import KINDS, RUN, Seen, Sightings, Topic
+from condorlog.basics.numbering import Numbering
 from condorlog.events import Log
-from condorlog.numbering import Numbering
 
 ROLES = {"schedd": "schedd", "shadow": "schedd", "startd": "startd", "starter": "startd", "negotiator": "negotiator"}
 _MOST_SUSPECTS = 20

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from condorlog.basics.times import DAY, SECOND, from_datetime, to_datetime
 from condorlog.events import File, Log
 from condorlog.events.stamps import INVALID, NO_YEAR, Integers, days_since_1970
-from condorlog.times import DAY, SECOND, from_datetime, to_datetime
 
 _YEARLESS_BEFORE = from_datetime(datetime(NO_YEAR + 1, 1, 2))
 _NOW_EPOCH = re.compile(

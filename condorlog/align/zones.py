@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from condorlog.align.comparison import QUARTER_HOUR
 from condorlog.align.names import Names
+from condorlog.basics.times import HOUR, SECOND
 from condorlog.events import Log
-from condorlog.times import HOUR, SECOND
 
 if TYPE_CHECKING:
     from condorlog.align.clocks import Clock

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from condorlog.align import Aligned
 from condorlog.correlate.accounts import MATCH, Account, Attempt, Claim, Phase
+from condorlog.correlate.crashes import Crash, find_crashes
+from condorlog.correlate.cycles import Cycle
+from condorlog.correlate.hosts import HostAttempts
 from condorlog.correlate.join import join
-from condorlog.correlate.lives import Crash, find_crashes
-from condorlog.correlate.negotiator import Cycle
-from condorlog.correlate.testimony import Testimony, hear_all
 from condorlog.events import Event
 
-__all__ = ["Account", "Attempt", "Claim", "Correlated", "Crash", "Cycle", "Phase", "correlate", "hear_all"]
+__all__ = ["Account", "Attempt", "Claim", "Correlated", "Crash", "Cycle", "Phase", "correlate"]
 
 
-@dataclass
+@dataclass(frozen=True)
 class Correlated:
     attempts: list[Attempt]
     """In order of time."""
@@ -28,19 +28,19 @@ class Correlated:
     crashes: list[Crash]
 
 
-def correlate(aligned: Aligned, hosts: list[Testimony]) -> Correlated:
-    cycles = sorted((cycle for host in hosts for cycle in host.heard.cycles), key=lambda cycle: cycle.start)
+def correlate(aligned: Aligned, hosts: list[HostAttempts]) -> Correlated:
+    cycles = sorted((cycle for host in hosts for cycle in host.notes.cycles), key=lambda cycle: cycle.start)
     for number, cycle in enumerate(cycles):
         cycle.number = number
     submit_side = [attempt for host in hosts for attempt in host.submit_side]
     execute_side = [attempt for host in hosts for attempt in host.execute_side]
-    slotless = [attempt for host in hosts for attempt in host.slotless]
+    others = [attempt for host in hosts for attempt in host.others]
     return Correlated(
-        attempts=join(submit_side, execute_side, slotless, aligned.streams),
+        attempts=join(submit_side, execute_side, others, aligned.streams),
         cycles=cycles,
-        matches=[attempt.by_negotiator for attempt in slotless if attempt.phase is MATCH],
-        claims=[claim for host in hosts for claim in host.heard.claims],
-        slots_seen={slot: time for host in hosts for slot, time in host.heard.slots_seen.items()},
-        queue_changes=[change for host in hosts for change in host.heard.queue_changes],
+        matches=[attempt.by("negotiator") for attempt in others if attempt.phase is MATCH],
+        claims=[claim for host in hosts for claim in host.notes.claims],
+        slots_seen={slot: time for host in hosts for slot, time in host.notes.slots_seen.items()},
+        queue_changes=[change for host in hosts for change in host.notes.queue_changes],
         crashes=find_crashes(aligned.streams),
     )

@@ -6,18 +6,15 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from itertools import accumulate, repeat
 from operator import attrgetter
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-from msgspec import field
 from msgspec.structs import astuple
 
 from condorlog.align import Stream
+from condorlog.basics.record import Record
+from condorlog.correlate.cycles import Cycle
 from condorlog.events import Event, KeyedEvent
-from condorlog.identifiers import parent_slot_id, slot_id
-from condorlog.record import Record
-
-if TYPE_CHECKING:
-    from condorlog.correlate.negotiator import Cycle
+from condorlog.model.identifiers import parent_slot_id, slot_id
 
 
 class Phase(Enum):
@@ -38,6 +35,7 @@ class Phase(Enum):
 
 
 NEGOTIATION, REJECTION, MATCH, REQUEST, CLAIMED, RUN, QUEUE = Phase  # Python 3.11 is slow to look up `Phase.RUN`
+ON_A_SLOT = (REQUEST, CLAIMED, RUN)
 
 
 class Claim(Record, gc=False):
@@ -83,7 +81,7 @@ class _OwnFacts(Facts, gc=False):
     """What only one daemon's account has."""
 
     pid: int | None = None
-    cycle: "Cycle | None" = None
+    cycle: Cycle | None = None
     exit_code: int | None = None
     """The shadow's, as the schedd gives it."""
 
@@ -128,7 +126,7 @@ class Account(_OwnFacts, gc=False):
         return None
 
 
-class _Silence(Account, gc=False):
+class _NoAccount(Account, gc=False):
     def __bool__(self) -> bool:
         return False
 
@@ -136,7 +134,7 @@ class _Silence(Account, gc=False):
         return "SILENT"
 
 
-SILENT: Account = _Silence(QUEUE, 0)
+SILENT: Account = _NoAccount(QUEUE, 0)
 """Stands for a daemon that said nothing, or whose log is missing."""
 
 
@@ -176,24 +174,20 @@ _KIND = attrgetter("kind")
 class Attempt(Facts, gc=False):
     """Each fact comes from the best informed account that has it."""
 
-    by_negotiator: Account = field(default_factory=lambda: SILENT)
-    by_schedd: Account = field(default_factory=lambda: SILENT)
-    by_shadow: Account = field(default_factory=lambda: SILENT)
-    by_startd: Account = field(default_factory=lambda: SILENT)
-    by_starter: Account = field(default_factory=lambda: SILENT)
+    accounts: dict[str | None, Account] = {}  # noqa: RUF012 (each gets its own)
+    """Of each daemon that said something, the best informed first."""
 
     @classmethod
     def of(cls, lead: Account) -> Self:
-        attempt = cls(*astuple(lead)[:_N_FACTS] + _NO_ACCOUNTS)
-        setattr(attempt, _SIDE_OF[lead.stream.daemon], lead)
-        return attempt
+        return cls(*astuple(lead)[:_N_FACTS], {lead.stream.daemon: lead})  # type: ignore[call-arg]
+
+    def by(self, daemon: str) -> Account:
+        return self.accounts.get(daemon, SILENT)
 
     def add(self, account: Account) -> Self:
         """Takes in an account that is less informed than those before it."""
-        if not account:
-            return self
         daemon = account.stream.daemon
-        setattr(self, _SIDE_OF[daemon], account)
+        self.accounts[daemon] = account
         self.schedd = self.schedd or account.schedd
         self.job_id = self.job_id or account.job_id
         self.machine = self.machine or account.machine
@@ -214,23 +208,21 @@ class Attempt(Facts, gc=False):
             self.latest = account.latest
         return self
 
-    @property
-    def accounts(self) -> list[Account]:
-        """Those that said something, the best informed first."""
-        return list(filter(None, (self.by_shadow, self.by_schedd, self.by_startd, self.by_starter, self.by_negotiator)))
+    def merge(self, other: "Attempt") -> Self:
+        for account in other.accounts.values():
+            self.add(account)
+        return self
 
     @property
     def stream(self) -> Stream:
-        return self.accounts[0].stream
+        return next(iter(self.accounts.values())).stream
 
     @property
     def events(self) -> list[Event]:
-        return [event for account in self.accounts for event in account.events]
+        return [event for account in self.accounts.values() for event in account.events]
 
 
 _N_FACTS = len(Facts.__struct_fields__)
-_SIDE_OF: dict[str | None, str] = {side.removeprefix("by_"): side for side in Attempt.__struct_fields__[_N_FACTS:]}
-_NO_ACCOUNTS = (SILENT,) * len(_SIDE_OF)
 
 
 @lru_cache(maxsize=100_000)

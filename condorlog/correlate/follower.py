@@ -1,19 +1,23 @@
 """The base of the classes that walk one daemon's log and keep its state."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from condorlog.align import Names, Stream
+from condorlog.basics.times import SECOND
 from condorlog.correlate.accounts import Claim, Draft
-from condorlog.events import KeyedEvent, Log
+from condorlog.correlate.cycles import Cycle
+from condorlog.events import Event, KeyedEvent, Log
 from condorlog.events.stamps import Integers
-from condorlog.times import SECOND
 
 Handler = TypeVar("Handler", bound=Callable[[Any, KeyedEvent], None])
 
-SAME_BREATH = 2 * SECOND
+SAME_MOMENT = 2 * SECOND
 """Lines that a daemon writes about one thing are at most this far apart."""
 
 NETWORK_DETAIL = (
@@ -40,6 +44,16 @@ def on(*kinds: str, unless: tuple[str, ...] = ()) -> Callable[[Handler], Handler
     return mark
 
 
+@dataclass
+class Notes:
+    """What followers note down beside their accounts."""
+
+    cycles: list[Cycle] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    slots_seen: dict[tuple[str, str | None], int] = field(default_factory=dict)
+    queue_changes: list[tuple[str | None, Event]] = field(default_factory=list)
+
+
 class Follower:
     handlers: ClassVar[dict[str, Callable[[Any, KeyedEvent], None]]] = {}
 
@@ -47,10 +61,9 @@ class Follower:
         own = {kind: method for method in vars(cls).values() for kind in getattr(method, "kinds", ())}
         cls.handlers = cls.handlers | own
 
-    def __init__(self, stream: Stream, names: Names) -> None:
-        self.stream, self.names = stream, names
+    def __init__(self, stream: Stream, names: Names, notes: Notes) -> None:
+        self.stream, self.names, self.notes = stream, names, notes
         self.accounts: list[Draft] = []
-        self.claims: list[Claim] = []
         self._context: list[KeyedEvent] = []
 
     def rows(self, log: Log) -> Integers:
@@ -81,7 +94,13 @@ class Follower:
         """Hands over the remembered lines that were written just before this one."""
         if not self._context:
             return []
-        recent = [event for event in self._context if now.time - event.time <= SAME_BREATH]
+        recent = [event for event in self._context if now.time - event.time <= SAME_MOMENT]
         taken = list(filter(about, recent))
         self._context = [event for event in recent if event not in taken]
         return taken
+
+
+@cache
+def follower_of(daemon: str) -> type[Follower]:
+    module = import_module(f"condorlog.correlate.followers.{daemon}")
+    return next(follower for follower in Follower.__subclasses__() if follower.__module__ == module.__name__)

@@ -6,12 +6,12 @@ from operator import attrgetter
 from typing import NamedTuple, Self
 
 from condorlog.align import Stream
-from condorlog.correlate.accounts import CLAIMED, MATCH, REQUEST, RUN, Account, Attempt
+from condorlog.basics.record import Records
+from condorlog.basics.times import DAY, MINUTE, SECOND
+from condorlog.correlate.accounts import CLAIMED, MATCH, ON_A_SLOT, REQUEST, RUN, Account, Attempt
 from condorlog.correlate.matches import attach_matches, join_negotiation
 from condorlog.correlate.pairing import LAST_MOMENT, SLACK, Joiner, agree, both_run
-from condorlog.identifiers import claim_key, slot_id
-from condorlog.record import Records
-from condorlog.times import DAY, MINUTE, SECOND
+from condorlog.model.identifiers import claim_key, slot_id, sole
 
 
 class Side(NamedTuple):
@@ -65,20 +65,42 @@ def on_execute_host(startds: list[Account], starters: list[Account]) -> Side:
 def join(submit: list[Attempt], execute: list[Attempt], others: list[Attempt], streams: list[Stream]) -> list[Attempt]:
     tries = [attempt for attempt in _between_hosts(submit, execute) if not attempt.incidental]
     _share_among_nodes(tries)
-    unused_matches = attach_matches(tries, [one for one in others if one.phase is MATCH], streams)
-    answers = join_negotiation([one for one in others if one.phase is not MATCH and not one.incidental], streams)
-    return sorted([*unused_matches, *answers, *tries], key=_place_in_time)
+    tries = _with_other_daemons(tries, [one for one in others if one.phase in ON_A_SLOT])
+    slotless = [one for one in others if one.phase not in ON_A_SLOT and not one.incidental]
+    unused_matches = attach_matches(tries, [one for one in slotless if one.phase is MATCH], streams)
+    answers = join_negotiation([one for one in slotless if one.phase is not MATCH], streams)
+    attempts = sorted([*unused_matches, *answers, *tries], key=_place_in_time)
+    _name_schedds(attempts)
+    return attempts
+
+
+def _with_other_daemons(tries: list[Attempt], others: list[Attempt]) -> list[Attempt]:
+    """A daemon with no join of its own is joined by job and time. What fits no try is an attempt by itself."""
+    for daemon in dict.fromkeys(other.stream.daemon for other in others):
+        joiner = Joiner(tries, [other for other in others if other.stream.daemon == daemon])
+        joiner.by_start(_job, lambda a, b: a.phase is b.phase)
+        tries = [*(left.merge(right) for left, right in joiner.pairs), *joiner.lefts, *joiner.rights]
+    return tries
+
+
+def _name_schedds(attempts: list[Attempt]) -> None:
+    """An unnamed schedd is taken to be the named one if there is only one."""
+    schedds = {attempt.schedd for attempt in attempts}
+    if None in schedds and (only := sole(schedds - {None})):
+        for attempt in attempts:
+            if attempt.job_id and not attempt.by("schedd"):
+                attempt.schedd = only
 
 
 def _place_in_time(attempt: Attempt) -> tuple[int, int, int, str]:
     """A job can fail and start again within one second, and then the order of the lines decides."""
-    submit_side = attempt.by_schedd or attempt.by_shadow
+    submit_side = attempt.by("schedd") or attempt.by("shadow")
     return attempt.time, submit_side.ids[0] if submit_side else -1, attempt.last_moment, attempt.slot or ""
 
 
 def _between_hosts(submit: list[Attempt], execute: list[Attempt]) -> list[Attempt]:
     def neither_runs(left: Attempt, right: Attempt) -> bool:
-        return RUN not in (left.phase, right.phase) and _could_answer(left.by_schedd, right.by_startd)
+        return RUN not in (left.phase, right.phase) and _could_answer(left.by("schedd"), right.by("startd"))
 
     def machine(attempt: Attempt) -> tuple[Hashable]:
         return (attempt.machine,)
@@ -92,7 +114,7 @@ def _between_hosts(submit: list[Attempt], execute: list[Attempt]) -> list[Attemp
     joiner.by_end(_job, MINUTE)
     joiner.by(lambda one: (one.machine, one.claim_id and claim_key(one.claim_id)), neither_runs, DAY)
     joiner.by_start(
-        machine, lambda a, b: neither_runs(a, b) and not b.by_startd.incidental and not a.by_schedd.incidental
+        machine, lambda a, b: neither_runs(a, b) and not b.by("startd").incidental and not a.by("schedd").incidental
     )
     joiner.by_start(machine, lambda a, b: neither_runs(a, b) and not (a.incidental and b.incidental))
     # A refused activation or a starter that dies early names no job.
@@ -113,7 +135,7 @@ def _between_hosts(submit: list[Attempt], execute: list[Attempt]) -> list[Attemp
         SLACK,
         LAST_MOMENT,
     )
-    joined = [left.add(right.by_startd).add(right.by_starter) for left, right in joiner.pairs]
+    joined = [left.merge(right) for left, right in joiner.pairs]
     return [*joined, *joiner.lefts, *joiner.rights]
 
 
@@ -121,13 +143,15 @@ def _share_among_nodes(attempts: list[Attempt]) -> None:
     """The schedd names only the first node of a parallel job, but what it says holds for all."""
     firsts: defaultdict[Hashable, list[Account]] = defaultdict(list)
     for attempt in attempts:
-        if attempt.by_schedd.submitter == "DedicatedScheduler" and attempt.phase is RUN:
-            firsts[attempt.schedd, attempt.job_id].append(attempt.by_schedd)
+        if attempt.by("schedd").submitter == "DedicatedScheduler" and attempt.phase is RUN:
+            firsts[attempt.schedd, attempt.job_id].append(attempt.by("schedd"))
     for attempt in attempts if firsts else ():
-        if attempt.phase is RUN and not attempt.by_schedd:
+        if attempt.phase is RUN and not attempt.by("schedd"):
             for first in firsts.get((attempt.schedd, attempt.job_id), ()):
                 if first.time - SLACK <= attempt.time <= (first.end or attempt.time) + SLACK:
-                    attempt.by_schedd, attempt.end = first, attempt.end or first.end
+                    submit_side = filter(None, (attempt.by("shadow"), first))
+                    attempt.accounts = {one.stream.daemon: one for one in submit_side} | attempt.accounts
+                    attempt.end = attempt.end or first.end
                     attempt.latest = max(attempt.latest, first.latest)
                     attempt.submitter = attempt.submitter or first.submitter
 
@@ -155,9 +179,9 @@ def _could_answer(schedd: Account, startd: Account) -> bool:
 
 
 def _completed(attempt: Attempt) -> bool:
-    reported = (event.number("exit_code") for event in attempt.by_shadow.all("run_reported"))
-    return attempt.by_schedd.exit_code == 100 or 100 in reported
+    reported = (event.number("exit_code") for event in attempt.by("shadow").all("run_reported"))
+    return attempt.by("schedd").exit_code == 100 or 100 in reported
 
 
 def _never_activated(attempt: Attempt) -> bool:
-    return attempt.end is not None and not attempt.by_shadow.has("run_accepted") and not _completed(attempt)
+    return attempt.end is not None and not attempt.by("shadow").has("run_accepted") and not _completed(attempt)

@@ -6,10 +6,10 @@ from collections.abc import Hashable
 from operator import attrgetter
 
 from condorlog.align import Stream
+from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate.accounts import NEGOTIATION, RUN, Account, Attempt
 from condorlog.correlate.pairing import SLACK, Joiner
-from condorlog.identifiers import parent_slot_id, user
-from condorlog.times import MINUTE, SECOND
+from condorlog.model.identifiers import parent_slot_id, user
 
 _TIME = attrgetter("time")
 _LONGEST_WAIT = 35 * MINUTE  # REQUEST_CLAIM_TIMEOUT is 30
@@ -20,7 +20,7 @@ def attach_matches(attempts: list[Attempt], matches: list[Attempt], streams: lis
     by_slot: defaultdict[Hashable, list[Account]] = defaultdict(list)
     for match in sorted(matches, key=_TIME):
         for key in {(match.machine, parent_slot_id(match.slot)), (match.machine, None)}:
-            by_slot[key].append(match.by_negotiator)
+            by_slot[key].append(match.by("negotiator"))
 
     of_claim: dict[Hashable, Account | None] = {}
     for attempt in sorted(attempts, key=_TIME):
@@ -32,27 +32,27 @@ def attach_matches(attempts: list[Attempt], matches: list[Attempt], streams: lis
         if match_account := of_claim[claim]:
             _attach(attempt, match_account)
 
-    used = {attempt.by_negotiator for attempt in attempts}
-    unused = [match for match in matches if match.by_negotiator not in used]
+    used = {attempt.by("negotiator") for attempt in attempts}
+    unused = [match for match in matches if match.by("negotiator") not in used]
     latest_try = dict.fromkeys(((match.schedd, match.job_id) for match in unused), 0)
     for attempt in attempts if unused else ():
         if (job := (attempt.schedd, attempt.job_id)) in latest_try:
             latest_try[job] = max(attempt.latest, latest_try[job])
-    witnesses = {(stream.daemon, stream.name): stream for stream in streams}
+    by_daemon = {(stream.daemon, stream.name): stream for stream in streams}
 
     def was_not_needed(match: Attempt) -> bool:
-        watched = (witnesses.get(key) for key in (("schedd", match.schedd), ("startd", match.machine)))
+        logs = (by_daemon.get(key) for key in (("schedd", match.schedd), ("startd", match.machine)))
         job_went_on = latest_try[match.schedd, match.job_id] >= match.time - SLACK
-        return job_went_on and any(stream and stream.covers(match.time) for stream in watched)
+        return job_went_on and any(stream and stream.covers(match.time) for stream in logs)
 
     return [match for match in unused if not was_not_needed(match)]
 
 
 def _attach(attempt: Attempt, match: Account) -> None:
-    attempt.by_negotiator = match
+    attempt.accounts["negotiator"] = match
     attempt.schedd = attempt.schedd or match.schedd
     attempt.slot = attempt.slot or match.slot
-    if not attempt.job_id and (attempt.phase is not RUN or attempt.by_startd.has("claim_established")):
+    if not attempt.job_id and (attempt.phase is not RUN or attempt.by("startd").has("claim_established")):
         attempt.job_id = match.job_id  # it stands for like jobs, one of which was tried
     if "@" not in (attempt.submitter or ""):
         attempt.submitter = match.submitter
@@ -81,10 +81,10 @@ def _match_for(attempt: Attempt, matches: list[Account]) -> Account | None:
 
 
 def _claimed_at(attempt: Attempt) -> int:
-    if notice := attempt.by_startd.first("match_notice"):
+    if notice := attempt.by("startd").first("match_notice"):
         return notice.time
     time = attempt.time
-    for claim in (attempt.by_schedd.claim, attempt.by_startd.claim):
+    for claim in (attempt.by("schedd").claim, attempt.by("startd").claim):
         if claim and not claim.resumed and claim.start < time:
             time = claim.start
     return time
@@ -92,8 +92,8 @@ def _claimed_at(attempt: Attempt) -> int:
 
 def join_negotiation(attempts: list[Attempt], streams: list[Stream]) -> list[Attempt]:
     """Rejections and failed sessions, one attempt each even where both the negotiator and the schedd logged them."""
-    ours = [attempt for attempt in attempts if attempt.by_negotiator]
-    theirs = [attempt for attempt in attempts if not attempt.by_negotiator]
+    ours = [attempt for attempt in attempts if attempt.by("negotiator")]
+    theirs = [attempt for attempt in attempts if not attempt.by("negotiator")]
     joiner = Joiner(ours, theirs)
     joiner.by(
         lambda one: (one.phase, one.schedd or "", one.job_id or ""),
@@ -101,16 +101,18 @@ def join_negotiation(attempts: list[Attempt], streams: list[Stream]) -> list[Att
         10 * SECOND,
     )
     for attempt, echo in joiner.pairs:
-        attempt.by_schedd, attempt.latest = echo.by_schedd, max(attempt.latest, echo.latest)
+        attempt.accounts, attempt.latest = echo.accounts | attempt.accounts, max(attempt.latest, echo.latest)
     taken = {echo for _, echo in joiner.pairs}
 
     # A schedd's bare count of rejections is news only where no log names the jobs.
     negotiators = [stream for stream in streams if stream.daemon == "negotiator"]
-    named = {attempt.by_schedd.stream for attempt in theirs if attempt.by_schedd.has("job_rejected")}
+    named = {attempt.by("schedd").stream for attempt in theirs if attempt.by("schedd").has("job_rejected")}
 
     def is_news(attempt: Attempt) -> bool:
-        if not attempt.by_schedd.has("negotiated"):
+        if not attempt.by("schedd").has("negotiated"):
             return attempt not in taken
-        return attempt.by_schedd.stream not in named and not any(stream.covers(attempt.time) for stream in negotiators)
+        return attempt.by("schedd").stream not in named and not any(
+            stream.covers(attempt.time) for stream in negotiators
+        )
 
     return ours + [attempt for attempt in theirs if is_news(attempt)]

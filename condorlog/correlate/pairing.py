@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Iterator
 from operator import attrgetter
 from typing import Generic, TypeVar
 
+from condorlog.basics.times import DAY, MINUTE, SECOND
 from condorlog.correlate.accounts import RUN, Account, Attempt, Facts
-from condorlog.identifiers import claim_key, parent_slot_id, slot_id
-from condorlog.times import DAY, MINUTE, SECOND
+from condorlog.model.identifiers import claim_key, parent_slot_id, slot_id
 
 SLACK = 3 * SECOND
 """Stamps are whole seconds, and clocks that agree within two seconds are left as they are."""

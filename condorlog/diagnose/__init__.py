@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from condorlog.align import Aligned
-from condorlog.causes import Severity
 from condorlog.correlate import Correlated
 from condorlog.diagnose.ads import ad_findings, apply_job_ads
 from condorlog.diagnose.analyses import analysis_findings
@@ -19,6 +18,7 @@ from condorlog.diagnose.unexplained import unexplained_findings
 from condorlog.diagnose.upkeep import upkeep_findings
 from condorlog.diagnose.verdict import Quote, Verdict
 from condorlog.diagnose.waiting import waiting_findings
+from condorlog.model.causes import Severity
 
 __all__ = ["Diagnosis", "Finding", "Job", "Quote", "Scene", "Step", "Verdict", "diagnose"]
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from importlib.util import find_spec
 
 from condorlog.align import Aligned
-from condorlog.causes import Severity
+from condorlog.basics.words import agreeing, counted, listed
 from condorlog.diagnose.finding import OWNER, Finding, Step
 from condorlog.diagnose.jobs import Job, Jobs
 from condorlog.diagnose.matchup import ClauseCount, Matchup, match_up
@@ -13,8 +13,8 @@ from condorlog.diagnose.requirements import clause_steps
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, Quote
 from condorlog.events.files import Ad
-from condorlog.identifiers import job_id
-from condorlog.words import agreeing, counted, listed
+from condorlog.model.causes import Severity
+from condorlog.model.identifiers import job_id
 
 _STATE_OF_STATUS = {
     "1": "waiting",

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from condorlog.causes import CAUSES, Confidence, Severity
+from condorlog.basics.times import from_datetime
+from condorlog.basics.words import agreeing, capitalised, counted, listed, sentence
 from condorlog.diagnose.advice.holds import hold_steps
 from condorlog.diagnose.advice.negotiation import NO_STARTD_REPORTS
 from condorlog.diagnose.advice.rejections import rejection_steps
@@ -17,8 +18,7 @@ from condorlog.diagnose.requirements import clause_steps
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Quote
 from condorlog.events import File
-from condorlog.times import from_datetime
-from condorlog.words import agreeing, capitalised, counted, listed, sentence
+from condorlog.model.causes import CAUSES, Confidence, Severity
 from condorlog_parsers.analyze import Analysis, Condition
 from condorlog_parsers.expressions import clauses
 

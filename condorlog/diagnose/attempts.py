@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from operator import attrgetter
 
-from condorlog.causes import CAUSES
+from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Attempt, Correlated, Crash, Phase
 from condorlog.correlate.accounts import NEGOTIATION, REJECTION, RUN
 from condorlog.diagnose.claims import failed_claim
@@ -12,7 +12,7 @@ from condorlog.diagnose.idleness import Idleness
 from condorlog.diagnose.negotiation import failed_session, match_without_sequel, rejection
 from condorlog.diagnose.runs import Run, is_plain_success, job_ran, ruling_on_run
 from condorlog.diagnose.verdict import CERTAIN, Ruling, Verdict
-from condorlog.times import MINUTE, SECOND
+from condorlog.model.causes import CAUSES
 
 _FOLLOW_FROM_CRASH_OF = {
     "startd": {"startd_unreachable", "claim_unknown", "claim_lost", "connection_lost"},
@@ -23,7 +23,7 @@ _RECOVERY = MINUTE  # until the collector has the new daemon's ad
 
 
 def _held_in_queue(attempt: Attempt) -> Ruling:
-    hold = attempt.by_schedd.event(0)
+    hold = attempt.by("schedd").event(0)
     return Ruling("job_held", CERTAIN, hold.get("reason"), (hold,), stage="match")
 
 
@@ -56,7 +56,7 @@ def _judge(number: int, attempt: Attempt, idleness: Idleness) -> Verdict:
         ruling = ruling_on_run(run)
         ran = job_ran(run, ruling)
     elif attempt.phase is REJECTION:
-        ruling = rejection(attempt, idleness.any_idle(attempt.by_negotiator.cycle))
+        ruling = rejection(attempt, idleness.any_idle(attempt.by("negotiator").cycle))
     else:
         ruling = _RULE_OF[attempt.phase](attempt)
     stage = CAUSES[ruling.cause].stage or ruling.stage
@@ -73,7 +73,7 @@ def _judge(number: int, attempt: Attempt, idleness: Idleness) -> Verdict:
 def _warm_up(correlated: Correlated) -> set[Attempt]:
     """A pool that is starting has no collector and no machines for a few seconds. That is no failure."""
     sessions = (attempt for attempt in correlated.attempts if attempt.phase is NEGOTIATION and not attempt.schedd)
-    by_cycle = {attempt.by_negotiator.cycle: attempt for attempt in sessions}
+    by_cycle = {attempt.by("negotiator").cycle: attempt for attempt in sessions}
     harmless: set[Attempt] = set()
     streak: list[Attempt] = []
     for cycle in (*correlated.cycles, None):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from condorlog.align import Stream
+from condorlog.basics.times import HOUR, MINUTE, SECOND
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import Quote
 from condorlog.events import Event
-from condorlog.identifiers import short_host
-from condorlog.times import HOUR, MINUTE, SECOND
+from condorlog.model.identifiers import short_host
 
 _DEEDS = {
     "starting_up": "started",

@@ -1,15 +1,15 @@
 """Rules for attempts that ended before a shadow tried to start the job."""
 
-from condorlog.causes import Confidence
+from condorlog.basics.times import MINUTE
+from condorlog.basics.words import duration
 from condorlog.correlate import Account, Attempt
-from condorlog.correlate.startd import REFUSALS
+from condorlog.correlate.followers.startd import REFUSALS
 from condorlog.diagnose.network import SECURITY, denial, kind_of_denial, trouble_in
 from condorlog.diagnose.refusal import refusal_of
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
 from condorlog.events import Event
-from condorlog.identifiers import parse_address
-from condorlog.times import MINUTE
-from condorlog.words import duration
+from condorlog.model.causes import Confidence
+from condorlog.model.identifiers import parse_address
 
 
 def failed_claim(attempt: Attempt) -> Ruling:
@@ -18,12 +18,12 @@ def failed_claim(attempt: Attempt) -> Ruling:
 
 
 def _as_the_startd_tells(attempt: Attempt) -> Ruling | None:
-    startd = attempt.by_startd
-    other_side = attempt.by_schedd.first("claim_not_accepted", "claim_not_sent", "claim_unanswered", "match_deleted")
+    startd = attempt.by("startd")
+    other_side = attempt.by("schedd").first("claim_not_accepted", "claim_not_sent", "claim_unanswered", "match_deleted")
     if denied := startd.first("permission_denied"):
         return Ruling("claim_denied", CERTAIN, denial(denied), (denied, other_side), kind_of_denial(denied))
     if timed_out := startd.first("match_timed_out"):
-        trouble = trouble_in(attempt.by_schedd.events)
+        trouble = trouble_in(attempt.by("schedd").events)
         if trouble and trouble.variant not in ("stale", "closed"):
             return None
         detail = (
@@ -91,7 +91,7 @@ def lease_ruling(startd: Account, expired: Event, confidence: Confidence) -> Rul
 
 
 def _as_the_schedd_tells(attempt: Attempt) -> Ruling:
-    schedd = attempt.by_schedd
+    schedd = attempt.by("schedd")
     trouble = trouble_in(schedd.events)
     if refused := schedd.first("claim_not_accepted"):  # an unknown claim ID is answered the same
         return Ruling("claim_refused", LIKELY, "the startd said no, and only its log says why", (refused,), "untold")

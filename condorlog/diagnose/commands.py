@@ -2,7 +2,7 @@
 
 import shlex
 
-from condorlog.identifiers import is_ip
+from condorlog.model.identifiers import is_ip
 
 _HOST_OF = {
     "negotiator": "the central manager",

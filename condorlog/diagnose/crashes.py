@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from condorlog.causes import Severity
+from condorlog.basics.times import MINUTE, SECOND
+from condorlog.basics.words import counted, duration, listed, sentence, times
 from condorlog.correlate import Crash
 from condorlog.diagnose.changes import what_changed
 from condorlog.diagnose.commands import command
@@ -11,8 +12,7 @@ from condorlog.diagnose.finding import Finding, Step
 from condorlog.diagnose.missing import fetch
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, Quote, Verdict, without_prefix
-from condorlog.times import MINUTE, SECOND
-from condorlog.words import counted, duration, listed, sentence, times
+from condorlog.model.causes import Severity
 
 _EXIT_CODES = {4: "a fatal error", 44: "its log cannot be written", 127: "its program or a library is missing"}
 _AT_ONCE = 2 * SECOND
@@ -99,7 +99,7 @@ def _trigger(scene: Scene, crashes: list[Crash]) -> Verdict | None:
     failed = [
         verdict
         for verdict in scene.on_machine.get(crashes[0].host, [])
-        if verdict.cause in ("claim_refused", "claim_lost") and verdict.attempt.by_startd
+        if verdict.cause in ("claim_refused", "claim_lost") and verdict.attempt.by("startd")
     ]
     before = [next((one for one in failed if abs(crash.time - one.time) <= _AT_ONCE), None) for crash in crashes]
     return before[0] if all(before) else None

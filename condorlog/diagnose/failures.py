@@ -4,12 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
-from condorlog.causes import CAUSES, Blame
 from condorlog.diagnose.finding import Finding
 from condorlog.diagnose.narration import finding_for
 from condorlog.diagnose.pattern import Pattern
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import Verdict
+from condorlog.model.causes import CAUSES, Blame
 
 _BETWEEN_TWO_HOSTS = ("startd_unreachable", "claim_denied", "claim_lost", "connection_lost")
 

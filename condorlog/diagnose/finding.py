@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from condorlog.causes import CAUSES, Confidence, Severity
 from condorlog.diagnose.jobs import Job
 from condorlog.diagnose.verdict import Quote, Verdict
+from condorlog.model.causes import CAUSES, Confidence, Severity
 
 
 class Step(NamedTuple):

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlog.align import Aligned
-from condorlog.causes import CAUSES
+from condorlog.basics.times import MINUTE, from_datetime, to_datetime
 from condorlog.diagnose.jobs import Job, Jobs
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Quote, Verdict
 from condorlog.events import File
-from condorlog.identifiers import sole
-from condorlog.times import MINUTE, from_datetime, to_datetime
+from condorlog.model.causes import CAUSES
+from condorlog.model.identifiers import sole
 from condorlog_parsers.job_events import JobEvent
 
 _SUBMITTED, _EXECUTING, _TERMINATED, _ABORTED, _HELD = 0, 1, 5, 9, 12

@@ -13,15 +13,15 @@ _TRANSFER_FAULT = re.compile(
 
 def fault_of_job(attempt: Attempt) -> Event | None:
     """The first line that blames the job's own files, program or use of memory."""
-    starter = attempt.by_starter
+    starter = attempt.by("starter")
     own = starter.first(
         "job_file_problem", "program_missing", "exec_failed", "input_not_transferred", "memory_exceeded"
     )
-    transfers = [*starter.all("transfer_error"), *attempt.by_shadow.all("transfer_error")]
+    transfers = [*starter.all("transfer_error"), *attempt.by("shadow").all("transfer_error")]
     lasting = next(
         (event for event in transfers if event.get("hold_code") or _TRANSFER_FAULT.search(event.headline)), None
     )
-    by_policy = attempt.by_startd.last("want_hold")
+    by_policy = attempt.by("startd").last("want_hold")
     return (
         own
         or lasting
@@ -31,12 +31,12 @@ def fault_of_job(attempt: Attempt) -> Event | None:
 
 
 def hold_reason(attempt: Attempt) -> tuple[str | None, Event | None]:
-    stated = attempt.by_shadow.first("going_on_hold") or attempt.by_schedd.first("job_held")
+    stated = attempt.by("shadow").first("going_on_hold") or attempt.by("schedd").first("job_held")
     if stated and (reason := stated.get("reason")):
-        if (unopened := attempt.by_shadow.first("job_log_not_opened")) and "user log" in reason:
+        if (unopened := attempt.by("shadow").first("job_log_not_opened")) and "user log" in reason:
             return f"its user log {unopened.get('path')} cannot be opened: {unopened.get('reason')}", unopened
         return _gist(reason), stated
-    source = attempt.by_shadow.first("directory_missing") or fault_of_job(attempt)
+    source = attempt.by("shadow").first("directory_missing") or fault_of_job(attempt)
     if source is None:
         return None, None
     if source.kind == "want_hold":

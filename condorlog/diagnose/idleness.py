@@ -5,10 +5,10 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
+from condorlog.basics.times import SECOND
 from condorlog.correlate import Correlated, Cycle
 from condorlog.correlate.accounts import MATCH, RUN
-from condorlog.identifiers import parent_slot_id
-from condorlog.times import SECOND
+from condorlog.model.identifiers import parent_slot_id
 
 _AD_LAG = 5 * SECOND  # a slot that has just come free is still busy in the collector
 _FOR_EVER = 2**62
@@ -22,7 +22,7 @@ class Idleness:
         known_since = dict(correlated.slots_seen)
         stays = [(claim.machine, claim.slot, claim.start, claim.end) for claim in correlated.claims]
         # A slot is gone for the rest of the cycle that matched it, however late the claim follows.
-        used = {attempt.by_negotiator for attempt in correlated.attempts if attempt.phase in (RUN, MATCH)}
+        used = {attempt.by("negotiator") for attempt in correlated.attempts if attempt.phase in (RUN, MATCH)}
         for match in correlated.matches:
             if match in used:
                 stays.append((match.machine, match.slot, match.cycle.start if match.cycle else match.time, match.time))

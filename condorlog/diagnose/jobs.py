@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from msgspec import field
 
-from condorlog.causes import Confidence
+from condorlog.basics.record import Record
+from condorlog.basics.times import SECOND
 from condorlog.correlate import Account, Correlated
 from condorlog.correlate.accounts import REJECTION, RUN
 from condorlog.diagnose.verdict import LIKELY, POSSIBLE, Quote, Verdict
 from condorlog.events import Event, File
-from condorlog.identifiers import job_id, job_order
-from condorlog.record import Record
-from condorlog.times import SECOND
+from condorlog.model.causes import Confidence
+from condorlog.model.identifiers import job_id, job_order
 from condorlog_parsers.analyze import Analysis, Stated
 
 if TYPE_CHECKING:
@@ -96,7 +96,6 @@ class Jobs(dict[JobKey, Job]):
 
 
 def judge_jobs(verdicts: list[Verdict], correlated: Correlated) -> Jobs:
-    _name_schedds(verdicts)
     jobs = Jobs()
     for verdict in verdicts:
         if verdict.attempt.job_id:
@@ -116,14 +115,6 @@ def in_order(jobs: Jobs) -> list[Job]:
     return sorted(jobs.values(), key=lambda job: (job.schedd or "", *job_order(job.job_id)))
 
 
-def _name_schedds(verdicts: list[Verdict]) -> None:
-    """An unnamed schedd is taken to be the named one if there is only one."""
-    named = {verdict.attempt.schedd for verdict in verdicts} - {None}
-    for verdict in verdicts if len(named) == 1 else ():
-        if verdict.attempt.job_id and not verdict.attempt.by_schedd:
-            verdict.attempt.schedd = next(iter(named))
-
-
 def _decide(job: Job, latest_match: Account | None) -> None:
     job.first_seen = job.last_seen = job.verdicts[0].attempt.time
     for verdict in job.verdicts:
@@ -132,7 +123,7 @@ def _decide(job: Job, latest_match: Account | None) -> None:
         if attempt.submitter and ("@" in attempt.submitter or "@" not in (job.submitter or "")):
             job.submitter = attempt.submitter
     last: Verdict | None = job.verdicts[-1]
-    if last and last.cause == "ok" and last.attempt.by_schedd and not _shares_shadow(job):  # as most jobs do
+    if last and last.cause == "ok" and last.attempt.by("schedd") and not _shares_shadow(job):  # as most jobs do
         job.state = _state_after(last)
         if job.state != "waiting":
             job.adopt(last)
@@ -142,7 +133,7 @@ def _decide(job: Job, latest_match: Account | None) -> None:
     answered = [verdict for verdict in tries if _got_an_answer(verdict)]
     last = _deciding_try(answered)
     job.state = _state_after(last)
-    if job.state in ("waiting", "held") or (last and not last.attempt.by_schedd and not last.attempt.by_shadow):
+    if job.state in ("waiting", "held") or (last and not last.attempt.by("schedd") and not last.attempt.by("shadow")):
         job.rejections = _unanswered_rejections(job, tries, latest_match)
     keeps_failing = (
         last is not None and sum(verdict.cause == last.cause for verdict in answered) > 1 and last.is_failure
@@ -157,8 +148,8 @@ def _decide(job: Job, latest_match: Account | None) -> None:
         open_since = (
             last is not None and tries[-1] is not last and not _got_an_answer(tries[-1]) and job.state == "waiting"
         )
-        unseen_sequel = last is not None and not last.attempt.by_schedd and job.state not in ("finished", "held")
-        if len({verdict.attempt.by_negotiator.cycle for verdict in job.rejections}) >= 3:
+        unseen_sequel = last is not None and not last.attempt.by("schedd") and job.state not in ("finished", "held")
+        if len({verdict.attempt.by("negotiator").cycle for verdict in job.rejections}) >= 3:
             job.remarks.append(
                 f"Since then it has been rejected {len(job.rejections):,} times and not matched. If that fault "
                 "is mended, it now simply finds no match."
@@ -168,7 +159,7 @@ def _decide(job: Job, latest_match: Account | None) -> None:
 
 
 def _shares_shadow(job: Job) -> bool:
-    return job.verdicts[-1].attempt.by_schedd.submitter == "DedicatedScheduler"
+    return job.verdicts[-1].attempt.by("schedd").submitter == "DedicatedScheduler"
 
 
 def _got_an_answer(verdict: Verdict) -> bool:
@@ -181,7 +172,7 @@ def _deciding_try(answered: list[Verdict]) -> Verdict | None:
         return None
     last = answered[-1]
     for verdict in reversed(answered):
-        sibling = verdict.attempt.by_schedd is last.attempt.by_schedd and bool(last.attempt.by_schedd)
+        sibling = verdict.attempt.by("schedd") is last.attempt.by("schedd") and bool(last.attempt.by("schedd"))
         if verdict.is_failure and not verdict.crash and (last.crash or sibling):
             return verdict
         if not (sibling or verdict.crash):
@@ -196,16 +187,16 @@ def _state_after(last: Verdict | None) -> str:
         return "held"
     if last.variant == "stopped":
         return "removed"
-    if last.cause == "ok" and not last.attempt.by_shadow.has("being_requeued"):
+    if last.cause == "ok" and not last.attempt.by("shadow").has("being_requeued"):
         return (
             "running"
-            if last.attempt.end is None and not last.attempt.by_starter.first("starter_finished")
+            if last.attempt.end is None and not last.attempt.by("starter").first("starter_finished")
             else "finished"
         )
     disconnected = (
         last.cause == "connection_lost"
         and last.attempt.end is None
-        and not last.attempt.by_shadow.first("reconnect_failed")
+        and not last.attempt.by("shadow").first("reconnect_failed")
     )
     return "running" if disconnected else "waiting"
 
@@ -229,7 +220,7 @@ def _unanswered_rejections(job: Job, tries: list[Verdict], latest_match: Account
         for verdict in job.verdicts
         if verdict.attempt.phase is REJECTION
         and verdict.attempt.time > since
-        and follows_match(verdict.attempt.accounts[-1])
+        and follows_match(verdict.attempt.by("negotiator") or verdict.attempt.by("schedd"))
     ]
 
 

@@ -4,7 +4,7 @@ from condorlog.diagnose.commands import command, host_of, name_option
 from condorlog.diagnose.finding import Step
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import Verdict
-from condorlog.identifiers import slot_id
+from condorlog.model.identifiers import slot_id
 
 LOG_OF = {
     "negotiator": "NegotiatorLog",
@@ -59,7 +59,7 @@ def missing_for(scene: Scene, verdict: Verdict) -> list[Step]:
     steps = [
         step
         for daemon, host in wanted
-        if not getattr(attempt, f"by_{daemon}")
+        if not attempt.by(daemon)
         for step in fetch(scene, daemon, host, time, attempt.slot)
     ]
     if steps:

@@ -1,6 +1,7 @@
 """Tells a pattern of failures as a finding."""
 
-from condorlog.causes import CAUSES, Blame, Severity
+from condorlog.basics.times import SECOND
+from condorlog.basics.words import agreeing, counted, duration, listed, sentence, times
 from condorlog.diagnose.advice import advise
 from condorlog.diagnose.changes import what_changed
 from condorlog.diagnose.commands import command, name_option
@@ -8,9 +9,8 @@ from condorlog.diagnose.finding import Finding, Step
 from condorlog.diagnose.pattern import Pattern
 from condorlog.diagnose.refusal import WITH_CLAUSES, refusal_of
 from condorlog.diagnose.verdict import Quote, Verdict
-from condorlog.identifiers import short_host
-from condorlog.times import SECOND
-from condorlog.words import agreeing, counted, duration, listed, sentence, times
+from condorlog.model.causes import CAUSES, Blame, Severity
+from condorlog.model.identifiers import short_host
 
 _HEADLINES = {
     "schedd_unreachable": "The negotiator cannot reach the schedd on {schedd}",
@@ -111,7 +111,7 @@ def _extent(pattern: Pattern) -> str:
 
 def _extent_of_outage(pattern: Pattern) -> str:
     attempts = [verdict.attempt for verdict in pattern.verdicts]
-    cycles = set(filter(None, (attempt.by_negotiator.cycle for attempt in attempts)))
+    cycles = set(filter(None, (attempt.by("negotiator").cycle for attempt in attempts)))
     submitters = sorted(set(filter(None, (attempt.submitter for attempt in attempts))))
     text = times(len(attempts)).capitalize()
     if cycles:
@@ -167,7 +167,7 @@ def _history(pattern: Pattern, quotes: list[Quote]) -> list[str]:
 
 def _quotes(verdict: Verdict) -> list[Quote]:
     if verdict.variant in WITH_CLAUSES:
-        refusal = refusal_of(verdict.attempt.by_startd, verdict.attempt.by_shadow)
+        refusal = refusal_of(verdict.attempt.by("startd"), verdict.attempt.by("shadow"))
         if refusal.clauses:
             return [refusal.quote(clause.line) for clause in refusal.clauses[:2]]
     return verdict.quotes[:2]

@@ -6,7 +6,7 @@ from condorlog.correlate import Attempt
 from condorlog.diagnose.network import SECURITY, denial, kind_of_denial, trouble_in
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
 from condorlog.events import Event
-from condorlog.identifiers import user
+from condorlog.model.identifiers import user
 
 _CAUSE_OF_REASON = {
     "concurrency limit": "concurrency_limit",
@@ -34,7 +34,7 @@ def limit_in(reason: str) -> str | None:
 
 
 def failed_session(attempt: Attempt) -> Ruling:
-    negotiator, schedd = attempt.by_negotiator, attempt.by_schedd
+    negotiator, schedd = attempt.by("negotiator"), attempt.by("schedd")
     trouble = trouble_in(negotiator.events)
     how = f"the negotiator {trouble.phrase}" if trouble else None
     if aborted := negotiator.first("ads_not_fetched", "cycle_aborted"):
@@ -61,7 +61,7 @@ def failed_session(attempt: Attempt) -> Ruling:
 
 
 def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:
-    negotiator, schedd = attempt.by_negotiator, attempt.by_schedd
+    negotiator, schedd = attempt.by("negotiator"), attempt.by("schedd")
     if not schedd and negotiator.kinds == ("rejected",):  # as most are
         return _for_the_reason_given(attempt, negotiator.event(0), None, slots_stood_idle)
     if counted := schedd.first("negotiated"):
@@ -77,7 +77,7 @@ def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:
 
 
 def _for_the_reason_given(attempt: Attempt, said: Event | None, quota: Event | None, slots_stood_idle: bool) -> Ruling:
-    negotiator, reason = attempt.by_negotiator, (said and said.get("reason")) or ""
+    negotiator, reason = attempt.by("negotiator"), (said and said.get("reason")) or ""
     cause = cause_of_reason(reason)
     if quota and said is None and not negotiator.first("quota_row"):
         return Ruling("quota_exceeded", POSSIBLE, f"{_standing(quota)}, and may or may not want more", (quota,))
@@ -118,7 +118,7 @@ def _standing(quota: Event) -> str:
 
 
 def match_without_sequel(attempt: Attempt) -> Ruling:
-    matched = attempt.by_negotiator.events[0]
+    matched = attempt.by("negotiator").events[0]
     if matched.get("offline"):
         return Ruling(
             "unknown", POSSIBLE, "matched to a machine that is offline, and must wake first", (matched,), stage="match"

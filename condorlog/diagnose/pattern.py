@@ -4,12 +4,12 @@ from collections import Counter
 from functools import cached_property
 
 from condorlog.align import Stream
-from condorlog.causes import Blame, Severity
+from condorlog.basics.times import SECOND
 from condorlog.diagnose.jobs import Job
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import POSSIBLE, Verdict
-from condorlog.identifiers import sole
-from condorlog.times import SECOND
+from condorlog.model.causes import Blame, Severity
+from condorlog.model.identifiers import sole
 
 
 class Pattern:
@@ -38,9 +38,9 @@ class Pattern:
             return [cycle.start for cycle in self.scene.correlated.cycles if cycle.n_slots]
         if self.typical.stage == "negotiation":
             return [
-                verdict.attempt.by_negotiator.time
+                verdict.attempt.by("negotiator").time
                 for verdict in self.peers
-                if verdict.stage != "negotiation" and verdict.attempt.by_negotiator
+                if verdict.stage != "negotiation" and verdict.attempt.by("negotiator")
             ]
         own = set(self.verdicts)
         return [verdict.attempt.time for verdict in self.peers if verdict.ran and verdict not in own]

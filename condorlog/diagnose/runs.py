@@ -7,6 +7,8 @@ So the rules are tried in order, and the first thing that went wrong comes befor
 from collections.abc import Callable
 from functools import lru_cache
 
+from condorlog.basics.times import MINUTE, SECOND
+from condorlog.basics.words import duration
 from condorlog.correlate import Attempt
 from condorlog.diagnose.claims import lease_ruling
 from condorlog.diagnose.holds import fault_of_job, hold_reason
@@ -14,8 +16,6 @@ from condorlog.diagnose.network import denial, trouble_in
 from condorlog.diagnose.refusal import refusal_of
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, shadow_exit, without_prefix
 from condorlog.events import Event
-from condorlog.times import MINUTE, SECOND
-from condorlog.words import duration
 
 FINISHED = (100, 103, 115)
 STOPPED_BY_OWNER = (102, 113)
@@ -38,10 +38,10 @@ class Run:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
         self.schedd, self.shadow, self.startd, self.starter = (
-            attempt.by_schedd,
-            attempt.by_shadow,
-            attempt.by_startd,
-            attempt.by_starter,
+            attempt.by("schedd"),
+            attempt.by("shadow"),
+            attempt.by("startd"),
+            attempt.by("starter"),
         )
         self.exit_code = self.schedd.exit_code
         if self.exit_code is None and (told := self.exit):
@@ -65,8 +65,8 @@ class Run:
 
 def is_plain_success(attempt: Attempt) -> bool:
     """What `_finished` would find, for the nine runs in ten that are not worth trying the rules on."""
-    return attempt.by_schedd.exit_code in FINISHED and _tell_of_success(
-        attempt.by_schedd.kinds, attempt.by_shadow.kinds
+    return attempt.by("schedd").exit_code in FINISHED and _tell_of_success(
+        attempt.by("schedd").kinds, attempt.by("shadow").kinds
     )
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from condorlog.align import Aligned, Stream
+from condorlog.basics.times import DAY, HOUR, to_datetime
+from condorlog.basics.words import counted
 from condorlog.correlate import Correlated
 from condorlog.diagnose.idleness import Idleness
 from condorlog.diagnose.jobs import Job, Jobs
 from condorlog.diagnose.verdict import Verdict
-from condorlog.identifiers import short_host
-from condorlog.times import DAY, HOUR, to_datetime
-from condorlog.words import counted
+from condorlog.model.identifiers import short_host
 
 
 class Scene:
@@ -50,7 +50,7 @@ class Scene:
             if job.is_stuck and job.deciding and not job.deciding.is_rejection:
                 attempt = job.deciding.attempt
                 if job.state == "held":  # a hold lasts, but only the schedd logs its end
-                    job.has_gone_quiet = not attempt.by_schedd and (self.end or 0) - (job.last_seen or 0) > DAY
+                    job.has_gone_quiet = not attempt.by("schedd") and (self.end or 0) - (job.last_seen or 0) > DAY
                 else:
                     job.has_gone_quiet = not self.is_recent(
                         [*(verdict.time for verdict in job.verdicts[:-1]), job.last_seen or 0]

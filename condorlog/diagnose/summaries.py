@@ -1,7 +1,7 @@
 """A job's verdict in one sentence."""
 
 from condorlog.diagnose.jobs import Job
-from condorlog.identifiers import slot_id
+from condorlog.model.identifiers import slot_id
 
 _WHAT_WENT_WRONG = {
     "claim_refused": "{machine} refuses the claim",

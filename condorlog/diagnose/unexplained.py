@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
-from condorlog.causes import Severity
+from condorlog.basics.words import agreeing, capitalised, listed, sentence
 from condorlog.diagnose.advice.holds import hold_steps
 from condorlog.diagnose.commands import for_job
 from condorlog.diagnose.finding import OWNER, Finding, Step
@@ -11,8 +11,8 @@ from condorlog.diagnose.jobs import Job
 from condorlog.diagnose.missing import fetch, missing_for
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import POSSIBLE
-from condorlog.identifiers import sole
-from condorlog.words import agreeing, capitalised, listed, sentence
+from condorlog.model.causes import Severity
+from condorlog.model.identifiers import sole
 
 RULED_OUT = {
     "match": (
@@ -53,7 +53,7 @@ def _broken_off(scene: Scene, jobs: list[Job]) -> Finding:
         quotes=verdict.quotes,
     )
     finding.story = [sentence(f"{scene.span(finding.first_seen or 0, finding.last_seen or 0)}: {verdict.detail}")]
-    finding.story += [] if verdict.attempt.by_negotiator.first("rejected") else [RULED_OUT[verdict.stage or "match"]]
+    finding.story += [] if verdict.attempt.by("negotiator").first("rejected") else [RULED_OUT[verdict.stage or "match"]]
     finding.steps = missing_for(scene, verdict)
     return finding
 

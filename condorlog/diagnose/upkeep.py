@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from condorlog.align import Stream
-from condorlog.causes import Severity
+from condorlog.basics.times import MINUTE, SECOND
+from condorlog.basics.words import counted, duration, listed, sentence, times
 from condorlog.diagnose.commands import settings
 from condorlog.diagnose.finding import Finding, Step
 from condorlog.diagnose.network import denial, trouble_in
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import CERTAIN, LIKELY, Quote
 from condorlog.events import Event
-from condorlog.times import MINUTE, SECOND
-from condorlog.words import counted, duration, listed, sentence, times
+from condorlog.model.causes import Severity
 
 _SLOW = 5 * MINUTE
 

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from condorlog.causes import Confidence
+from condorlog.basics.record import Record
 from condorlog.correlate import Attempt, Crash
 from condorlog.events import Event
-from condorlog.record import Record
+from condorlog.model.causes import Confidence
 
 if TYPE_CHECKING:
     from condorlog.diagnose.finding import Finding
@@ -83,7 +83,7 @@ class Verdict(Record):
 
 
 def shadow_exit(attempt: Attempt) -> Event | None:
-    return attempt.by_schedd.last("shadow_exited") or attempt.by_shadow.last("run_reported", "exiting")
+    return attempt.by("schedd").last("shadow_exited") or attempt.by("shadow").last("run_reported", "exiting")
 
 
 def without_prefix(event: Event) -> str:

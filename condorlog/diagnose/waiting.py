@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from enum import Enum, auto
 
-from condorlog.causes import Severity
+from condorlog.basics.words import agreeing, capitalised, counted, duration, listed, sentence, times
 from condorlog.correlate import Cycle
 from condorlog.diagnose.advice.rejections import rejection_steps
 from condorlog.diagnose.commands import for_job, settings
@@ -15,8 +15,8 @@ from condorlog.diagnose.negotiation import limit_in
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import Quote, Verdict
 from condorlog.events import Event
-from condorlog.identifiers import short_host, sole, user
-from condorlog.words import agreeing, capitalised, counted, duration, listed, sentence, times
+from condorlog.model.causes import Severity
+from condorlog.model.identifiers import short_host, sole, user
 
 
 class Outlook(Enum):
@@ -58,7 +58,7 @@ def _subject(verdict: Verdict) -> str | None:
 
 def _cycles(job: Job) -> list[Cycle]:
     rejections = (verdict for verdict in job.rejections if verdict.cause == job.cause)
-    return list(dict.fromkeys(filter(None, (verdict.attempt.by_negotiator.cycle for verdict in rejections))))
+    return list(dict.fromkeys(filter(None, (verdict.attempt.by("negotiator").cycle for verdict in rejections))))
 
 
 def _outlook(scene: Scene, job: Job) -> Outlook:
@@ -215,7 +215,7 @@ def _add_parallel(scene: Scene, finding: Finding, job: Job) -> None:
         sessions = [
             v
             for v in finding.verdicts
-            if v.attempt.by_negotiator.cycle is cycles[-1] and (v.attempt.job_id or "").startswith(cluster)
+            if v.attempt.by("negotiator").cycle is cycles[-1] and (v.attempt.job_id or "").startswith(cluster)
         ]
         got = sum(match.job_id == job.job_id and match.schedd == job.schedd for match in scene.correlated.matches)
         nodes_of_one = len(finding.jobs) > 1 and all(other.job_id.startswith(cluster) for other in finding.jobs)

@@ -5,12 +5,12 @@ from collections import Counter
 
 import numpy as np
 
+from condorlog.basics.numbering import Numbering
+from condorlog.basics.times import SECOND
 from condorlog.events.log import Log
 from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers, steps_back
-from condorlog.identifiers import parse_address
-from condorlog.numbering import Numbering
-from condorlog.times import SECOND
+from condorlog.model.identifiers import parse_address
 
 _BY_LOG_NAME = {
     "negotiator": "negotiator",

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
+from condorlog.basics.record import Record
 from condorlog.events.shapes import Shape
 from condorlog.read.pages import Page, unpacked
-from condorlog.record import Record
 
 if TYPE_CHECKING:
     from condorlog.events.log import Log

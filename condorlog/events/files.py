@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from condorlog.basics.times import from_datetime
 from condorlog.events.daemons import split_by_daemon
 from condorlog.events.log import Log
 from condorlog.events.scan import Scan, scan
@@ -11,7 +12,6 @@ from condorlog.events.syslog import split_by_writer
 from condorlog.read import Source
 from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
-from condorlog.times import from_datetime
 from condorlog_parsers.analyze import Analysis, Stated, parse_analyses
 from condorlog_parsers.catalog import recognise
 from condorlog_parsers.conditions import parse_ads

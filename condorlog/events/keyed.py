@@ -11,7 +11,7 @@ from condorlog.events import strings
 from condorlog.events.event import Event
 from condorlog.events.log import Log
 from condorlog.events.stamps import Integers
-from condorlog.identifiers import job_id
+from condorlog.model.identifiers import job_id
 
 _KEYS: dict[str, Callable[[str], object]] = {"pid": int, "job_id": job_id, "slot": intern}
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from condorlog.basics.numbering import Numbering
 from condorlog.events.shapes import Shape, shape_of
 from condorlog.events.stamps import INVALID, Integers, StampForm, read_stamps, run_starts
-from condorlog.numbering import Numbering
 from condorlog.read.lines import Lines, lines_of, open_block
 from condorlog.read.pages import Page, Text
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from condorlog.times import DAY, SECOND
+from condorlog.basics.times import DAY, SECOND
 from condorlog_parsers.header import MONTHS
 
 Integers = NDArray[np.int64]

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from condorlog.align import Stream
+from condorlog.basics.times import MINUTE
+from condorlog.basics.words import counted
 from condorlog.diagnose import Scene
 from condorlog.diagnose.ads import lacks_evaluator
 from condorlog.diagnose.missing import LOG_OF
-from condorlog.identifiers import short_host
-from condorlog.times import MINUTE
-from condorlog.words import counted
+from condorlog.model.identifiers import short_host
 
 MAIN_LOGS = {daemon: LOG_OF[daemon] for daemon in ("negotiator", "schedd", "startd")}
 _MOST = 5

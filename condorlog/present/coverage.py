@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from condorlog.basics.words import counted
 from condorlog.diagnose import Quote, Scene
 from condorlog.present.page import Page, source_of
-from condorlog.words import counted
 
 _VARYING = re.compile(r"<[^<>\s]*>|\S+@\S+|(?<=[\s\"'=(])/\S+|0x[0-9a-f]+|\d+(?:\.\d+)*")
 _PREFIX_LENGTH = 300

@@ -14,7 +14,7 @@ from condorlog.present.explain import explanation
 from condorlog.present.exports import exportable, records
 from condorlog.present.facts import flow_of, verdict_line, what_was_read
 from condorlog.present.overview import secrets_in
-from condorlog.selection import Selection
+from condorlog.tables.selection import Selection
 
 Document = dict[str, Any]
 """A value that is an iterator gives the rows of one list, some at a time."""

@@ -3,21 +3,21 @@
 from collections import Counter
 from dataclasses import replace
 
-from condorlog.causes import Severity
+from condorlog.basics.errors import InputError
+from condorlog.basics.words import counted, duration, listed
 from condorlog.diagnose import Diagnosis, Job, Scene, Step
 from condorlog.diagnose.advice import advise
 from condorlog.diagnose.commands import for_job
 from condorlog.diagnose.finding import OWNER
 from condorlog.diagnose.missing import fetch
 from condorlog.diagnose.summaries import job_predicate
-from condorlog.errors import InputError
-from condorlog.identifiers import job_id, short_host, user
+from condorlog.model.causes import Severity
+from condorlog.model.identifiers import job_id, short_host, user
 from condorlog.present.overview import add_finding, tally
 from condorlog.present.page import Page, Span
 from condorlog.present.reasons import add_reasons
 from condorlog.present.story import add_story
-from condorlog.selection import Selection, is_host
-from condorlog.words import counted, duration, listed
+from condorlog.tables.selection import Selection, is_host
 
 _MOST_STORIES = 4
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
-from condorlog.errors import InputError
-from condorlog.selection import Selection
 from condorlog.tables import table
+from condorlog.tables.selection import Selection
 
 
 def exportable(name: str, diagnosis: Diagnosis, selection: Selection) -> pd.DataFrame:

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from condorlog.causes import Severity
+from condorlog.basics.times import DAY, to_datetime
+from condorlog.basics.words import agreeing, counted, listed, sentence, signed
 from condorlog.correlate.accounts import CLAIMED, MATCH, REJECTION, REQUEST, RUN
 from condorlog.diagnose import Diagnosis, Job, Scene
 from condorlog.diagnose.summaries import job_predicate
-from condorlog.identifiers import short_host
+from condorlog.model.causes import Severity
+from condorlog.model.identifiers import short_host
 from condorlog.present.caveats import MAIN_LOGS
-from condorlog.selection import Selection
-from condorlog.times import DAY, to_datetime
-from condorlog.words import agreeing, counted, listed, sentence, signed
+from condorlog.tables.selection import Selection
 
 
 class Flow(NamedTuple):
@@ -27,7 +27,7 @@ class Flow(NamedTuple):
 def flow_of(diagnosis: Diagnosis) -> Flow:
     verdicts, scene = diagnosis.verdicts, diagnosis.scene
     attempts = [verdict.attempt for verdict in verdicts]
-    answers = {attempt.by_negotiator for attempt in attempts}
+    answers = {attempt.by("negotiator") for attempt in attempts}
     matched = (
         len(scene.correlated.matches)
         if verdicts is scene.verdicts
@@ -41,8 +41,8 @@ def flow_of(diagnosis: Diagnosis) -> Flow:
         claims_failed=sum(attempt.phase in (REQUEST, CLAIMED) for attempt in attempts),
         activated=sum(
             verdict.ran
-            or verdict.attempt.by_startd.has("activated")
-            or verdict.attempt.by_shadow.has("run_accepted")
+            or verdict.attempt.by("startd").has("activated")
+            or verdict.attempt.by("shadow").has("run_accepted")
             or (verdict.cause in ("starter_failed", "unknown") and verdict.variant != "starting")
             for verdict in runs
         ),

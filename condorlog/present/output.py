@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
-from condorlog.errors import InputError
 
 _STDOUT = 1
 

@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from condorlog.causes import CAUSES
+from condorlog.basics.words import agreeing, counted
 from condorlog.diagnose import Diagnosis, Finding, Job, Scene, Step
 from condorlog.diagnose.commands import command
-from condorlog.identifiers import short_host, user
+from condorlog.model.causes import CAUSES
+from condorlog.model.identifiers import short_host, user
 from condorlog.present.facts import flow_of, has_fault, headline, stuck_jobs, what_was_read
 from condorlog.present.page import SEVERITY_STYLES, Page, Span
-from condorlog.selection import Selection
-from condorlog.words import agreeing, counted
+from condorlog.tables.selection import Selection
 
 _MOST_FINDINGS = 6
 _MOST_JOBS = 10

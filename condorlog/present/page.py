@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from condorlog.diagnose import Quote, Step
-from condorlog.identifiers import short_host
+from condorlog.model.identifiers import short_host
 
 WIDTH = 100
 _LONGEST_SOURCE = 32

@@ -8,7 +8,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from condorlog.identifiers import short_host
+from condorlog.model.identifiers import short_host
 from condorlog.present.facts import Flow
 from condorlog.present.page import printable
 

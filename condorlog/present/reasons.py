@@ -1,11 +1,11 @@
 """The "Why" of a job's page: the specific reason, with the lines that show it."""
 
+from condorlog.basics.words import counted, sentence
 from condorlog.diagnose import Job, Verdict
 from condorlog.diagnose.analyses import false_conditions, quotes_from
 from condorlog.diagnose.refusal import WITH_CLAUSES, Refusal, refusal_of
 from condorlog.diagnose.verdict import Quote
 from condorlog.present.page import Page, Span, source_of
-from condorlog.words import counted, sentence
 
 _INDENT = ["  "]
 
@@ -43,7 +43,7 @@ def _add_setbacks(page: Page, job: Job) -> None:
 
 def _add_failure(page: Page, verdict: Verdict, more: list[Quote]) -> None:
     attempt = verdict.attempt
-    refusal = refusal_of(attempt.by_startd, attempt.by_shadow) if verdict.variant in WITH_CLAUSES else None
+    refusal = refusal_of(attempt.by("startd"), attempt.by("shadow")) if verdict.variant in WITH_CLAUSES else None
     if refusal and refusal.clauses:
         _add_clauses(page, verdict, refusal)
     else:
@@ -53,13 +53,13 @@ def _add_failure(page: Page, verdict: Verdict, more: list[Quote]) -> None:
         page.add(
             "The line blames size, but the startd writes it for any refusal by a partitionable slot.", lead=_INDENT
         )
-    if gone := attempt.by_startd.first("claim_already_gone"):
+    if gone := attempt.by("startd").first("claim_already_gone"):
         page.add(
             f'The later "can\'t find resource" ({source_of(Quote.of(gone))}) is only a consequence: the schedd '
             "released a claim that was already gone.",
             lead=_INDENT,
         )
-    if verdict.cause not in ("evicted", "connection_lost") and (evicted := attempt.by_shadow.first("being_evicted")):
+    if verdict.cause not in ("evicted", "connection_lost") and (evicted := attempt.by("shadow").first("being_evicted")):
         page.add(f'The shadow\'s "being evicted" ({source_of(Quote.of(evicted))}) is only a consequence.', lead=_INDENT)
 
 
@@ -102,7 +102,7 @@ def _add_clauses(page: Page, verdict: Verdict, refusal: Refusal) -> None:
             "too, so it will probably show a match.",
             lead=_INDENT,
         )
-    split = verdict.attempt.by_startd.first("pslot_not_split")
+    split = verdict.attempt.by("startd").first("pslot_not_split")
     if split and refusal.whose != "size" and refusal.block:
         asked, free = refusal.block.job_attributes, attributes
         sizes = [

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
+from condorlog.basics.times import SECOND
+from condorlog.basics.words import counted, listed, times
 from condorlog.correlate import Attempt
 from condorlog.diagnose import Quote, Scene, Verdict
 from condorlog.events import Event
-from condorlog.identifiers import short_host
+from condorlog.model.identifiers import short_host
 from condorlog.present.page import Page, Span, shortened, source_of
-from condorlog.times import SECOND
-from condorlog.words import counted, listed, times
 
 _MOST_EPISODES = 5
 _MOST_LINES = 16
@@ -59,7 +59,7 @@ _TURN_OF_KIND = {
 
 def in_protocol_order(attempt: Attempt) -> list[Event]:
     keyed = []
-    for account in attempt.accounts:
+    for account in attempt.accounts.values():
         turn, second = _TURN_OF_DAEMON.get(account.stream.daemon or "", 0), 0
         for event in sorted(set(account.events), key=lambda event: event.id):
             turn, second = max(turn, _TURN_OF_KIND.get(event.kind or "", 0)), max(second, event.time // SECOND)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from condorlog.identifiers import short_host
+from condorlog.model.identifiers import short_host
 from condorlog.present.page import printable
 
 _BATCH = 20_000

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from condorlog.errors import InputError
+from condorlog.basics.errors import InputError
 from condorlog.read.source import Source, valid_unicode
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import IO, Any
 
-from condorlog.errors import InputError
+from condorlog.basics.errors import InputError
 from condorlog.read.folders import Entry, list_path, unreadable
 from condorlog.read.limits import LimitError, Meter
 from condorlog.read.skips import reason_to_skip_name

@@ -11,8 +11,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from condorlog.basics.record import Record
 from condorlog.read.secrets import SAFE_BREAK
-from condorlog.record import Record
 
 PAGE_SIZE = 64 << 10
 """Small enough to unpack for the sake of one line."""

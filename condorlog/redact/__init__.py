@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis, Job
-from condorlog.errors import InputError
 from condorlog.events import File
 from condorlog.redact.bundle import Bundle, pack
 from condorlog.redact.comparison import counterparts, differences, read_back
@@ -12,7 +12,7 @@ from condorlog.redact.evidence import widening_evidence
 from condorlog.redact.marks import Role
 from condorlog.redact.paths import hosts_of, names_in_paths
 from condorlog.redact.renaming import Renamer, learn_names
-from condorlog.selection import Selection
+from condorlog.tables.selection import Selection
 
 __all__ = ["Redaction", "redact"]
 

@@ -4,12 +4,12 @@ import io
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
+from condorlog.basics.errors import InputError
+from condorlog.basics.words import counted
 from condorlog.diagnose import Diagnosis, Job
-from condorlog.errors import InputError
 from condorlog.pipeline import analyse
 from condorlog.redact.bundle import Bundle
 from condorlog.redact.renaming import Renamer
-from condorlog.words import counted
 
 
 def read_back(bundle: Bundle) -> Diagnosis | None:

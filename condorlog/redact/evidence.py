@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from condorlog.basics.times import HOUR, MINUTE, SECOND
 from condorlog.diagnose import Diagnosis, Job, Verdict
 from condorlog.events import Event, File, Log
-from condorlog.identifiers import job_id
+from condorlog.model.identifiers import job_id
 from condorlog.redact.documents import Document, document_of, heading_of, raw_blocks
 from condorlog.redact.printouts import printouts
-from condorlog.times import HOUR, MINUTE, SECOND
 from condorlog_parsers.lines import parse_line
 
 _FIRST_ATTEMPTS, _LAST_ATTEMPTS = 5, 25

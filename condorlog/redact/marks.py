@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from condorlog.identifiers import is_ip
+from condorlog.model.identifiers import is_ip
 from condorlog.redact.wording import is_pseudo_domain, is_slot, is_wording, names_nobody
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from condorlog.events import File
-from condorlog.identifiers import job_id
+from condorlog.model.identifiers import job_id
 from condorlog.read.paste.wording import is_personal
 from condorlog_parsers.analyze.statements import Statement, statements_in
 from condorlog_parsers.job_events import JobEvent

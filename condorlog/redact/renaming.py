@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from condorlog.identifiers import is_ip
+from condorlog.model.identifiers import is_ip
 from condorlog.redact.documents import Document
 from condorlog.redact.finder import Finder
 from condorlog.redact.key import Entry, Key

@@ -5,8 +5,8 @@ import os
 from contextlib import ExitStack
 from pathlib import Path
 
+from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
-from condorlog.errors import InputError
 from condorlog.present.output import check_output, replacing
 from condorlog.redact.bundle import Bundle
 from condorlog.redact.marks import Role

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from condorlog.basics.words import counted, listed
 from condorlog.present.page import Page, Span
 from condorlog.redact import Redaction
 from condorlog.redact.marks import Role
 from condorlog.redact.wording import is_wording
-from condorlog.words import counted, listed
 
 _NOUNS = {
     Role.USER: ("user", "users"),

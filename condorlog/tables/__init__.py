@@ -3,10 +3,10 @@
 import pandas as pd
 
 from condorlog.diagnose import Diagnosis
-from condorlog.selection import Selection
 from condorlog.tables import rows
 from condorlog.tables.events import event_table
 from condorlog.tables.frames import frame
+from condorlog.tables.selection import Selection
 
 
 def table(name: str, diagnosis: Diagnosis, selection: Selection | None = None) -> pd.DataFrame:

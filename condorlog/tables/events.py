@@ -11,14 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from condorlog.align import Aligned, Names, Stream
+from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
-from condorlog.errors import InputError
 from condorlog.events import Log
 from condorlog.events.stamps import Integers
-from condorlog.identifiers import job_id
-from condorlog.schema import TABLES
-from condorlog.selection import Selection, is_host
+from condorlog.model.identifiers import job_id
+from condorlog.model.schema import TABLES
 from condorlog.tables.frames import frame
+from condorlog.tables.selection import Selection, is_host
 from condorlog_parsers.catalog import RULES
 
 _TEXT = pa.large_string()
@@ -133,7 +133,9 @@ def _select(events: pd.DataFrame, diagnosis: Diagnosis, selection: Selection) ->
         if wanted:
             named &= where(column, partial(is_host, wanted)) | where("host", partial(is_host, wanted))
     selected = subject.apply(diagnosis)
-    linked = [one for verdict in selected.verdicts for account in verdict.attempt.accounts for one in account.ids]
+    linked = [
+        one for verdict in selected.verdicts for account in verdict.attempt.accounts.values() for one in account.ids
+    ]
     linked += [
         quote.event.id
         for finding in selected.findings

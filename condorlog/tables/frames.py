@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from condorlog.causes import Confidence, Severity
-from condorlog.schema import TABLES, Type
+from condorlog.model.causes import Confidence, Severity
+from condorlog.model.schema import TABLES, Type
 
 _DTYPES = {
     "text": "str",

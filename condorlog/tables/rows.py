@@ -10,9 +10,9 @@ from condorlog.correlate import Attempt, Phase
 from condorlog.diagnose import Diagnosis, Verdict
 from condorlog.diagnose.summaries import job_summary
 from condorlog.events import Log
-from condorlog.identifiers import job_order
-from condorlog.selection import Selection, is_host
+from condorlog.model.identifiers import job_order
 from condorlog.tables.events import own_fields
+from condorlog.tables.selection import Selection, is_host
 
 Row = dict[str, Any]
 
@@ -31,9 +31,9 @@ def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
     }
     openers = {verdict.attempt.claim: verdict for verdict in reversed(scene.verdicts)}
     for verdict in diagnosis.verdicts:
-        attempt, negotiator = verdict.attempt, verdict.attempt.by_negotiator
+        attempt, negotiator = verdict.attempt, verdict.attempt.by("negotiator")
         matched_at = negotiator.time if negotiator.phase is Phase.MATCH else None
-        activation = attempt.by_startd.first("activated") or attempt.by_shadow.first("run_accepted")
+        activation = attempt.by("startd").first("activated") or attempt.by("shadow").first("run_accepted")
         opens_claim = attempt.claim is None or openers[attempt.claim] is verdict
         yield _job_columns(attempt.schedd, attempt.job_id, attempt.submitter) | {
             "attempt_id": verdict.number,
@@ -44,7 +44,9 @@ def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
             "match_no": match_numbers.get(negotiator),
             "claim_no": claim_numbers[attempt.claim] if attempt.claim else None,
             "started_at": min(
-                account.event(0).time for account in attempt.accounts if opens_claim or account is not negotiator
+                account.event(0).time
+                for account in attempt.accounts.values()
+                if opens_claim or account is not negotiator
             ),
             "matched_at": matched_at,
             "claimed_at": _claimed_at(attempt),
@@ -61,13 +63,13 @@ def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
 
 def _claimed_at(attempt: Attempt) -> int | None:
     """The startd logs the moment. A schedd's claim is first seen when its first shadow starts."""
-    claim = attempt.by_startd.claim or attempt.claim
+    claim = attempt.by("startd").claim or attempt.claim
     return claim.start if claim and not claim.resumed else None
 
 
 def links(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
     for verdict in diagnosis.verdicts:
-        for event_id in sorted({event_id for account in verdict.attempt.accounts for event_id in account.ids}):
+        for event_id in sorted({event_id for account in verdict.attempt.accounts.values() for event_id in account.ids}):
             yield {"attempt_id": verdict.number, "event_id": event_id}
 
 

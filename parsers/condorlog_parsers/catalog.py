@@ -1,12 +1,14 @@
 """All rules, and the choice of the one that fits a message."""
 
-from condorlog_parsers import chatter, common, master, negotiator, schedd, shadow, startd, starter
+from importlib import import_module
+from pkgutil import iter_modules
+
+from condorlog_parsers import chatter, messages
 from condorlog_parsers.index import Index
 from condorlog_parsers.rule import Rule
 
-RULES: list[Rule] = [
-    rule for module in (negotiator, schedd, startd, shadow, starter, master, common, chatter) for rule in module.RULES
-]
+_MODULES = [import_module(f"{messages.__name__}.{module.name}") for module in iter_modules(messages.__path__)]
+RULES: list[Rule] = [rule for module in (*_MODULES, chatter) for rule in module.RULES]
 
 candidates = Index(RULES).candidates
 

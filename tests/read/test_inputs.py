@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from condorlog.errors import InputError
+from condorlog.basics.errors import InputError
 from pools import sources_of
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs FIFOs, links and free file names")

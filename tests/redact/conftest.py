@@ -7,7 +7,7 @@ import pytest
 import condorlog
 from condorlog.pipeline import analyse
 from condorlog.redact import Redaction, redact
-from condorlog.selection import Selection
+from condorlog.tables.selection import Selection
 
 
 @dataclass

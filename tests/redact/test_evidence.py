@@ -1,6 +1,6 @@
 import pytest
 
-from condorlog.errors import InputError
+from condorlog.basics.errors import InputError
 from pools import files_of, recorded
 
 

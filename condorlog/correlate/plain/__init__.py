@@ -8,7 +8,7 @@ import numpy as np
 
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import Account
-from condorlog.correlate.plain.lines import Lines
+from condorlog.correlate.plain.lines import LineColumns
 from condorlog.correlate.plain.shadows import plain_shadows
 from condorlog.correlate.plain.startds import plain_claims
 from condorlog.correlate.plain.starters import plain_starters
@@ -18,10 +18,12 @@ _IN_BULK = {"shadow": plain_shadows, "startd": plain_claims, "starter": plain_st
 _WORTH_BULK = 300  # lines
 
 
-def plain_runs(stream: Stream, names: Names, rows: list[Integers]) -> tuple[list[Account], list[Integers]]:
-    """Takes the rows of each log that the follower wants. Gives the plain runs, and the rows that are left for it."""
-    if stream.daemon not in _IN_BULK or sum(map(len, rows)) < _WORTH_BULK:
+def plain_runs(stream: Stream, names: Names, rows: list[Integers]) -> tuple[list[Account] | None, list[Integers]]:
+    """Splits a follower's rows into plain runs and the rest. The runs are None if its daemon has no bulk form."""
+    if stream.daemon not in _IN_BULK:
+        return None, rows
+    if sum(map(len, rows)) < _WORTH_BULK:
         return [], rows
-    accounts, done = _IN_BULK[stream.daemon](Lines(stream, rows), stream, names)
+    accounts, done = _IN_BULK[stream.daemon](LineColumns(stream, rows), stream, names)
     parts = np.split(done, np.cumsum(list(map(len, rows)))[:-1])
     return accounts, [own[~part] for own, part in zip(rows, parts, strict=True)]

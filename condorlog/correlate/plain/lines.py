@@ -11,15 +11,15 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from condorlog.align import Stream
+from condorlog.basics.numbering import Numbering
 from condorlog.correlate.accounts import RUN, Account
 from condorlog.events import strings
 from condorlog.events.stamps import Integers, run_starts
-from condorlog.numbering import Numbering
 
 Flags = NDArray[np.bool_]
 
 
-class Field:
+class FieldColumn:
     """One field of every line. Lines with the same value have the same number, and -1 if they lack it."""
 
     def __init__(self, column: pa.Array) -> None:
@@ -36,7 +36,7 @@ class Field:
         return list(np.array(values, object)[which].tolist())
 
 
-class Lines:
+class LineColumns:
     """The lines of some kinds, in the order in which they were written."""
 
     def __init__(self, stream: Stream, rows: list[Integers]) -> None:
@@ -58,9 +58,9 @@ class Lines:
     def by_kind(self, letters: Mapping[str, int], default: int) -> NDArray[np.uint8]:
         return np.array([letters.get(name or "", default) for name in self._names], np.uint8).take(self._kinds)
 
-    def fields(self, *names: str) -> list[Field]:
+    def fields(self, *names: str) -> list[FieldColumn]:
         parts = zip(*(log.columns(names, rows) for log, rows in self._rows), strict=True)
-        return [Field(pa.concat_arrays(columns)) for columns in parts]
+        return [FieldColumn(pa.concat_arrays(columns)) for columns in parts]
 
     def runs(self, cited: Integers, firsts: Integers, **facts: Iterable[object]) -> list[Account]:
         """`cited` holds the places of each run's lines, run after run, and `firsts` says where each run's begin."""

@@ -5,10 +5,10 @@ from itertools import repeat
 import numpy as np
 
 from condorlog.align import Names, Stream
+from condorlog.basics.times import MINUTE
 from condorlog.correlate.accounts import Account
-from condorlog.correlate.plain.lines import Flags, Lines, count_by
-from condorlog.identifiers import job_id
-from condorlog.times import MINUTE
+from condorlog.correlate.plain.lines import Flags, LineColumns, count_by
+from condorlog.model.identifiers import job_id
 
 _SHADOW_STEPS = (
     ("shadow_initializing",),
@@ -20,7 +20,7 @@ _SHADOW_STEPS = (
 _OPENS, _ACCEPTED, _TRANSFERRED, _TERMINATED, _REPORTED, _OTHER = range(6)
 
 
-def plain_shadows(lines: Lines, stream: Stream, names: Names) -> tuple[list[Account], Flags]:
+def plain_shadows(lines: LineColumns, stream: Stream, names: Names) -> tuple[list[Account], Flags]:
     job, pid, slot, address = lines.fields("job_id", "pid", "slot", "startd_addr")
     steps = np.select([lines.are(*kinds) for kinds in _SHADOW_STEPS], range(_OTHER), _OTHER)
     # Such a line goes to whichever run its process served last, so the follower has to see all of them.

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from condorlog.align import Names, Stream
+from condorlog.basics.times import HOUR
 from condorlog.correlate.accounts import Account, Claim
-from condorlog.correlate.plain.lines import Field, Flags, Lines
-from condorlog.correlate.startd import WITH_A_STARTER
+from condorlog.correlate.followers.startd import WITH_A_STARTER
+from condorlog.correlate.plain.lines import FieldColumn, Flags, LineColumns
 from condorlog.events.stamps import Integers, run_starts
-from condorlog.identifiers import job_id, parent_slot_id
-from condorlog.times import HOUR
+from condorlog.model.identifiers import job_id, parent_slot_id
 
 Letters = NDArray[np.uint8]
 
@@ -44,7 +44,7 @@ _PLAIN_CLAIM = re.compile(
 )
 
 
-def plain_claims(lines: Lines, stream: Stream, names: Names) -> tuple[list[Account], Flags]:
+def plain_claims(lines: LineColumns, stream: Stream, names: Names) -> tuple[list[Account], Flags]:
     slot, job, shadow, owner, pid, state, activity = lines.fields(
         "slot", "job_id", "shadow_addr", "submitter", "starter_pid", "state", "old_activity"
     )
@@ -95,7 +95,7 @@ def _are(letters: Letters, wanted: str) -> Flags:
     return flags
 
 
-def _slots(letters: Letters, slot: Field) -> Integers:
+def _slots(letters: Letters, slot: FieldColumn) -> Integers:
     """A request is accepted on the parent slot, and a starter's exit names no slot. The line after each does.
 
     Such lines that stand alone are marked as odd.
@@ -112,7 +112,7 @@ def _slots(letters: Letters, slot: Field) -> Integers:
     return slots
 
 
-def _plain_lines(lines: Lines, letters: Letters, slots: Integers) -> Integers:
+def _plain_lines(lines: LineColumns, letters: Letters, slots: Integers) -> Integers:
     """The places of the plain claims' lines, claim after claim."""
     order = np.flatnonzero(~_are(letters, "-"))
     order = order[np.argsort(slots[order], kind="stable")]

@@ -6,11 +6,11 @@ import numpy as np
 
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import Account
-from condorlog.correlate.plain.lines import Flags, Lines, count_by, first_of_each
-from condorlog.identifiers import job_id
+from condorlog.correlate.plain.lines import Flags, LineColumns, count_by, first_of_each
+from condorlog.model.identifiers import job_id
 
 
-def plain_starters(lines: Lines, stream: Stream, names: Names) -> tuple[list[Account], Flags]:
+def plain_starters(lines: LineColumns, stream: Stream, names: Names) -> tuple[list[Account], Flags]:
     job, pid, shadow = lines.fields("job_id", "pid", "shadow_addr")
     is_banner = lines.are("starting_up")
     is_last = np.append(is_banner[1:], False)

@@ -5,7 +5,7 @@ from condorlog.diagnose.finding import Step
 from condorlog.diagnose.missing import missing_for
 from condorlog.diagnose.scene import Scene
 from condorlog.diagnose.verdict import Verdict
-from condorlog.identifiers import short_host
+from condorlog.model.identifiers import short_host
 
 
 class Case:

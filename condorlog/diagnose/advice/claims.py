@@ -15,7 +15,7 @@ def refused(case: Case) -> list[Step]:
     if case.variant == "authorization":
         return [case.startd(let_in(case, "DAEMON", case.there), "ALLOW_DAEMON", "DENY_DAEMON")]
     if case.variant not in ("start", "slot", "split", "size", "job"):
-        if case.attempt.by_startd:
+        if case.attempt.by("startd"):
             return [
                 Step(
                     "The slot was changing state, and the schedd tries again by itself. If this goes on, check "
@@ -50,7 +50,7 @@ def refused(case: Case) -> list[Step]:
                 "UPDATE_INTERVAL",
             )
         ]
-    refusal = refusal_of(case.attempt.by_startd, case.attempt.by_shadow)
+    refusal = refusal_of(case.attempt.by("startd"), case.attempt.by("shadow"))
     if stray := refusal.collector_attribute:
         text = (
             f"Find where START is set, and take {stray} out of it. The job will then stop being matched to "
@@ -124,7 +124,7 @@ def match_timed_out(case: Case) -> list[Step]:
             ),
             *fetch(case.scene, "schedd", case.schedd, case.attempt.time),
         ]
-    if not case.attempt.by_startd.first("match_timed_out"):
+    if not case.attempt.by("startd").first("match_timed_out"):
         return [
             case.startd(
                 "A claim waits while the job that it preempts retires. Check how long that may take.",
@@ -139,7 +139,7 @@ def match_timed_out(case: Case) -> list[Step]:
             "MATCH_TIMEOUT",
         )
     ]
-    return steps + ([] if case.attempt.by_schedd else fetch(case.scene, "schedd", case.schedd, case.attempt.time))
+    return steps + ([] if case.attempt.by("schedd") else fetch(case.scene, "schedd", case.schedd, case.attempt.time))
 
 
 def claim_unknown(case: Case) -> list[Step]:
@@ -173,7 +173,7 @@ def claim_lost(case: Case) -> list[Step]:
             Step(text, (command("condor_status", "-schedd", *name_option(case.schedd)[1:]),)),
             *fetch(case.scene, "schedd", case.schedd, case.verdict.time),
         ]
-    if case.attempt.by_startd.first("withdrawn_by_policy"):
+    if case.attempt.by("startd").first("withdrawn_by_policy"):
         return [
             case.startd(
                 "START is true in the collector's copy of the slot, and false on the machine. Find the clause "

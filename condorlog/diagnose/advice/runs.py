@@ -9,7 +9,7 @@ from condorlog.diagnose.missing import fetch
 
 def starter_failed(case: Case) -> list[Step]:
     detail = case.verdict.detail or ""
-    starter_log = [] if case.attempt.by_starter else case.missing()
+    starter_log = [] if case.attempt.by("starter") else case.missing()
     if case.variant == "signal":
         return [
             Step(

@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import pairwise
 from typing import Any
 
-from condorlog.causes import CAUSES
+from condorlog.basics.numbering import Numbering
 from condorlog.correlate import Phase
 from condorlog.diagnose import Scene, Verdict
-from condorlog.identifiers import job_order, slot_id, user
-from condorlog.numbering import Numbering
+from condorlog.model.causes import CAUSES
+from condorlog.model.identifiers import job_order, slot_id, user
 from condorlog.present.report.lanes import Lane, lane_of
 from condorlog.present.report.text import displayable, milliseconds
 

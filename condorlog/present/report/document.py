@@ -8,6 +8,7 @@ from importlib import metadata, resources
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from condorlog.basics.words import counted
 from condorlog.diagnose import Diagnosis
 from condorlog.present.page import shortened, source_of
 from condorlog.present.report import limits
@@ -16,8 +17,7 @@ from condorlog.present.report.sequences import sequences
 from condorlog.present.report.summary import summary_of
 from condorlog.present.report.text import displayable, script_json
 from condorlog.present.report.timeline import timeline_of
-from condorlog.selection import Selection
-from condorlog.words import counted
+from condorlog.tables.selection import Selection
 
 _PACKAGE = "condorlog.present.report"
 _STYLES = ("theme", "page", "timeline", "sequence", "print")

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from condorlog.align import Stream
+from condorlog.basics.numbering import Numbering
+from condorlog.basics.times import SECOND
 from condorlog.correlate import Attempt, Crash
 from condorlog.diagnose import Scene, Verdict
-from condorlog.identifiers import short_host
-from condorlog.numbering import Numbering
+from condorlog.model.identifiers import short_host
 from condorlog.present.caveats import MAIN_LOGS
 from condorlog.present.report.text import displayable, milliseconds
-from condorlog.selection import Selection, is_host
-from condorlog.times import SECOND
+from condorlog.tables.selection import Selection, is_host
 
 _BANNER_TAKES = 2 * SECOND
 
@@ -33,9 +33,9 @@ class Mark(NamedTuple):
 
 
 def lane_of(attempt: Attempt) -> Lane:
-    if attempt.machine or attempt.by_startd or attempt.by_starter:
+    if attempt.machine or attempt.by("startd") or attempt.by("starter"):
         return Lane("startd", attempt.machine)
-    if attempt.schedd or attempt.by_schedd or attempt.by_shadow:
+    if attempt.schedd or attempt.by("schedd") or attempt.by("shadow"):
         return Lane("schedd", attempt.schedd)
     return Lane("negotiator", None)
 

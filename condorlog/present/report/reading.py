@@ -5,11 +5,11 @@ from collections import defaultdict
 from itertools import takewhile
 from typing import NamedTuple
 
+from condorlog.basics.words import listed, signed
 from condorlog.diagnose import Diagnosis
 from condorlog.present.caveats import MAIN_LOGS
-from condorlog.selection import Selection
 from condorlog.tables import rows
-from condorlog.words import listed, signed
+from condorlog.tables.selection import Selection
 
 
 class Reading(NamedTuple):

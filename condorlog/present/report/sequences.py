@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from condorlog.basics.numbering import Numbering
 from condorlog.diagnose import Quote, Verdict
 from condorlog.events import Event
-from condorlog.numbering import Numbering
 from condorlog.present.page import source_of
 from condorlog.present.report import limits
 from condorlog.present.report.handoffs import HANDOFFS, Handoff

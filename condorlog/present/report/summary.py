@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any, NamedTuple
 
+from condorlog.basics.times import to_datetime
+from condorlog.basics.words import listed
 from condorlog.diagnose import Diagnosis, Finding, Job, Verdict
-from condorlog.identifiers import short_host, user
+from condorlog.model.identifiers import short_host, user
 from condorlog.present.caveats import caveats
 from condorlog.present.facts import has_fault, headline, stuck_jobs, what_was_read
 from condorlog.present.overview import tally
@@ -21,9 +23,7 @@ from condorlog.present.report.sampling import (
     listed_findings,
     listed_jobs,
 )
-from condorlog.selection import Selection
-from condorlog.times import to_datetime
-from condorlog.words import listed
+from condorlog.tables.selection import Selection
 
 _FEW_FINDINGS = 6
 

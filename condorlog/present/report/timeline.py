@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from condorlog.basics.words import listed
 from condorlog.correlate import Cycle
 from condorlog.diagnose import Diagnosis, Scene, Verdict
 from condorlog.present.report import limits
@@ -11,8 +12,7 @@ from condorlog.present.report.columns import attempt_columns, causes, end_of
 from condorlog.present.report.lanes import described, lanes_of, marks_of
 from condorlog.present.report.sampling import evenly, thinned
 from condorlog.present.report.text import displayable, milliseconds, script_json
-from condorlog.selection import Selection
-from condorlog.words import listed
+from condorlog.tables.selection import Selection
 
 
 class Timeline(NamedTuple):

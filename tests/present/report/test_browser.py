@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Locator, Page, expect
 
+from condorlog.basics.times import to_datetime
 from condorlog.diagnose import Diagnosis
 from condorlog.pipeline import analyse
 from condorlog.present.facts import verdict_line
 from condorlog.present.report import limits, report_html
-from condorlog.selection import Selection
-from condorlog.times import to_datetime
+from condorlog.tables.selection import Selection
 
 Browse = Callable[..., Page]
 Recorded = Callable[[str], Diagnosis]

@@ -15,7 +15,7 @@ from condorlog.pipeline import analyse
 from condorlog.present.report import limits, report_html
 from condorlog.present.report.flow import flow_steps
 from condorlog.present.report.handoffs import HANDOFFS
-from condorlog.selection import Selection
+from condorlog.tables.selection import Selection
 from condorlog_parsers.catalog import RULES
 
 Recorded = Callable[[str], Diagnosis]

@@ -4,11 +4,11 @@ from collections import defaultdict
 from sys import intern
 
 from condorlog.align import Names, Stream
+from condorlog.basics.times import SECOND
 from condorlog.correlate.accounts import CLAIMED, NEGOTIATION, QUEUE, REJECTION, REQUEST, RUN, Claim, Draft, Phase
-from condorlog.correlate.follower import NETWORK_DETAIL, SAME_BREATH, Follower, on
+from condorlog.correlate.follower import NETWORK_DETAIL, SAME_MOMENT, Follower, Notes, on
 from condorlog.events import KeyedEvent
-from condorlog.identifiers import job_id, parse_address
-from condorlog.times import SECOND
+from condorlog.model.identifiers import job_id, parse_address
 
 _ClaimKey = tuple[str | None, str | None]
 _AFTERMATH = 5 * SECOND
@@ -24,9 +24,8 @@ _REQUEST_FAILURES = (
 
 
 class ScheddFollower(Follower):
-    def __init__(self, stream: Stream, names: Names) -> None:
-        super().__init__(stream, names)
-        self.queue_changes: list[KeyedEvent] = []
+    def __init__(self, stream: Stream, names: Names, notes: Notes) -> None:
+        super().__init__(stream, names, notes)
         self._by_pid: dict[int | None, Draft] = {}
         self._latest_run: dict[str | None, Draft] = {}
         self._claim_for: dict[str | None, Claim] = {}
@@ -73,7 +72,7 @@ class ScheddFollower(Follower):
     def _negotiator_denied(self, event: KeyedEvent) -> None:
         if event.kind == "permission_denied" and not (event.get("command") or "").startswith("NEGOTIATE"):
             return
-        if self._denial and event.time - self._denial.time <= SAME_BREATH:  # the early fetch, then the main pass
+        if self._denial and event.time - self._denial.time <= SAME_MOMENT:  # the early fetch, then the main pass
             self._denial.events.append(event)
         else:
             self._denial = self.keep(self._account(NEGOTIATION, event))
@@ -132,7 +131,7 @@ class ScheddFollower(Follower):
     def _end_claim(self, run: Draft, event: KeyedEvent) -> None:
         self._take_claim_from(run)
         if run.claim is None:
-            self.claims.append(Claim(run.machine, run.slot, self.stream.start, event.time, resumed=True))
+            self.notes.claims.append(Claim(run.machine, run.slot, self.stream.start, event.time, resumed=True))
         else:
             run.claim.end = event.time
 
@@ -157,8 +156,8 @@ class ScheddFollower(Follower):
 
     def _new_claim(self, said: Draft, resumed: bool) -> Claim:
         start = self.stream.start if resumed else said.time
-        self.claims.append(Claim(said.machine, said.slot, start, None, said.claim_id, said.submitter, resumed))
-        return self.claims[-1]
+        self.notes.claims.append(Claim(said.machine, said.slot, start, None, said.claim_id, said.submitter, resumed))
+        return self.notes.claims[-1]
 
     @on("claim_gone_before_shadow")
     def _claim_gone(self, event: KeyedEvent) -> None:
@@ -229,7 +228,7 @@ class ScheddFollower(Follower):
             self._just_ended.events.append(event)
             self._just_ended.machine, self._just_ended.slot = run.machine, run.slot
             return
-        if self._starting and event.time - self._starting.time <= SAME_BREATH:
+        if self._starting and event.time - self._starting.time <= SAME_MOMENT:
             run.job_id = self._starting.job_id
         run.events[:0] = self.recall(event, lambda detail: detail.kind == "program_missing")
         if claim := self._claim_for.get(run.job_id):
@@ -259,7 +258,7 @@ class ScheddFollower(Follower):
 
     @on("shadow_exit_explained", "too_many_exceptions", "dedicated_claims_released")
     def _aftermath(self, event: KeyedEvent) -> None:
-        if self._just_ended and event.time - (self._just_ended.end or 0) <= SAME_BREATH:
+        if self._just_ended and event.time - (self._just_ended.end or 0) <= SAME_MOMENT:
             self._just_ended.events.append(event)
 
     # The queue
@@ -275,13 +274,13 @@ class ScheddFollower(Follower):
 
     @on("job_released", "job_removed")
     def _queue_changed(self, event: KeyedEvent) -> None:
-        self.queue_changes.append(event)
+        self.notes.queue_changes.append((self.stream.name, event))
 
 
 def _same_failure(known: Draft, said: Draft) -> bool:
     repeats = known.first(said.events[0].kind or "")
     other_job = known.job_id and said.job_id and known.job_id != said.job_id
-    return said.time - known.events[-1].time <= SAME_BREATH and not repeats and not other_job
+    return said.time - known.events[-1].time <= SAME_MOMENT and not repeats and not other_job
 
 
 def _ip(event: KeyedEvent) -> str:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from condorlog.align import Stream
+from condorlog.basics.times import MINUTE, SECOND
 from condorlog.events import Event
-from condorlog.times import MINUTE, SECOND
+from condorlog.model.daemons import daemon_of
 
-_ONE_PER_JOB = {"shadow", "starter", "gridmanager", "transfer_stats", "procd", "schedd_audit", None}
-_LAST_WORDS = {"fatal_error", "caught_signal", "stack_dump", "unhandled_exception", "startd_aborting"}
-_FAREWELLS = {"exiting", "stop_requested", "all_children_gone", "startd_stopping"}
+_FATAL = {"fatal_error", "caught_signal", "stack_dump", "unhandled_exception", "startd_aborting"}
+_SHUTDOWN = {"exiting", "stop_requested", "all_children_gone", "startd_stopping"}
 _AT_WORK = {
     "own_address",
     "state_changed",
@@ -40,7 +40,7 @@ class Crash:
 def find_crashes(streams: list[Stream]) -> list[Crash]:
     by_daemon: defaultdict[tuple[str, str], list[Crash]] = defaultdict(list)
     for stream in streams:
-        if stream.daemon not in _ONE_PER_JOB:
+        if daemon_of(stream.daemon).is_long_lived:
             for crash in (*_in_own_log(stream), *(_in_master_log(stream) if stream.daemon == "master" else ())):
                 by_daemon[stream.host or stream.logs[0].file, crash.daemon].append(crash)
     _place_nameless_masters(by_daemon)
@@ -69,10 +69,10 @@ def _in_own_log(stream: Stream) -> Iterator[Crash]:
     crash: Crash | None = None
     leaving = False
     started: Event | None = None
-    for event in stream.events({"starting_up", *_LAST_WORDS, *_FAREWELLS}):
-        if event.kind in _FAREWELLS:
+    for event in stream.events({"starting_up", *_FATAL, *_SHUTDOWN}):
+        if event.kind in _SHUTDOWN:
             leaving = True
-        elif event.kind in _LAST_WORDS:
+        elif event.kind in _FATAL:
             if crash and event.time - crash.events[-1].time <= _SAME_DEATH:
                 crash.events.append(event)
             elif not _is_forked_child(event, started):

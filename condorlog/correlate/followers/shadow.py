@@ -5,10 +5,10 @@ import re
 from msgspec.structs import replace
 
 from condorlog.align import Names, Stream
+from condorlog.basics.times import MINUTE
 from condorlog.correlate.accounts import RUN, Draft
-from condorlog.correlate.follower import Follower, on
+from condorlog.correlate.follower import Follower, Notes, on
 from condorlog.events import KeyedEvent
-from condorlog.times import MINUTE
 
 _RELAYED = re.compile(r"Error from (?:starter on )?([^\s:]+):")
 _DETAIL = ("connect_failed", "denied_by_peer")
@@ -29,8 +29,8 @@ _DECISIONS = ("job_ended_without_output", "going_on_hold", "being_removed", "bei
 
 
 class ShadowFollower(Follower):
-    def __init__(self, stream: Stream, names: Names) -> None:
-        super().__init__(stream, names)
+    def __init__(self, stream: Stream, names: Names, notes: Notes) -> None:
+        super().__init__(stream, names, notes)
         self._by_pid: dict[int | None, Draft] = {}
         self._by_job: dict[str | None, Draft] = {}
         self._initializing: dict[str | None, KeyedEvent] = {}

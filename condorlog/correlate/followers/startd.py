@@ -4,11 +4,11 @@ from itertools import islice
 from sys import intern
 
 from condorlog.align import Names, Stream
+from condorlog.basics.times import MINUTE
 from condorlog.correlate.accounts import CLAIMED, REQUEST, RUN, Claim, Draft, Phase
-from condorlog.correlate.follower import SAME_BREATH, Follower, on
+from condorlog.correlate.follower import SAME_MOMENT, Follower, Notes, on
 from condorlog.events import KeyedEvent
-from condorlog.identifiers import job_id, parent_slot_id
-from condorlog.times import MINUTE
+from condorlog.model.identifiers import job_id, parent_slot_id
 
 REFUSALS = (
     "slot_requirements_false",
@@ -41,9 +41,8 @@ class _Slot:
 
 
 class StartdFollower(Follower):
-    def __init__(self, stream: Stream, names: Names) -> None:
-        super().__init__(stream, names)
-        self.slots_seen: dict[tuple[str, str | None], int] = {}
+    def __init__(self, stream: Stream, names: Names, notes: Notes) -> None:
+        super().__init__(stream, names, notes)
         self._slots: dict[str | None, _Slot] = {}
         self._requests: dict[str | None, Draft] = {}  # by parent slot: a dynamic slot is born during its request
         self._claim_ids: set[str] = set()
@@ -94,7 +93,7 @@ class StartdFollower(Follower):
     def _request_failed(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
         activation = slot.activating or slot.refused
-        if activation and event.kind == "slot_requirements_false" and event.time - activation.time <= SAME_BREATH:
+        if activation and event.kind == "slot_requirements_false" and event.time - activation.time <= SAME_MOMENT:
             activation.events.append(event)  # since 24.8 a refused activation is analysed too
         else:
             request = self._request(event)
@@ -110,7 +109,7 @@ class StartdFollower(Follower):
         del self._requests[parent_slot_id(event.slot)]
         self._end_claim(slot, event)
         slot.claim = Claim(self.stream.name, slot.name, event.time, None, account.claim_id, account.submitter)
-        self.claims.append(slot.claim)
+        self.notes.claims.append(slot.claim)
         if account.claim_id:
             self._claim_ids.add(account.claim_id)
         account.phase, account.time, account.slot, account.claim = CLAIMED, event.time, slot.name, slot.claim
@@ -142,7 +141,7 @@ class StartdFollower(Follower):
 
     @on("permission_denied", "peer_unmapped", "claim_not_found", "command_ignored")
     def _command_failed(self, event: KeyedEvent) -> None:
-        named = self._command if self._command and event.time - self._command.time <= SAME_BREATH else event
+        named = self._command if self._command and event.time - self._command.time <= SAME_MOMENT else event
         command = event.get("command") or named.get("command") or "MATCH_INFO"
         if event.kind == "claim_not_found" and (expired := self._timed_out.pop(event.get("claim_id"), None)):
             expired.events.append(event)  # the claim that came too late
@@ -188,7 +187,7 @@ class StartdFollower(Follower):
         account.events.append(event)
         if slot.claim is None:
             slot.claim = Claim(self.stream.name, slot.name, self.stream.start, resumed=True)
-            self.claims.append(slot.claim)
+            self.notes.claims.append(slot.claim)
         account.claim, account.submitter, account.claim_id = slot.claim, slot.claim.submitter, slot.claim.claim_id
         slot.unused, slot.activating = None, account
 
@@ -218,7 +217,7 @@ class StartdFollower(Follower):
     @on(*_ACTIVATION_ENDINGS)
     def _activation_failed(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
-        if not slot.activating and slot.refused and event.time - slot.refused.events[-1].time <= SAME_BREATH:
+        if not slot.activating and slot.refused and event.time - slot.refused.events[-1].time <= SAME_MOMENT:
             slot.activating = slot.refused
         slot.refused, slot.activating = self._activation(slot, event), None
         slot.refused.end = event.time
@@ -258,7 +257,7 @@ class StartdFollower(Follower):
                 run.events += [*filter(None, [self._stopping]), event]
                 run.incidental = run.incidental and bool(run.first("claim_released", "deactivated"))
         elif state == "Unclaimed" and self.stream.name:
-            self.slots_seen.setdefault((self.stream.name, parent_slot_id(event.slot)), event.time)
+            self.notes.slots_seen.setdefault((self.stream.name, parent_slot_id(event.slot)), event.time)
 
     @on("lease_expired", "claim_disowned", "withdrawn_by_policy")
     def _claim_dropped(self, event: KeyedEvent) -> None:
@@ -339,7 +338,7 @@ class StartdFollower(Follower):
 def _deserted(run: Draft | None, expiry: KeyedEvent) -> Draft | None:
     """The starter's lease runs out with the claim's, and it may be the first to leave."""
     left = run.first("starter_exited") if run else None
-    return run if left and (left.get("exit_code") == "2" or expiry.time - left.time <= SAME_BREATH) else None
+    return run if left and (left.get("exit_code") == "2" or expiry.time - left.time <= SAME_MOMENT) else None
 
 
 def _continues(request: Draft, event: KeyedEvent) -> bool:
@@ -349,4 +348,4 @@ def _continues(request: Draft, event: KeyedEvent) -> bool:
     waited = event.time - request.events[-1].time
     if request.end is None:
         return waited <= 60 * MINUTE
-    return event.kind in _REQUEST_ENDINGS and waited <= SAME_BREATH and not request.first("claim_failed")
+    return event.kind in _REQUEST_ENDINGS and waited <= SAME_MOMENT and not request.first("claim_failed")

@@ -18,9 +18,9 @@ from xxhash import xxh3_128
 
 import condorlog_parsers
 from condorlog import __version__
-from condorlog.cache.pickling import dump, load
+from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
-from condorlog.errors import InputError
+from condorlog.execution.cache.pickling import dump, load
 from condorlog.read import Entry
 from condorlog.read.skips import reason_to_skip_name
 
@@ -126,6 +126,6 @@ def _stamps(entries: list[Entry]) -> list[tuple[int, ...] | None]:
 
 def _product() -> list[object]:
     """The source counts too, since it changes between releases while the version does not."""
-    roots = Path(__file__).parent.parent, Path(condorlog_parsers.__file__).parent
+    roots = Path(__file__).parents[2], Path(condorlog_parsers.__file__).parent
     source = [xxh3_128(path.read_bytes()).digest() for root in roots for path in sorted(root.rglob("*.py"))]
     return [__version__, source, sys.version, np.__version__, find_spec("classad2") is not None]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from condorlog.times import DAY, HOUR, MINUTE, SECOND
+from condorlog.basics.times import DAY, HOUR, MINUTE, SECOND
 
 
 def counted(n: int, noun: str, plural: str | None = None) -> str:

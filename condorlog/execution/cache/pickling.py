@@ -4,12 +4,12 @@ import pickle
 import re
 from typing import IO, Any
 
+from condorlog.basics.record import Record
 from condorlog.diagnose import Diagnosis, Finding
 from condorlog.events import Event
-from condorlog.record import Record
 
 _OWN_MODULES = re.compile(
-    r"condorlog\.(?:align|causes|correlate|diagnose|events|read\.pages|cache\.pickling)\b|condorlog_parsers\."
+    r"condorlog\.(?:align|model|correlate|diagnose|events|read\.pages|execution\.cache\.pickling)\b|condorlog_parsers\."
 )
 _OWN_FUNCTIONS = {"SILENT", "empty_finding", "event_of", "messages_from_runs", "shared_shape"}
 _OTHERS = {

@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 import typer
 
 from condorlog import __version__
-from condorlog import options as o
-from condorlog.causes import Severity
-from condorlog.errors import InputError
-from condorlog.schema import TABLES
+from condorlog.basics.errors import InputError
+from condorlog.cli import options as o
+from condorlog.model.causes import Severity
+from condorlog.model.schema import TABLES
 
 if TYPE_CHECKING:
     from condorlog.diagnose import Diagnosis
-    from condorlog.selection import Selection
+    from condorlog.tables.selection import Selection
 
 app = typer.Typer(
     cls=o.Group,
@@ -57,11 +57,11 @@ def _about(
 
 def _analyse(arguments: dict[str, Any]) -> "tuple[Diagnosis, Selection]":
     """Reads what the common arguments name, and warns of what limits the result."""
-    from condorlog.cluster import connected
+    from condorlog.execution.cluster import connected
     from condorlog.pipeline import analyse
     from condorlog.present.caveats import caveats
     from condorlog.present.terminal import progress_bar
-    from condorlog.selection import Selection
+    from condorlog.tables.selection import Selection
 
     selection = Selection(*(arguments.get(name) for name in ("job", "user", "schedd", "machine", "cause")))
     selection.between(arguments.get("since"), arguments.get("until"), None)  # a typo should not cost a whole read

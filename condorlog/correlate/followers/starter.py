@@ -2,7 +2,7 @@
 
 from condorlog.align import Names, Stream
 from condorlog.correlate.accounts import RUN, Draft
-from condorlog.correlate.follower import SAME_BREATH, Follower, on
+from condorlog.correlate.follower import SAME_MOMENT, Follower, Notes, on
 from condorlog.events import KeyedEvent
 
 _SETUP = ("setup_problem", "setup_failed", "uid_domain_mismatch", "input_not_transferred", "transfer_error")
@@ -13,12 +13,12 @@ _TROUBLE = ("memory_exceeded", "machine_out_of_memory", "shadow_lost", "shadow_r
 
 def _is_dying(run: Draft, event: KeyedEvent) -> bool:
     """A starter clears up after a fatal error, and may or may not get as far as its last line."""
-    return not run.first("exiting") and event.pid in (None, run.pid) and event.time - (run.end or 0) <= SAME_BREATH
+    return not run.first("exiting") and event.pid in (None, run.pid) and event.time - (run.end or 0) <= SAME_MOMENT
 
 
 class StarterFollower(Follower):
-    def __init__(self, stream: Stream, names: Names) -> None:
-        super().__init__(stream, names)
+    def __init__(self, stream: Stream, names: Names, notes: Notes) -> None:
+        super().__init__(stream, names, notes)
         self._current: Draft | None = None
         self._by_pid: dict[int | None, Draft] = {}
         self._slot = names.slot(stream.slot, stream.name)

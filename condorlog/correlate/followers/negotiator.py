@@ -1,43 +1,21 @@
 """Follows the negotiator: cycles, the submitter being served, and each group's standing against its quota."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
 
 from condorlog.align import Names, Stream
+from condorlog.basics.times import MINUTE
 from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, Draft, Phase
-from condorlog.correlate.follower import NETWORK_DETAIL, SAME_BREATH, Follower, on
+from condorlog.correlate.cycles import Cycle
+from condorlog.correlate.follower import NETWORK_DETAIL, SAME_MOMENT, Follower, Notes, on
 from condorlog.events import KeyedEvent
-from condorlog.times import MINUTE
 
 _NO_GROUP = "<none>"
 _OF_CYCLES = ("cycle_started", "cycle_finished")
 
 
-@dataclass(eq=False)
-class Cycle:
-    start: int
-    opening: KeyedEvent
-    number: int = 0
-    end: int | None = None
-    aborted: bool = False
-    warming_up: bool = False
-    """The negotiator has just started, and has yet to see a machine."""
-    uses_groups: bool = False
-    shows_quotas: bool = False
-    n_slots: int | None = None
-    n_submitters: int | None = None
-    n_matched: int = 0
-    n_rejected: int = 0
-    unreached: set[str | None] = field(default_factory=set)
-    """The schedds with which a session failed."""
-    out_of_time: list[tuple[str | None, KeyedEvent]] = field(default_factory=list)
-    """The submitters whom a time limit cut short or skipped."""
-
-
 class NegotiatorFollower(Follower):
-    def __init__(self, stream: Stream, names: Names) -> None:
-        super().__init__(stream, names)
-        self.cycles: list[Cycle] = []
+    def __init__(self, stream: Stream, names: Names, notes: Notes) -> None:
+        super().__init__(stream, names, notes)
         self._cycle: Cycle | None = None
         self._started: int | None = None
         self._submitter: str | None = None
@@ -57,7 +35,7 @@ class NegotiatorFollower(Follower):
         self._close_cycle()
         warming_up = self._started is not None and event.time - self._started <= 5 * MINUTE
         self._cycle = Cycle(event.time, event, warming_up=warming_up)
-        self.cycles.append(self._cycle)
+        self.notes.cycles.append(self._cycle)
 
     @on("cycle_finished")
     def _cycle_finished(self, event: KeyedEvent) -> None:
@@ -81,7 +59,7 @@ class NegotiatorFollower(Follower):
         for account in self.accounts:
             if account.phase is NEGOTIATION and account.cycle:
                 troubled[account.schedd].add(account.cycle)
-        following = dict(zip(self.cycles, self.cycles[1:], strict=False))
+        following = dict(zip(self.notes.cycles, self.notes.cycles[1:], strict=False))
         for account in self.accounts:
             if account.first("schedd_socket_stale") and not account.first(
                 "schedd_connect_failed", "negotiate_not_sent"
@@ -194,7 +172,7 @@ class NegotiatorFollower(Follower):
         if (
             self.accounts
             and self.accounts[-1].phase is REJECTION
-            and event.time - self.accounts[-1].time <= SAME_BREATH
+            and event.time - self.accounts[-1].time <= SAME_MOMENT
         ):
             self.accounts[-1].events.append(event)
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime, time
 from typing import Self
 
-from condorlog.causes import CAUSES
+from condorlog.basics.errors import InputError
+from condorlog.basics.times import from_datetime, to_datetime
 from condorlog.diagnose import Diagnosis, Finding, Job, Verdict
-from condorlog.errors import InputError
-from condorlog.identifiers import job_id, short_host, user
-from condorlog.times import from_datetime, to_datetime
+from condorlog.model.causes import CAUSES
+from condorlog.model.identifiers import job_id, short_host, user
 
 
 @dataclass(frozen=True)

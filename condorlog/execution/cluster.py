@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from condorlog import __version__
-from condorlog.errors import InputError
+from condorlog.basics.errors import InputError
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -10,13 +10,13 @@ from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from condorlog.align import prepare
-from condorlog.cluster import n_threads, submit
-from condorlog.errors import InputError
+from condorlog.basics.errors import InputError
 from condorlog.events.files import File, parse_source
 from condorlog.events.scan import Scan, combine, scan_block
+from condorlog.execution.cluster import n_threads, submit
+from condorlog.execution.workers import Workers, batches
 from condorlog.read import Entry, Meter, Source, read_sources
 from condorlog.read.pages import PAGES_IN_A_BLOCK, Page
-from condorlog.workers import Workers, batches
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -1,0 +1,5 @@
+"""The `condorlog` command."""
+
+from condorlog.cli.commands import app, main
+
+__all__ = ["app", "main"]

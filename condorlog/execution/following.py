@@ -1,0 +1,38 @@
+"""Shares out the hosts among the workers, which follow each host's daemons."""
+
+from condorlog.align import Aligned, Names, Stream
+from condorlog.correlate.hosts import HostAccounts, HostAttempts, by_host, follow_host
+from condorlog.execution.packing import packed_without, unpacked_with
+from condorlog.execution.workers import Workers, release_memory
+
+_MANY_MESSAGES = 500_000
+
+
+def follow_hosts(aligned: Aligned, workers: Workers) -> list[HostAttempts]:
+    def here(hosts: list[list[Stream]]) -> list[HostAttempts]:
+        return list(map(HostAttempts, _follow_each(hosts, aligned.names)))
+
+    def elsewhere(hosts: list[list[Stream]]) -> list[HostAttempts]:
+        packed = workers.submit(_follow_and_pack, hosts, aligned.names).result()
+        return list(map(HostAttempts, unpacked_with(_parts(hosts), packed)))
+
+    return workers.share(by_host(aligned.streams), _size, here, elsewhere)
+
+
+def _size(host: list[Stream]) -> int:
+    return sum(len(log) for stream in host for log in stream.logs)
+
+
+def _parts(hosts: list[list[Stream]]) -> list[object]:
+    return [part for host in hosts for stream in host for part in (stream, *stream.logs)]
+
+
+def _follow_and_pack(hosts: list[list[Stream]], names: Names) -> bytes:
+    return packed_without(_parts(hosts), _follow_each(hosts, names))
+
+
+def _follow_each(hosts: list[list[Stream]], names: Names) -> list[HostAccounts]:
+    followed = [follow_host(host, names) for host in hosts]
+    if sum(map(_size, hosts)) > _MANY_MESSAGES:
+        release_memory()
+    return followed

@@ -1,0 +1,1 @@
+"""The messages that bear on verdicts. Every module here has `RULES`, and the catalogue finds it by itself."""

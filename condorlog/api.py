@@ -119,11 +119,11 @@ class Logs:
     @property
     def warnings(self) -> list[str]:
         """What limits the verdicts: damaged files, logs that were not understood or that do not overlap."""
-        return caveats(self._diagnosis.scene)
+        return caveats(self._diagnosis.pool)
 
     def fields(self, kind: str) -> pd.DataFrame:
         """The events of one kind, with its own fields as typed columns. `kinds` lists the kinds."""
-        return field_table(self._diagnosis.scene.aligned, kind)
+        return field_table(self._diagnosis.pool.aligned, kind)
 
     def explain(self, job: str | None = None, *, schedd: str | None = None, machine: str | None = None) -> Page:
         """The story of a job (`"12.0"`), a cluster (`"12"`) or a machine, with evidence and next steps.

@@ -93,7 +93,7 @@ def test_a_damaged_cache_is_rebuilt(ask, folder, tmp_path, damage):
 def test_it_is_private_and_holds_no_secret(ask, tmp_path):
     ask(path_of("starter_failed"), reads=True)
     keys = set(re.findall(rb"\]([0-9a-f]{32,})", b"".join(files_of("starter_failed").values())))
-    kept = ask(path_of("starter_failed"), reads=False)._diagnosis.scene.aligned.logs
+    kept = ask(path_of("starter_failed"), reads=False)._diagnosis.pool.aligned.logs
     content = the_file(tmp_path).read_bytes() + b"".join(bytes(one.text) for one in kept)
     assert keys
     assert not any(key[:16] in content for key in keys)

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 import condorlog
-from condorlog.diagnose.summaries import _WHAT_WENT_WRONG
+from condorlog.diagnose.jobs.summary import _WHAT_WENT_WRONG
 from condorlog.model.causes import CAUSES
 from pools import files_of, load, log, recorded, restamped, rows, verdicts, written
 

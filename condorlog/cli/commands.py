@@ -82,9 +82,9 @@ def _analyse(arguments: dict[str, Any]) -> "tuple[Diagnosis, Selection]":
             cache=arguments["cache"],
             client=client,
         )
-    for caveat in caveats(diagnosis.scene):
+    for caveat in caveats(diagnosis.pool):
         _tell(f"warning: {caveat}")
-    return diagnosis, selection.between(arguments.get("since"), arguments.get("until"), diagnosis.scene.end)
+    return diagnosis, selection.between(arguments.get("since"), arguments.get("until"), diagnosis.pool.end)
 
 
 def _paths(arguments: dict[str, Any]) -> list[str]:
@@ -206,7 +206,7 @@ def timeline(
     from condorlog.tables import table
 
     diagnosis, selection = _analyse(context.params)
-    for correction in corrections(diagnosis.scene):
+    for correction in corrections(diagnosis.pool):
         _tell(correction)
     events = table("events", diagnosis, selection)
     sys.stdout.writelines(json_lines(events) if as_json else timeline_text(events))
@@ -277,7 +277,7 @@ def coverage(
         from condorlog.present.coverage import coverage_page
         from condorlog.present.terminal import show
 
-        show(coverage_page(diagnosis.scene, top))
+        show(coverage_page(diagnosis.pool, top))
 
 
 @_command

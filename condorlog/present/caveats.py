@@ -6,39 +6,38 @@ from itertools import combinations
 from condorlog.align import Stream
 from condorlog.basics.times import MINUTE
 from condorlog.basics.words import counted
-from condorlog.diagnose import Scene
-from condorlog.diagnose.ads import lacks_evaluator
-from condorlog.diagnose.missing import LOG_OF
+from condorlog.diagnose import Pool
+from condorlog.diagnose.jobs.ads import lacks_evaluator
+from condorlog.model.daemons import MAIN_LOGS, daemon_of
 from condorlog.model.identifiers import short_host
 
-MAIN_LOGS = {daemon: LOG_OF[daemon] for daemon in ("negotiator", "schedd", "startd")}
 _MOST = 5
 
 
-def caveats(scene: Scene) -> list[str]:
+def caveats(pool: Pool) -> list[str]:
     found = []
     for source in (_damage, _not_understood, _apart, _no_evaluator):
-        texts = list(source(scene))
+        texts = list(source(pool))
         found += texts[:_MOST]
         if len(texts) > _MOST:
             found.append(f"... and {counted(len(texts) - _MOST, 'more like it', 'more like it')}; see the files table.")
     return found
 
 
-def _damage(scene: Scene) -> Iterator[str]:
-    return (f"{file.name}: {'; '.join(file.notes)}." for file in scene.aligned.files if file.damaged)
+def _damage(pool: Pool) -> Iterator[str]:
+    return (f"{file.name}: {'; '.join(file.notes)}." for file in pool.aligned.files if file.damaged)
 
 
-def _no_evaluator(scene: Scene) -> Iterator[str]:
-    if lacks_evaluator(scene.aligned):
+def _no_evaluator(pool: Pool) -> Iterator[str]:
+    if lacks_evaluator(pool.aligned):
         yield (
             "The slots' ads were not evaluated: that needs HTCondor's own evaluator. Get it with `pip install "
             "htcondor`."
         )
 
 
-def _not_understood(scene: Scene) -> Iterator[str]:
-    for log in scene.aligned.logs:
+def _not_understood(pool: Pool) -> Iterator[str]:
+    for log in pool.aligned.logs:
         if log.daemon in (*MAIN_LOGS, "shadow", None) and log.n_recognised < len(log) / 2:
             yield (
                 f"{log.file}: only {log.n_recognised:,} of {len(log):,} messages were recognised, so failures in it "
@@ -46,22 +45,22 @@ def _not_understood(scene: Scene) -> Iterator[str]:
             )
 
 
-def _apart(scene: Scene) -> Iterator[str]:
+def _apart(pool: Pool) -> Iterator[str]:
     """One daemon's logs as a whole against another's."""
     spans: dict[str, list[Stream]] = {}
-    for stream in scene.aligned.streams:
+    for stream in pool.aligned.streams:
         if stream.daemon in (*MAIN_LOGS, "shadow"):
             spans.setdefault(stream.daemon, []).append(stream)
     for ours, theirs in combinations(spans.values(), 2):
         slack = 15 * MINUTE if all(stream.is_whole for stream in (*ours, *theirs)) else MINUTE // 6
         if not any(a.start - slack <= b.end and b.start - slack <= a.end for a in ours for b in theirs):
             yield (
-                f"{_described(scene, ours)} and {_described(scene, theirs)} do not overlap in time, so nothing is "
+                f"{_described(pool, ours)} and {_described(pool, theirs)} do not overlap in time, so nothing is "
                 "joined between them. If the clocks differ, give --offset."
             )
 
 
-def _described(scene: Scene, streams: list[Stream]) -> str:
+def _described(pool: Pool, streams: list[Stream]) -> str:
     host = f" of {short_host(streams[0].host)}" if len(streams) == 1 and streams[0].host else ""
-    span = scene.span(min(stream.start for stream in streams), max(stream.end for stream in streams))
-    return f"the {LOG_OF[streams[0].daemon or '']}{host} ({span})"
+    span = pool.span(min(stream.start for stream in streams), max(stream.end for stream in streams))
+    return f"the {daemon_of(streams[0].daemon).log}{host} ({span})"

@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from condorlog.basics.words import counted
-from condorlog.diagnose import Quote, Scene
-from condorlog.present.page import Page, source_of
+from condorlog.diagnose import Pool, Quote
+from condorlog.present.page import Page
 
 _VARYING = re.compile(r"<[^<>\s]*>|\S+@\S+|(?<=[\s\"'=(])/\S+|0x[0-9a-f]+|\d+(?:\.\d+)*")
 _PREFIX_LENGTH = 300
@@ -19,10 +19,10 @@ class Unknown(NamedTuple):
     example: Quote
 
 
-def unknown_shapes(scene: Scene, most: int) -> list[Unknown]:
+def unknown_shapes(pool: Pool, most: int) -> list[Unknown]:
     counts: Counter[tuple[str, str | None]] = Counter()
     examples: dict[tuple[str, str | None], Quote] = {}
-    for log in scene.aligned.logs:
+    for log in pool.aligned.logs:
         for event in log.events({None}):
             key = _VARYING.sub("*", " ".join(event.words[:_PREFIX_LENGTH].split())), log.daemon
             counts[key] += 1
@@ -31,10 +31,10 @@ def unknown_shapes(scene: Scene, most: int) -> list[Unknown]:
     return [Unknown(shape, n, daemon, examples[shape, daemon]) for (shape, daemon), n in counts.most_common(most)]
 
 
-def coverage_page(scene: Scene, most: int) -> Page:
+def coverage_page(pool: Pool, most: int) -> Page:
     page, rows = Page(), []
     n_messages = n_known = 0
-    for file in scene.aligned.files:
+    for file in pool.aligned.files:
         total, known = sum(map(len, file.logs)), sum(log.n_recognised for log in file.logs)
         n_messages, n_known = n_messages + total, n_known + known
         daemons = ", ".join(dict.fromkeys(log.daemon or "?" for log in file.logs))
@@ -50,11 +50,11 @@ def coverage_page(scene: Scene, most: int) -> Page:
     page.add(f"{_share(n_known, n_messages) or 'None'} of {counted(n_messages, 'message')} have a kind.", "bold")
     page.gap()
     page.table(["Known", "Messages", "Daemon", "File"], rows, indent=0)
-    if unknown := unknown_shapes(scene, most):
+    if unknown := unknown_shapes(pool, most):
         page.heading("Commonest unknown shapes")
         page.table(
             ["Count", "First at", "Shape"],
-            [[f"{one.n_messages:,}", source_of(one.example), one.shape[:160] or "(empty)"] for one in unknown],
+            [[f"{one.n_messages:,}", one.example.source, one.shape[:160] or "(empty)"] for one in unknown],
             indent=0,
         )
     return page

@@ -8,11 +8,12 @@ from typing import Any
 import msgspec
 
 from condorlog.diagnose import Diagnosis
+from condorlog.diagnose.outcome import verdict_line
 from condorlog.present.caveats import caveats
 from condorlog.present.coverage import unknown_shapes
 from condorlog.present.explain import explanation
 from condorlog.present.exports import exportable, records
-from condorlog.present.facts import flow_of, verdict_line, what_was_read
+from condorlog.present.facts import flow_of, what_was_read
 from condorlog.present.overview import secrets_in
 from condorlog.tables.selection import Selection
 
@@ -49,9 +50,9 @@ def diagnosis_document(diagnosis: Diagnosis, selection: Selection) -> Document:
     selected = selection.apply(diagnosis)
     return {
         "verdict": verdict_line(selected),
-        "read": " ".join(what_was_read(diagnosis.scene)),
-        "warnings": caveats(diagnosis.scene),
-        "n_secrets": secrets_in(diagnosis.scene),
+        "read": " ".join(what_was_read(diagnosis.pool)),
+        "warnings": caveats(diagnosis.pool),
+        "n_secrets": secrets_in(diagnosis.pool),
         "flow": flow_of(selected)._asdict(),
         **_tables(diagnosis, selection, "findings"),
         "jobs": _job_rows(selected),
@@ -85,6 +86,6 @@ def coverage_document(diagnosis: Diagnosis, most: int) -> Document:
             "file": one.example.file,
             "line": one.example.line,
         }
-        for one in unknown_shapes(diagnosis.scene, most)
+        for one in unknown_shapes(diagnosis.pool, most)
     ]
     return _tables(diagnosis, Selection(), "files") | {"unknown": unknown}

@@ -1,21 +1,21 @@
 """The page of `explain`: one job's or one machine's story, with the reason, the evidence and the next steps."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from condorlog.basics.errors import InputError
 from condorlog.basics.words import counted, duration, listed
-from condorlog.diagnose import Diagnosis, Job, Scene, Step
-from condorlog.diagnose.advice import advise
-from condorlog.diagnose.commands import for_job
-from condorlog.diagnose.finding import OWNER
-from condorlog.diagnose.missing import fetch
-from condorlog.diagnose.summaries import job_predicate
+from condorlog.diagnose import Diagnosis, Job, Pool, Step
+from condorlog.diagnose.advice.commands import for_job
+from condorlog.diagnose.advice.missing import fetch
+from condorlog.diagnose.explanation import Point, next_steps, why
+from condorlog.diagnose.jobs.summary import job_predicate
+from condorlog.diagnose.results import OWNER
 from condorlog.model.causes import Severity
 from condorlog.model.identifiers import job_id, short_host, user
 from condorlog.present.overview import add_finding, tally
 from condorlog.present.page import Page, Span
-from condorlog.present.reasons import add_reasons
 from condorlog.present.story import add_story
 from condorlog.tables.selection import Selection, is_host
 
@@ -25,13 +25,13 @@ _MOST_STORIES = 4
 def explanation(diagnosis: Diagnosis, selection: Selection) -> Page:
     page = Page()
     if selection.job is not None:
-        jobs = list(filter(Selection(selection.job, selection.user, selection.schedd).has_job, diagnosis.jobs))
+        jobs = Selection(selection.job, selection.user, selection.schedd).jobs_in(diagnosis)
         if not jobs:
             _add_unnamed_job(page, diagnosis, selection)
         elif "." not in selection.job and len(jobs) > 1:
             jobs = _add_cluster(page, jobs)
         for job in jobs:
-            _add_job(page, diagnosis.scene, job, selection)
+            _add_job(page, diagnosis, job, selection)
     elif selection.machine is not None:
         _add_machine(page, diagnosis, selection)
     else:
@@ -39,58 +39,51 @@ def explanation(diagnosis: Diagnosis, selection: Selection) -> Page:
     return page
 
 
-def _add_job(page: Page, scene: Scene, job: Job, selection: Selection) -> None:
+def _add_job(page: Page, diagnosis: Diagnosis, job: Job, selection: Selection) -> None:
+    pool, whose = diagnosis.pool, _whose(job)
     page.gap()
-    whose = _whose(job)
-    page.add(f"Job {job.job_id}{f' ({whose})' if whose else ''} {job_predicate(job).rstrip('.')}.", "bold")
-    page.add(_standing(scene, job))
-    add_reasons(page, job)
-    shown = list(filter(replace(selection, job=None, user=None).has_verdict, job.verdicts))
-    add_story(page, scene, shown, job.deciding)
-    add_steps(page, _steps(scene, job))
+    page.add(f"Job {job.job_id}{f' ({whose})' if whose else ''} {job_predicate(pool, job).rstrip('.')}.", "bold")
+    page.add(_standing(pool, job))
+    for point in why(diagnosis, job):
+        _add_point(page, point)
+    shown = list(filter(replace(selection, job=None, user=None).has_verdict, pool.attempts(job.attempt_ids)))
+    add_story(page, pool, shown, pool.deciding(job))
+    add_steps(page, next_steps(diagnosis, job))
+
+
+def _add_point(page: Page, point: Point) -> None:
+    source = point.source.source if point.source else ""
+    match point.form:
+        case "heading":
+            page.heading(point.text)
+        case "sentence":
+            page.add(point.text, lead=["  "], tail=source)
+        case "expression":
+            page.add(point.text, lead=["    "], tail=source, most_lines=6)
+        case "false clause":
+            page.add(point.text, lead=["    ", Span("false", "red"), "  "], tail=source, most_lines=4)
+    page.quotes(point.quotes, indent=4)
 
 
 def _whose(job: Job) -> str:
     return ", ".join(filter(None, [user(job.submitter), job.schedd]))
 
 
-def _standing(scene: Scene, job: Job) -> str:
+def _standing(pool: Pool, job: Job) -> str:
     text = f"{job.cause}, {job.confidence.name}."
-    alike = [verdict for verdict in job.verdicts if verdict.cause == job.cause]
+    alike = [verdict for verdict in pool.attempts(job.attempt_ids) if verdict.cause == job.cause]
     if alike and job.cause != "ok":
-        text += (
-            f" {len(alike):,} of {counted(len(job.verdicts), 'attempt')}, {scene.span(alike[0].time, alike[-1].time)}."
-        )
-    elif len(job.verdicts) > 1:
-        text += f" Attempts: {tally(job)}."
+        span = pool.span(alike[0].time, alike[-1].time)
+        text += f" {len(alike):,} of {counted(len(job.attempt_ids), 'attempt')}, {span}."
+    elif len(job.attempt_ids) > 1:
+        text += f" Attempts: {tally(pool, job)}."
     if job.submitted_at is not None:
         waited = f", and started {duration(job.queue_wait)} later" if job.queue_wait is not None else ""
-        text += f" Submitted at {scene.when(job.submitted_at)}{waited}."
+        text += f" Submitted at {pool.when(job.submitted_at)}{waited}."
     return text
 
 
-def _steps(scene: Scene, job: Job) -> list[Step]:
-    verdict = job.telling
-    if job.cause == "ok" or job.state == "removed":
-        return []
-    if verdict and verdict.is_failure and not verdict.crash:
-        is_black_hole = job.finding and job.cause == "starter_failed" and job.finding.machine
-        return job.finding.steps if job.finding and is_black_hole else advise(scene, verdict)
-    if job.finding and len(job.finding.jobs) > 1:  # its commands name another of its jobs
-        others = {other.job_id for other in job.finding.jobs}
-        return [
-            step._replace(
-                commands=tuple(
-                    " ".join(job.job_id if word in others else word for word in line.split(" "))
-                    for line in step.commands
-                )
-            )
-            for step in job.finding.steps
-        ]
-    return job.finding.steps if job.finding else []
-
-
-def add_steps(page: Page, steps: list[Step]) -> None:
+def add_steps(page: Page, steps: Sequence[Step]) -> None:
     if steps:
         page.heading("Next")
     width = max((len(step.who) for step in steps), default=0)
@@ -119,10 +112,8 @@ def _fates(fates: Counter[tuple[str, str]]) -> str:
 
 def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> None:
     """The negotiator names one job for each group of like jobs, so most idle jobs are in no log."""
-    scene, wanted = diagnosis.scene, job_id(selection.job) or selection.job
-    namesakes = sorted(
-        {f"({_whose(job) or 'no known owner'})" for job in filter(Selection(selection.job).has_job, diagnosis.jobs)}
-    )
+    pool, wanted = diagnosis.pool, job_id(selection.job) or selection.job
+    namesakes = sorted({f"({_whose(job) or 'no known owner'})" for job in Selection(selection.job).jobs_in(diagnosis)})
     if namesakes:  # so the filter may hold a typo
         asked = ", ".join(filter(None, [selection.user, selection.schedd]))
         page.add(f"Job {wanted} ({asked}) is not named in these logs.", "bold")
@@ -131,7 +122,7 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
         page.add(f"Job {wanted} is not named in these logs.", "bold")
     page.add("An idle job is often in no log: the negotiator names only one of each group of like jobs.")
     cluster = Selection(job=(wanted or "").partition(".")[0], schedd=selection.schedd)
-    siblings = list(filter(cluster.has_job, diagnosis.jobs))
+    siblings = cluster.jobs_in(diagnosis)
     if siblings:
         page.heading("Its cluster")
         page.add(
@@ -139,8 +130,8 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
             lead=["  "],
         )
         for job in sorted(siblings, key=lambda job: not job.is_stuck)[:3]:
-            page.add(f"Job {job.job_id} {job_predicate(job)}.", lead=["  "])
-    related = {job.finding for job in siblings}
+            page.add(f"Job {job.job_id} {job_predicate(pool, job)}.", lead=["  "])
+    related = set(map(diagnosis.finding_of, siblings))
     blocking = [
         finding
         for finding in diagnosis.findings
@@ -153,7 +144,7 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
     if blocking:
         page.heading("What blocks its cluster or the pool")
         for finding in blocking[:3]:
-            add_finding(page, scene, finding, None)
+            add_finding(page, pool, finding, None)
     else:
         page.gap()
         page.add("Nothing in these logs blocks the pool as a whole.")
@@ -163,14 +154,14 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
         page,
         [
             Step("Ask the schedd about it, and give that output to condorlog with the logs.", (ask,), OWNER),
-            *fetch(scene, "negotiator", None),
+            *fetch(pool, "negotiator", None),
         ],
     )
 
 
 def _add_machine(page: Page, whole: Diagnosis, selection: Selection) -> None:
-    scene, diagnosis = whole.scene, selection.apply(whole)
-    known = {stream.name for stream in scene.aligned.streams if stream.daemon == "startd"} | {
+    pool, diagnosis = whole.pool, selection.apply(whole)
+    known = {stream.name for stream in pool.aligned.streams if stream.daemon == "startd"} | {
         verdict.attempt.machine for verdict in whole.verdicts
     }
     machines = sorted(name for name in known if name and is_host(selection.machine, name))
@@ -188,11 +179,11 @@ def _add_machine(page: Page, whole: Diagnosis, selection: Selection) -> None:
             f"{sum(verdict.ran for verdict in tries):,} ran, {failed.total():,} failed{how}.",
             "bold",
         )
-        jobs = scene.jobs_of(tries)
+        jobs = pool.jobs_of(tries)
         whom = f", for {counted(len(jobs), 'job')}" if jobs else ""
-        page.add(f"Tried {scene.span(tries[0].attempt.time, tries[-1].attempt.time)}{whom}.")
+        page.add(f"Tried {pool.span(tries[0].attempt.time, tries[-1].attempt.time)}{whom}.")
     else:
         page.add(f"{listed(machines)}: no job was matched to it or tried there in these logs.", "bold")
     for finding in diagnosis.findings:
-        add_finding(page, scene, finding, None)
-    add_story(page, scene, [verdict for verdict in tries if verdict.cause != "ok"] or tries, name_jobs=True)
+        add_finding(page, pool, finding, None)
+    add_story(page, pool, [verdict for verdict in tries if verdict.cause != "ok"] or tries, name_jobs=True)

@@ -25,7 +25,7 @@ def check_output(output: Path, inputs: Iterable[str | Path] = ()) -> None:
 def _paths_read(diagnosis: Diagnosis) -> set[Path]:
     """A member's name begins with its archive's. An earlier output that lies among the logs may be written again."""
     names = {
-        Path(file.name) for file in diagnosis.scene.aligned.files if file.logs or file.is_understood or file.damaged
+        Path(file.name) for file in diagnosis.pool.aligned.files if file.logs or file.is_understood or file.damaged
     }
     return {path for name in names for path in (name, *name.parents)}
 

@@ -1,13 +1,15 @@
 """The page of `diagnose`: one screen with the verdict, the flow, the ranked findings and the stuck jobs."""
 
 from collections import Counter
+from typing import NamedTuple, Self
 
 from condorlog.basics.words import agreeing, counted
-from condorlog.diagnose import Diagnosis, Finding, Job, Scene, Step
-from condorlog.diagnose.commands import command
+from condorlog.diagnose import Diagnosis, Finding, Job, Pool, Step
+from condorlog.diagnose.advice.commands import command
+from condorlog.diagnose.outcome import has_fault, stuck_jobs
 from condorlog.model.causes import CAUSES
 from condorlog.model.identifiers import short_host, user
-from condorlog.present.facts import flow_of, has_fault, headline, stuck_jobs, what_was_read
+from condorlog.present.facts import flow_of, headline, what_was_read
 from condorlog.present.page import SEVERITY_STYLES, Page, Span
 from condorlog.tables.selection import Selection
 
@@ -20,26 +22,26 @@ def overview(whole: Diagnosis, selection: Selection, paths: list[str] | None = N
     diagnosis, page = selection.apply(whole), Page()
     page.add(headline(diagnosis, selection), "bold")
     page.gap()
-    page.add(" ".join(what_was_read(diagnosis.scene)), lead=[Span("Read   ", "bold")])
+    page.add(" ".join(what_was_read(diagnosis.pool)), lead=[Span("Read   ", "bold")])
     _add_flow(page, diagnosis)
 
     shown = diagnosis.findings if everything else _one_screen(diagnosis.findings)
     for finding in shown:
-        add_finding(page, diagnosis.scene, finding, paths)
+        add_finding(page, diagnosis.pool, finding, paths)
     if rest := [finding for finding in diagnosis.findings if not everything and finding not in shown]:
         page.gap()
         causes = ", ".join(f"{n:,} {cause}" for cause, n in Counter(finding.cause for finding in rest).most_common())
         page.add(f"{counted(len(rest), 'more finding')} ({causes}). --all lists them.")
     _add_stuck(page, diagnosis, everything)
     _add_closing(page, diagnosis)
-    if n_secrets := secrets_in(diagnosis.scene):
+    if n_secrets := secrets_in(diagnosis.pool):
         page.gap()
         page.add(f"The input holds {counted(n_secrets, 'live-looking secret')}. To share it, use `condorlog redact`.")
     return page
 
 
-def secrets_in(scene: Scene) -> int:
-    return sum(file.n_secrets for file in scene.aligned.files)
+def secrets_in(pool: Pool) -> int:
+    return sum(file.n_secrets for file in pool.aligned.files)
 
 
 def _one_screen(findings: list[Finding]) -> list[Finding]:
@@ -59,7 +61,7 @@ def _add_flow(page: Page, diagnosis: Diagnosis) -> None:
     if (
         flow.claims
         or flow.claims_failed
-        or (flow.matched and any(stream.daemon == "schedd" for stream in diagnosis.scene.aligned.streams))
+        or (flow.matched and any(stream.daemon == "schedd" for stream in diagnosis.pool.aligned.streams))
     ):
         failed = f" ({flow.claims_failed:,} {'more ' if flow.claims else ''}failed)" if flow.claims_failed else ""
         steps += [counted(flow.claims, "claim") + failed, f"{flow.activated:,} activated", f"{flow.ran:,} ran"]
@@ -69,17 +71,17 @@ def _add_flow(page: Page, diagnosis: Diagnosis) -> None:
         page.add("One match can give several claims, and one claim several runs.", "dim", lead=[" " * 7])
 
 
-def add_finding(page: Page, scene: Scene, finding: Finding, paths: list[str] | None) -> None:
+def add_finding(page: Page, pool: Pool, finding: Finding, paths: list[str] | None) -> None:
     page.gap()
     severity = finding.severity.name
-    lead: list[Span | str] = [f"{finding.number:<2} ", Span(severity, SEVERITY_STYLES[severity]), "  "]
+    lead: list[Span | str] = [f"{finding.id:<2} ", Span(severity, SEVERITY_STYLES[severity]), "  "]
     page.add(finding.summary, "bold", lead=lead, tail=f"{finding.cause}, {finding.confidence.name}")
     page.add(" ".join(finding.story), lead=["   "])
     page.quotes(finding.quotes[:3], indent=5)
-    steps = finding.steps[:2]
-    stuck = [job for job in finding.jobs if job.finding is finding and job.verdicts]
-    if paths is not None and stuck and (len(finding.steps) > len(steps) or finding.number == 1):
-        schedd = ("--schedd", stuck[0].schedd) if stuck[0].schedd and len(scene.of_schedd.keys() - {None}) > 1 else ()
+    steps = list(finding.steps[:2])
+    stuck = [pool.jobs[job] for job in finding.stuck_ids if pool.jobs[job].attempt_ids]
+    if paths is not None and stuck and (len(finding.steps) > len(steps) or finding.id == 1):
+        schedd = ("--schedd", stuck[0].schedd) if stuck[0].schedd and len(pool.of_schedd.keys() - {None}) > 1 else ()
         steps = [
             *steps,
             Step("The whole story:", (command("condorlog", "explain", *paths, "--job", stuck[0].job_id, *schedd),)),
@@ -88,36 +90,49 @@ def add_finding(page: Page, scene: Scene, finding: Finding, paths: list[str] | N
         page.step(step, ["   ", Span(" " * 6 if number else "Next: ", "bold")])
 
 
-def tally(job: Job) -> str:
-    verbs = Counter(CAUSES[verdict.cause].verb for verdict in job.verdicts)
+def tally(pool: Pool, job: Job) -> str:
+    verbs = Counter(CAUSES[verdict.cause].verb for verdict in pool.attempts(job.attempt_ids))
     return (
         ", ".join(f"{n:,} {verb}" for verb, n in sorted(verbs.items(), key=lambda item: item[0] == "rejected"))
         or "none logged"
     )
 
 
+class StuckJob(NamedTuple):
+    """A row of the table of stuck jobs."""
+
+    job: Job
+    schedd: str
+    user: str
+    since: str
+    attempts: str
+    finding: Finding | None
+
+    @classmethod
+    def of(cls, diagnosis: Diagnosis, job: Job) -> Self:
+        pool = diagnosis.pool
+        since = next((one.time for one in pool.attempts(job.attempt_ids) if one.cause == job.cause), job.first_seen)
+        names = short_host(job.schedd or "?"), user(job.submitter) or "?", "?" if since is None else pool.when(since)
+        return cls(job, *names, tally(pool, job), diagnosis.finding_of(job))
+
+
 def _add_stuck(page: Page, diagnosis: Diagnosis, everything: bool) -> None:
-    stuck = [job for job in stuck_jobs(diagnosis) if job.verdicts and job.cause != "unknown"]
+    stuck = [job for job in stuck_jobs(diagnosis) if job.attempt_ids and job.cause != "unknown"]
     if not stuck:
         return
-    page.heading("Stuck when the logs end" if any(map(has_fault, stuck)) else "Waiting when the logs end")
+    page.heading(f"{'Stuck' if any(has_fault(diagnosis, job) for job in stuck) else 'Waiting'} when the logs end")
     rows = []
     for job in stuck if everything else stuck[:_MOST_JOBS]:
-        machine = job.deciding.attempt.machine if job.deciding and job.finding and job.finding.machine else None
-        since = next((verdict.time for verdict in job.verdicts if verdict.cause == job.cause), job.verdicts[0].time)
-        cause = (
-            job.cause
-            + (f" on {short_host(machine)}" if machine else "")
-            + (f" ({job.finding.number})" if job.finding else "")
-        )
+        _, schedd, owner, since, attempts, finding = StuckJob.of(diagnosis, job)
+        where = f" on {short_host(finding.machine)}" if finding and finding.machine else ""
         rows.append(
             [
                 job.job_id,
-                short_host(job.schedd or "?"),
-                (user(job.submitter) or "?")[:24],
-                diagnosis.scene.when(since),
-                tally(job),
-                cause,
+                schedd,
+                owner[:24],
+                since,
+                attempts,
+                job.cause + where + (f" ({finding.id})" if finding else ""),
             ]
         )
     page.table(["Job", "Schedd", "User", "Since", "Attempts", "Cause"], rows, indent=3)
@@ -126,7 +141,8 @@ def _add_stuck(page: Page, diagnosis: Diagnosis, everything: bool) -> None:
 
 
 def _add_closing(page: Page, diagnosis: Diagnosis) -> None:
-    ordinary = sum(verdict.is_rejection for job in diagnosis.jobs if job.cause == "ok" for verdict in job.verdicts)
+    of_jobs_that_ran = (one for job in diagnosis.jobs if job.cause == "ok" for one in job.attempt_ids)
+    ordinary = sum(verdict.is_rejection for verdict in diagnosis.pool.attempts(of_jobs_that_ran))
     if ordinary:
         page.gap()
         page.add(

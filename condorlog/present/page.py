@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from condorlog.diagnose import Quote, Step
-from condorlog.model.identifiers import short_host
 
 WIDTH = 100
 _LONGEST_SOURCE = 32
@@ -32,11 +31,6 @@ def printable(text: str) -> str:
 def shortened(message: str) -> str:
     """An address's parameters take half of the line, and say nothing that the rest does not."""
     return " ".join(_ADDRESS_TAIL.sub(r"\1>", message).split())
-
-
-def source_of(quote: Quote) -> str:
-    host = quote.event.log.host if quote.event and not quote.event.log.is_excerpt else None
-    return f"{short_host(host) + ' ' if host else ''}{quote.file.rpartition('/')[2]}:{quote.line}"
 
 
 def _abridged(text: str, room: int) -> str:
@@ -94,14 +88,14 @@ class Page:
         self.add(aside, lead=[Span(text, "bold"), " "] if aside else [Span(text, "bold")])
 
     def quotes(self, quotes: Sequence[Quote], indent: int) -> None:
-        width = max((len(source_of(quote)) for quote in quotes), default=0)
+        width = max((len(quote.source) for quote in quotes), default=0)
         for quote in quotes:
             if width > _LONGEST_SOURCE:
-                self.add(source_of(quote), "dim", lead=[" " * indent], most_lines=None)
+                self.add(quote.source, "dim", lead=[" " * indent], most_lines=None)
                 self.add(shortened(quote.text), lead=[" " * (indent + 2)], most_lines=3)
                 continue
             self.add(
-                shortened(quote.text), lead=[" " * indent, Span(source_of(quote).ljust(width + 2), "dim")], most_lines=3
+                shortened(quote.text), lead=[" " * indent, Span(quote.source.ljust(width + 2), "dim")], most_lines=3
             )
 
     def step(self, step: Step, lead: Sequence[Span | str]) -> None:

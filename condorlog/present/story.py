@@ -6,10 +6,10 @@ from collections.abc import Hashable
 from condorlog.basics.times import SECOND
 from condorlog.basics.words import counted, listed, times
 from condorlog.correlate import Attempt
-from condorlog.diagnose import Quote, Scene, Verdict
+from condorlog.diagnose import Pool, Quote, Verdict
 from condorlog.events import Event
 from condorlog.model.identifiers import short_host
-from condorlog.present.page import Page, Span, shortened, source_of
+from condorlog.present.page import Page, Span, shortened
 
 _MOST_EPISODES = 5
 _MOST_LINES = 16
@@ -68,7 +68,7 @@ def in_protocol_order(attempt: Attempt) -> list[Event]:
 
 
 def add_story(
-    page: Page, scene: Scene, verdicts: list[Verdict], last: Verdict | None = None, name_jobs: bool = False
+    page: Page, pool: Pool, verdicts: list[Verdict], last: Verdict | None = None, name_jobs: bool = False
 ) -> None:
     """`last` is the attempt that decides, and is never left out."""
     if not verdicts:
@@ -89,32 +89,32 @@ def add_story(
     for number, alike in enumerate(shown):
         if number:
             page.gap()
-        page.add(_title(scene, alike, name_jobs), "bold", lead=["  "])
-        _add_lines(page, scene, alike[0])
+        page.add(_title(pool, alike, name_jobs), "bold", lead=["  "])
+        _add_lines(page, pool, alike[0])
     if waiting:
         page.gap()
         latest = waiting[-1].quotes[-1]
-        span = scene.span(waiting[0].time, waiting[-1].time)
+        span = pool.span(waiting[0].time, waiting[-1].time)
         page.add(
             f"It was also rejected {times(len(waiting))}, {span}, while it or a like job waited for a slot "
-            f"({source_of(latest)}).",
+            f"({latest.source}).",
             "dim",
             lead=["  "],
         )
 
 
-def _title(scene: Scene, alike: list[Verdict], name_jobs: bool) -> str:
+def _title(pool: Pool, alike: list[Verdict], name_jobs: bool) -> str:
     first, attempt = alike[0], alike[0].attempt
     title = "ran" if first.cause == "ok" else first.cause
     title += f", job {attempt.job_id}" if name_jobs and attempt.job_id else ""
     title += f" on {short_host(attempt.machine)}" if attempt.machine and not name_jobs else ""
-    repeats = [scene.when(verdict.attempt.time) for verdict in alike[1:]]
+    repeats = [pool.when(verdict.attempt.time) for verdict in alike[1:]]
     if len(repeats) > 3:
         return f"{title} ({len(repeats):,} more like it, until {repeats[-1]})"
     return f"{title} (repeated at {listed(repeats)})" if repeats else title
 
 
-def _add_lines(page: Page, scene: Scene, verdict: Verdict) -> None:
+def _add_lines(page: Page, pool: Pool, verdict: Verdict) -> None:
     events = [
         event for event in in_protocol_order(verdict.attempt) if event.kind not in _FILLER or event in verdict.evidence
     ]
@@ -124,12 +124,12 @@ def _add_lines(page: Page, scene: Scene, verdict: Verdict) -> None:
         kept = {*events[: _MOST_LINES // 2], *events[-_MOST_LINES // 2 :], *verdict.evidence}
         events = [event for event in events if event in kept]
     quotes = [Quote.of(event) for event in events]
-    width = max(map(len, map(source_of, quotes)), default=0)
+    width = max((len(quote.source) for quote in quotes), default=0)
     for event, quote in zip(events, quotes, strict=True):
         failing = verdict.cause != "ok" and event in verdict.evidence[:1]
         lead: list[Span | str] = [
             Span("> " if failing else "  ", "red"),
-            f"{scene.when(event.time)[-8:]}  ",
-            Span(source_of(quote).ljust(width + 2), "dim"),
+            f"{pool.when(event.time)[-8:]}  ",
+            Span(quote.source.ljust(width + 2), "dim"),
         ]
         page.add(shortened(quote.text), "bold" if failing else "", lead=lead, most_lines=3)

@@ -28,7 +28,7 @@ class Redaction:
 
 
 def redact(diagnosis: Diagnosis, selection: Selection) -> Redaction:
-    aligned = diagnosis.scene.aligned
+    aligned = diagnosis.pool.aligned
     jobs = _chosen_jobs(diagnosis, selection)
     documents = [whole_document(file) for file in aligned.files if file.is_understood]
     hosts = hosts_of(aligned)
@@ -49,7 +49,7 @@ def _chosen_jobs(diagnosis: Diagnosis, selection: Selection) -> list[Job]:
         if selection.schedd is not None:
             raise InputError("--schedd only says whose job is meant, so it needs --job.")
         return []
-    if jobs := list(filter(selection.has_job, diagnosis.jobs)):
+    if jobs := selection.jobs_in(diagnosis):
         return jobs
     whose = f" of {selection.schedd}" if selection.schedd else ""
     raise InputError(f"No log names job {selection.job}{whose}. Redact without --job, to share what blocks the pool.")

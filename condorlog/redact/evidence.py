@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from condorlog.basics.times import HOUR, MINUTE, SECOND
-from condorlog.diagnose import Diagnosis, Job, Verdict
+from condorlog.diagnose import Diagnosis, Job, Pool, Verdict
 from condorlog.events import Event, File, Log
+from condorlog.model.daemons import daemon_of
 from condorlog.model.identifiers import job_id
 from condorlog.redact.documents import Document, document_of, heading_of, raw_blocks
 from condorlog.redact.printouts import printouts
@@ -18,15 +19,14 @@ _FIRST_ATTEMPTS, _LAST_ATTEMPTS = 5, 25
 _MARGINS = (2 * SECOND, MINUTE, HOUR)
 _IDENTITY = ("starting_up", "version", "own_address")
 _CYCLE_FRAME = ("cycle_started", "pool_size", "cycle_finished")
-_FOLLOWED = ("negotiator", "schedd", "shadow", "startd", "starter", "master")
 
 
 def widening_evidence(diagnosis: Diagnosis, jobs: Sequence[Job]) -> Iterator[list[Document]]:
-    files = diagnosis.scene.aligned.files
-    verdicts = [verdict for job in jobs for verdict in _telling_attempts(job)]
+    files = diagnosis.pool.aligned.files
+    verdicts = [verdict for job in jobs for verdict in _telling_attempts(diagnosis.pool, job)]
     events = [event for verdict in verdicts for event in _events_of(verdict)]
     events += [quote.event for job in jobs for quote in job.quotes if quote.event]
-    keys, changes = {(job.schedd, job.job_id) for job in jobs}, diagnosis.scene.correlated.queue_changes
+    keys, changes = {(job.schedd, job.job_id) for job in jobs}, diagnosis.pool.correlated.queue_changes
     events += [event for schedd, event in changes if (schedd, job_id(event.get("job_id"))) in keys]
     events += list(_context(events))
     yield _documents(files, events, jobs)
@@ -35,15 +35,16 @@ def widening_evidence(diagnosis: Diagnosis, jobs: Sequence[Job]) -> Iterator[lis
         return
     logs = {event.log for event in events}
     hosts = {log.host for log in logs}
-    logs |= {log for log in diagnosis.scene.aligned.logs if log.host in hosts and log.daemon in _FOLLOWED}
-    deciding = [event.time for job in jobs if job.deciding for event in _events_of(job.deciding)]
+    logs |= {log for log in diagnosis.pool.aligned.logs if log.host in hosts and daemon_of(log.daemon).has_rules}
+    deciding = [event.time for one in map(diagnosis.pool.deciding, jobs) if one for event in _events_of(one)]
     moments = sorted(set(deciding or [event.time for event in events]))
     for margin in _MARGINS:
         yield _documents(files, [*events, *(event for log in logs for event in _near(log, moments, margin))], jobs)
 
 
-def _telling_attempts(job: Job) -> list[Verdict]:
-    chosen = [*job.verdicts[:_FIRST_ATTEMPTS], *job.verdicts[-_LAST_ATTEMPTS:], job.deciding, job.telling]
+def _telling_attempts(pool: Pool, job: Job) -> list[Verdict]:
+    ends = pool.attempts(job.attempt_ids[:_FIRST_ATTEMPTS] + job.attempt_ids[-_LAST_ATTEMPTS:])
+    chosen = [*ends, pool.deciding(job), pool.telling(job)]
     return [verdict for verdict in dict.fromkeys(chosen) if verdict]
 
 

@@ -29,7 +29,7 @@ def _is_same(ours: Path, theirs: Path) -> bool:
 
 def save(bundle: Bundle, output: Path, key: Path | None, diagnosis: Diagnosis) -> None:
     if key:
-        check_output(key, (file.name for file in diagnosis.scene.aligned.files))
+        check_output(key, (file.name for file in diagnosis.pool.aligned.files))
     with ExitStack() as drafts:
         drafts.enter_context(replacing(output, diagnosis)).write_bytes(bundle.packed)
         if key:

@@ -54,7 +54,7 @@ def _verdicts(redaction: Redaction) -> Iterator[str]:
         return
     for before, after in redaction.jobs[:_MOST_LISTED]:
         surer = f" ({before.confidence.name} from the whole logs)" if before.confidence != after.confidence else ""
-        n_kept, n_all = len(after.verdicts), len(before.verdicts)
+        n_kept, n_all = len(after.attempt_ids), len(before.attempt_ids)
         kept = f", from {n_kept:,} of its {n_all:,} attempts" if n_kept < n_all else ""
         whose = f" of {after.schedd}" if after.schedd else ""
         yield f"Job {after.job_id}{whose}: {after.cause}, {after.confidence.name}{surer}{kept}."

@@ -26,7 +26,7 @@ _WITHIN_A_SECOND = {"negotiator": 0, "startd": 1, "starter": 2, "shadow": 3, "sc
 
 
 def event_table(diagnosis: Diagnosis, selection: Selection) -> pd.DataFrame:
-    aligned = diagnosis.scene.aligned
+    aligned = diagnosis.pool.aligned
     pieces = [
         _columns(aligned.names, stream, log, np.arange(len(log))) for stream in aligned.streams for log in stream.logs
     ]
@@ -139,7 +139,7 @@ def _select(events: pd.DataFrame, diagnosis: Diagnosis, selection: Selection) ->
     linked += [
         quote.event.id
         for finding in selected.findings
-        if not finding.verdicts
+        if not finding.attempt_ids
         for quote in finding.quotes
         if quote.event
     ]

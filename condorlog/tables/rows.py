@@ -8,7 +8,7 @@ import numpy as np
 
 from condorlog.correlate import Attempt, Phase
 from condorlog.diagnose import Diagnosis, Verdict
-from condorlog.diagnose.summaries import job_summary
+from condorlog.diagnose.jobs.summary import job_summary
 from condorlog.events import Log
 from condorlog.model.identifiers import job_order
 from condorlog.tables.events import own_fields
@@ -23,20 +23,20 @@ def _job_columns(schedd: str | None, job: str | None, submitter: str | None) -> 
 
 
 def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
-    scene = diagnosis.scene
-    match_numbers: dict[Hashable, int] = {match: number for number, match in enumerate(scene.correlated.matches)}
+    pool = diagnosis.pool
+    match_numbers: dict[Hashable, int] = {match: number for number, match in enumerate(pool.correlated.matches)}
     claim_numbers = {
         claim: number
-        for number, claim in enumerate(dict.fromkeys(filter(None, (v.attempt.claim for v in scene.verdicts))))
+        for number, claim in enumerate(dict.fromkeys(filter(None, (v.attempt.claim for v in pool.verdicts))))
     }
-    openers = {verdict.attempt.claim: verdict for verdict in reversed(scene.verdicts)}
+    openers = {verdict.attempt.claim: verdict for verdict in reversed(pool.verdicts)}
     for verdict in diagnosis.verdicts:
         attempt, negotiator = verdict.attempt, verdict.attempt.by("negotiator")
         matched_at = negotiator.time if negotiator.phase is Phase.MATCH else None
         activation = attempt.by("startd").first("activated") or attempt.by("shadow").first("run_accepted")
         opens_claim = attempt.claim is None or openers[attempt.claim] is verdict
         yield _job_columns(attempt.schedd, attempt.job_id, attempt.submitter) | {
-            "attempt_id": verdict.number,
+            "attempt_id": verdict.id,
             "machine": attempt.machine,
             "slot": attempt.slot,
             "claim_id": attempt.claim_id,
@@ -57,7 +57,7 @@ def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
             "cause": verdict.cause,
             "confidence": verdict.confidence,
             "detail": verdict.detail,
-            "finding_id": verdict.finding.number if verdict.finding else None,
+            "finding_id": diagnosis.finding_ids.get(verdict.id),
         }
 
 
@@ -70,15 +70,17 @@ def _claimed_at(attempt: Attempt) -> int | None:
 def links(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
     for verdict in diagnosis.verdicts:
         for event_id in sorted({event_id for account in verdict.attempt.accounts.values() for event_id in account.ids}):
-            yield {"attempt_id": verdict.number, "event_id": event_id}
+            yield {"attempt_id": verdict.id, "event_id": event_id}
 
 
 def jobs(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
     for job in diagnosis.jobs:
         yield _job_columns(job.schedd, job.job_id, job.submitter) | {
             "state": job.state,
-            "n_attempts": len(job.verdicts),
-            "n_failed": sum(verdict.cause not in ("ok", "unknown") for verdict in job.verdicts),
+            "n_attempts": len(job.attempt_ids),
+            "n_failed": sum(
+                verdict.cause not in ("ok", "unknown") for verdict in diagnosis.pool.attempts(job.attempt_ids)
+            ),
             "first_seen": job.first_seen,
             "last_seen": job.last_seen,
             "submitted_at": job.submitted_at,
@@ -86,8 +88,8 @@ def jobs(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
             "stage": job.stage,
             "cause": job.cause,
             "confidence": job.confidence,
-            "summary": job_summary(job),
-            "finding_id": job.finding.number if job.finding else None,
+            "summary": job_summary(diagnosis.pool, job),
+            "finding_id": diagnosis.finding_ids.get(job.id),
         }
 
 
@@ -103,7 +105,7 @@ def machines(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
     for verdict in diagnosis.verdicts:
         if verdict.attempt.machine:
             tries[verdict.attempt.machine].append(verdict)
-    streams = diagnosis.scene.aligned.streams
+    streams = diagnosis.pool.aligned.streams
     idle = {
         stream.name
         for stream in streams
@@ -117,7 +119,7 @@ def machines(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
                 [
                     log
                     for daemon in ("starter", "startd")
-                    for stream in diagnosis.scene.streams(daemon, machine)
+                    for stream in diagnosis.pool.streams(daemon, machine)
                     for log in stream.logs
                 ]
             ),
@@ -146,17 +148,17 @@ def findings(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
     )
     for finding in diagnosis.findings:
         yield {name: getattr(finding, name) for name in copied} | {
-            "finding_id": finding.number,
-            "n_jobs": len(finding.jobs),
-            "n_attempts": len(finding.verdicts),
+            "finding_id": finding.id,
+            "n_jobs": len(finding.job_ids),
+            "n_attempts": len(finding.attempt_ids),
             "detail": " ".join(finding.story),
-            "advice": finding.advice,
+            "advice": "\n".join("\n  ".join([step.text, *step.commands]) for step in finding.steps),
             "evidence": list(dict.fromkeys(quote.event.id for quote in finding.quotes if quote.event)),
         }
 
 
 def cycles(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
-    for cycle in diagnosis.scene.correlated.cycles:
+    for cycle in diagnosis.pool.correlated.cycles:
         if selection.overlaps(cycle.start, cycle.end or cycle.start):
             counts = {name: getattr(cycle, name) for name in ("n_slots", "n_submitters", "n_matched", "n_rejected")}
             yield counts | {
@@ -167,7 +169,7 @@ def cycles(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
 
 
 def files(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
-    for file in diagnosis.scene.aligned.files:
+    for file in diagnosis.pool.aligned.files:
         parts: defaultdict[tuple[str | None, str | None], list[Log]] = defaultdict(list)
         for log in file.logs:
             parts[log.host, log.daemon].append(log)
@@ -198,7 +200,7 @@ def kinds(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
     counts: Counter[str] = Counter()
     writers: defaultdict[str, dict[str, None]] = defaultdict(dict)
     examples: dict[str, str] = {}
-    for log in diagnosis.scene.aligned.logs:
+    for log in diagnosis.pool.aligned.logs:
         _shapes, firsts, sizes = np.unique(log.messages.shape_ids, return_index=True, return_counts=True)
         for event, size in zip(log.events_at(firsts), sizes.tolist(), strict=True):
             if event.kind:

@@ -7,7 +7,7 @@ from typing import Self
 
 from condorlog.basics.errors import InputError
 from condorlog.basics.times import from_datetime, to_datetime
-from condorlog.diagnose import Diagnosis, Finding, Job, Verdict
+from condorlog.diagnose import Diagnosis, Finding, Job, Pool, Verdict
 from condorlog.model.causes import CAUSES
 from condorlog.model.identifiers import job_id, short_host, user
 
@@ -59,28 +59,36 @@ class Selection:
             and self.overlaps(attempt.time, attempt.last_moment)
         )
 
-    def has_job(self, job: Job) -> bool:
+    def has_job(self, pool: Pool, job: Job) -> bool:
         return (
             self.is_job(job.job_id)
             and self.is_user(job.submitter)
             and is_host(self.schedd, job.schedd)
             and (
-                self.machine is None or any(is_host(self.machine, verdict.attempt.machine) for verdict in job.verdicts)
+                self.machine is None
+                or any(is_host(self.machine, verdict.attempt.machine) for verdict in pool.attempts(job.attempt_ids))
             )
             and self.cause in (None, job.cause)
             and self.overlaps(job.first_seen, job.last_seen)
         )
 
-    def has_finding(self, finding: Finding) -> bool:
+    def jobs_in(self, diagnosis: Diagnosis) -> list[Job]:
+        return [job for job in diagnosis.jobs if self.has_job(diagnosis.pool, job)]
+
+    def has_finding(self, pool: Pool, finding: Finding) -> bool:
         if self.cause not in (None, finding.cause):
             return False
-        if any(map(replace(self, cause=None).has_verdict, finding.verdicts)):
+        if any(map(replace(self, cause=None).has_verdict, pool.attempts(finding.attempt_ids))):
             return True
         # What stops a whole schedd or pool names no job, and stops this user's and this cluster's too.
         blocks_all = finding.stage == "negotiation" and finding.ongoing
         about_jobs = self.job is not None or self.user is not None
         return (
-            (not about_jobs or blocks_all or (not finding.verdicts and any(map(self.has_job, finding.jobs))))
+            (
+                not about_jobs
+                or blocks_all
+                or (not finding.attempt_ids and any(self.has_job(pool, pool.jobs[job]) for job in finding.job_ids))
+            )
             and (is_host(self.schedd, finding.schedd) or bool(blocks_all and finding.schedd is None))
             and is_host(self.machine, finding.machine)
             and self.overlaps(finding.first_seen, finding.last_seen)
@@ -89,11 +97,11 @@ class Selection:
     def apply(self, diagnosis: Diagnosis) -> Diagnosis:
         if not self:
             return diagnosis
-        return Diagnosis(
-            diagnosis.scene,
-            list(filter(self.has_verdict, diagnosis.verdicts)),
-            list(filter(self.has_job, diagnosis.jobs)),
-            list(filter(self.has_finding, diagnosis.findings)),
+        return replace(
+            diagnosis,
+            verdicts=list(filter(self.has_verdict, diagnosis.verdicts)),
+            jobs=self.jobs_in(diagnosis),
+            findings=[finding for finding in diagnosis.findings if self.has_finding(diagnosis.pool, finding)],
         )
 
 

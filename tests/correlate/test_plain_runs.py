@@ -11,7 +11,7 @@ from pools import CASES, files_of, load, recorded
 
 def accounts(files, monkeypatch, worth_bulk):
     monkeypatch.setattr(bulk, "_WORTH_BULK", worth_bulk)
-    correlated = load(files)._diagnosis.scene.correlated
+    correlated = load(files)._diagnosis.pool.correlated
     sides = (side for attempt in correlated.attempts for side in attempt.accounts)
     facts = [asdict(one) | {"stream": one.stream.origin, "claim": repr(one.claim), "cycle": None} for one in sides]
     return facts, sorted(map(repr, correlated.claims)), correlated.slots_seen

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from condorlog.diagnose import matchup
-from condorlog.diagnose.matchup import Ad, ClauseCount, Matchup, match_up
+from condorlog.diagnose.jobs import matchup
+from condorlog.diagnose.jobs.matchup import Ad, ClauseCount, Matchup, match_up
 from condorlog_parsers.conditions import Stated, parse_ads
 
 pytest.importorskip("classad2")

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from condorlog.diagnose import ads
+from condorlog.diagnose.jobs import ads
 from pools import load, log, rows
 
 COUNTS = """\

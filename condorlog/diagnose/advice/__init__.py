@@ -5,9 +5,8 @@ from collections.abc import Callable
 from condorlog.diagnose.advice import claims, negotiation, runs
 from condorlog.diagnose.advice.case import Case
 from condorlog.diagnose.advice.holds import hold_steps
-from condorlog.diagnose.finding import Step
-from condorlog.diagnose.scene import Scene
-from condorlog.diagnose.verdict import Verdict
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import Step, Verdict
 
 _ADVISERS: dict[str, Callable[[Case], list[Step]]] = {
     "schedd_unreachable": negotiation.schedd_unreachable,
@@ -31,5 +30,5 @@ _ADVISERS: dict[str, Callable[[Case], list[Step]]] = {
 }
 
 
-def advise(scene: Scene, verdict: Verdict) -> list[Step]:
-    return _ADVISERS[verdict.cause](Case(scene, verdict))
+def advise(pool: Pool, verdict: Verdict) -> list[Step]:
+    return _ADVISERS[verdict.cause](Case(pool, verdict))

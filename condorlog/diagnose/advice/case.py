@@ -1,24 +1,23 @@
 """The attempt that advice is for, with its hosts as a sentence would name them."""
 
-from condorlog.diagnose.commands import settings
-from condorlog.diagnose.finding import Step
-from condorlog.diagnose.missing import missing_for
-from condorlog.diagnose.scene import Scene
-from condorlog.diagnose.verdict import Verdict
+from condorlog.diagnose.advice.commands import settings
+from condorlog.diagnose.advice.missing import missing_for
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import Step, Verdict
 from condorlog.model.identifiers import short_host
 
 
 class Case:
-    def __init__(self, scene: Scene, verdict: Verdict) -> None:
-        self.scene, self.verdict, self.variant = scene, verdict, verdict.variant
+    def __init__(self, pool: Pool, verdict: Verdict) -> None:
+        self.pool, self.verdict, self.variant = pool, verdict, verdict.variant
         self.attempt = verdict.attempt
         self.machine, self.schedd, self.job = self.attempt.machine, self.attempt.schedd, self.attempt.job_id
         self.there = short_host(self.machine) if self.machine else "the machine"
         self.submit_host = short_host(self.schedd) if self.schedd else "the submit host"
-        self.central_manager = scene.central_manager
+        self.central_manager = pool.central_manager
 
     def missing(self) -> list[Step]:
-        return missing_for(self.scene, self.verdict)
+        return missing_for(self.pool, self.verdict)
 
     def startd(self, text: str, *names: str) -> Step:
         return Step(text, (settings("startd", self.machine, *names),))

@@ -1,12 +1,12 @@
 """Advice for claims and activations that fail."""
 
 from condorlog.diagnose.advice.case import Case
+from condorlog.diagnose.advice.commands import command, for_job, name_option, settings
 from condorlog.diagnose.advice.connections import compare_methods, let_in, no_connection, ping
-from condorlog.diagnose.commands import command, for_job, name_option, settings
-from condorlog.diagnose.finding import OWNER, Step
-from condorlog.diagnose.missing import fetch
-from condorlog.diagnose.refusal import refusal_of
-from condorlog.diagnose.requirements import clause_steps
+from condorlog.diagnose.advice.missing import fetch
+from condorlog.diagnose.advice.requirements import clause_steps
+from condorlog.diagnose.attempts.refusal import refusal_of
+from condorlog.diagnose.results import OWNER, Step
 
 
 def refused(case: Case) -> list[Step]:
@@ -33,7 +33,7 @@ def refused(case: Case) -> list[Step]:
         and case.verdict.stage == "claim"
         else ()
     )
-    job = case.scene.jobs.get((case.schedd, case.job or ""))
+    job = case.pool.jobs.get((case.schedd, case.job or ""))
     if case.variant == "job" and job and job.analysis and (requirements := job.analysis[1].requirements):
         return clause_steps(requirements.value, job.analysis[1].attributes, known_false=False)
     if case.variant == "job":
@@ -104,7 +104,7 @@ def claim_denied(case: Case) -> list[Step]:
 def startd_unreachable(case: Case) -> list[Step]:
     text = no_connection(case.variant, case.submit_host, case.there, "startd")
     if case.variant in ("refused", "timeout", "connect") and any(
-        stream.covers(case.attempt.time) for stream in case.scene.streams("startd", case.machine)
+        stream.covers(case.attempt.time) for stream in case.pool.streams("startd", case.machine)
     ):
         text = (
             f"The startd on {case.there} was running, so look for a firewall that "
@@ -112,7 +112,7 @@ def startd_unreachable(case: Case) -> list[Step]:
             "(9618 by default)."
         )
     steps = [Step(text), *ping("STARTD", case.machine, "READ", case.submit_host)]
-    return steps + (fetch(case.scene, "master", case.machine) if case.variant == "closed" else [])
+    return steps + (fetch(case.pool, "master", case.machine) if case.variant == "closed" else [])
 
 
 def match_timed_out(case: Case) -> list[Step]:
@@ -122,7 +122,7 @@ def match_timed_out(case: Case) -> list[Step]:
                 "A peer that offers an old security session is turned away once, and then makes a new one. If "
                 "it goes on, the schedd's log has the error."
             ),
-            *fetch(case.scene, "schedd", case.schedd, case.attempt.time),
+            *fetch(case.pool, "schedd", case.schedd, case.attempt.time),
         ]
     if not case.attempt.by("startd").first("match_timed_out"):
         return [
@@ -139,7 +139,7 @@ def match_timed_out(case: Case) -> list[Step]:
             "MATCH_TIMEOUT",
         )
     ]
-    return steps + ([] if case.attempt.by("schedd") else fetch(case.scene, "schedd", case.schedd, case.attempt.time))
+    return steps + ([] if case.attempt.by("schedd") else fetch(case.pool, "schedd", case.schedd, case.attempt.time))
 
 
 def claim_unknown(case: Case) -> list[Step]:
@@ -171,7 +171,7 @@ def claim_lost(case: Case) -> list[Step]:
         )
         return [
             Step(text, (command("condor_status", "-schedd", *name_option(case.schedd)[1:]),)),
-            *fetch(case.scene, "schedd", case.schedd, case.verdict.time),
+            *fetch(case.pool, "schedd", case.schedd, case.verdict.time),
         ]
     if case.attempt.by("startd").first("withdrawn_by_policy"):
         return [

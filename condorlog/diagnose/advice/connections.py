@@ -1,8 +1,8 @@
 """Advice for a daemon that cannot reach another, or is not let in."""
 
 from condorlog.diagnose.advice.case import Case
-from condorlog.diagnose.commands import command, name_option, settings
-from condorlog.diagnose.finding import Step
+from condorlog.diagnose.advice.commands import command, name_option, settings
+from condorlog.diagnose.results import Step
 
 
 def no_connection(variant: str, caller: str, host: str, daemon: str) -> str:

@@ -2,8 +2,8 @@
 
 import re
 
-from condorlog.diagnose.commands import for_job
-from condorlog.diagnose.finding import OWNER, Step
+from condorlog.diagnose.advice.commands import for_job
+from condorlog.diagnose.results import OWNER, Step
 
 _CURES = {
     r"via condor_hold|at user's request": "Someone held it on purpose. To let it go on:",

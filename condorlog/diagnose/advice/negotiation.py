@@ -1,11 +1,11 @@
 """Advice for a negotiator that does not get as far as a request."""
 
 from condorlog.diagnose.advice.case import Case
+from condorlog.diagnose.advice.commands import command, host_of, name_option, settings
 from condorlog.diagnose.advice.connections import compare_methods, let_in, no_connection, ping
-from condorlog.diagnose.commands import command, host_of, name_option, settings
-from condorlog.diagnose.finding import Step
-from condorlog.diagnose.missing import fetch
-from condorlog.diagnose.network import SECURITY
+from condorlog.diagnose.advice.missing import fetch
+from condorlog.diagnose.attempts.network import SECURITY
+from condorlog.diagnose.results import Step
 
 NO_STARTD_REPORTS = Step(
     "If condor_status lists no machine: on an execute host, check that the startd runs and where it reports. "
@@ -15,7 +15,7 @@ NO_STARTD_REPORTS = Step(
 
 
 def schedd_unreachable(case: Case) -> list[Step]:
-    streams = case.scene.streams("schedd", case.schedd)
+    streams = case.pool.streams("schedd", case.schedd)
     if case.variant == "closed" and any(
         next(stream.events({"negotiator_command_unexpected"}), None) for stream in streams
     ):
@@ -30,12 +30,12 @@ def schedd_unreachable(case: Case) -> list[Step]:
     if not name_option(case.schedd):
         return [
             Step(text, (f"condor_q -totals  # on {host_of('schedd')}",)),
-            *fetch(case.scene, "schedd", case.schedd, case.verdict.time),
+            *fetch(case.pool, "schedd", case.schedd, case.verdict.time),
         ]
     steps = [
         Step(f"{text} Test it from the central manager:", (command("condor_q", *name_option(case.schedd), "-totals"),))
     ]
-    return steps + (fetch(case.scene, "master", case.schedd) if case.variant == "closed" else [])
+    return steps + (fetch(case.pool, "master", case.schedd) if case.variant == "closed" else [])
 
 
 def negotiation_denied(case: Case) -> list[Step]:

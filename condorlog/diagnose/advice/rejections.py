@@ -1,12 +1,12 @@
 """Advice for a job that the negotiator turns away."""
 
-from condorlog.diagnose.commands import for_job, settings
-from condorlog.diagnose.finding import OWNER, Step
-from condorlog.diagnose.scene import Scene
+from condorlog.diagnose.advice.commands import for_job, settings
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import OWNER, Step
 
 
-def rejection_steps(scene: Scene, cause: str, schedd: str | None, job: str | None, subject: str | None) -> list[Step]:
-    manager = scene.central_manager
+def rejection_steps(pool: Pool, cause: str, schedd: str | None, job: str | None, subject: str | None) -> list[Step]:
+    manager = pool.central_manager
     match cause:
         case "concurrency_limit":
             names = [

@@ -1,10 +1,10 @@
 """Advice for runs that fail."""
 
 from condorlog.diagnose.advice.case import Case
+from condorlog.diagnose.advice.commands import settings
 from condorlog.diagnose.advice.connections import no_connection, ping
-from condorlog.diagnose.commands import settings
-from condorlog.diagnose.finding import Step
-from condorlog.diagnose.missing import fetch
+from condorlog.diagnose.advice.missing import fetch
+from condorlog.diagnose.results import Step
 
 
 def starter_failed(case: Case) -> list[Step]:
@@ -150,7 +150,7 @@ def evicted(case: Case) -> list[Step]:
 
 
 def connection_lost(case: Case) -> list[Step]:
-    own_logs = [stream for daemon in ("startd", "master") for stream in case.scene.streams(daemon, case.machine)]
+    own_logs = [stream for daemon in ("startd", "master") for stream in case.pool.streams(daemon, case.machine)]
     fell_silent = own_logs and all(stream.end <= case.verdict.time for stream in own_logs)
     if fell_silent and case.variant:
         text = (
@@ -167,4 +167,4 @@ def connection_lost(case: Case) -> list[Step]:
         Step(f"{text} The job is matched again once its lease has run out."),
         *ping("STARTD", case.machine, "READ", case.submit_host),
     ]
-    return steps + [step for daemon in ("startd", "master") for step in fetch(case.scene, daemon, case.machine)]
+    return steps + [step for daemon in ("startd", "master") for step in fetch(case.pool, daemon, case.machine)]

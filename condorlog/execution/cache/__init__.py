@@ -58,7 +58,7 @@ class Cache:
     def store(self, diagnosis: Diagnosis) -> None:
         if _stamps(self._entries) != self._stamps:  # so the key may not be that of what was read
             return
-        aligned = diagnosis.scene.aligned
+        aligned = diagnosis.pool.aligned
         if aligned.year_note and not all(file.modified for file in aligned.files if file.logs):
             return  # the year may rest on today's date
         uses_dates = aligned.year_note or any(file.job_events for file in aligned.files)

@@ -5,13 +5,13 @@ import re
 from typing import IO, Any
 
 from condorlog.basics.record import Record
-from condorlog.diagnose import Diagnosis, Finding
+from condorlog.diagnose import Diagnosis
 from condorlog.events import Event
 
 _OWN_MODULES = re.compile(
     r"condorlog\.(?:align|model|correlate|diagnose|events|read\.pages|execution\.cache\.pickling)\b|condorlog_parsers\."
 )
-_OWN_FUNCTIONS = {"SILENT", "empty_finding", "event_of", "messages_from_runs", "shared_shape"}
+_OWN_FUNCTIONS = {"SILENT", "event_of", "messages_from_runs", "shared_shape"}
 _OTHERS = {
     "builtins": {"list", "set", "slice"},
     "collections": {"defaultdict"},
@@ -23,32 +23,14 @@ _OTHERS = {
 
 
 def dump(diagnosis: Diagnosis, file: IO[bytes]) -> None:
-    """Findings, jobs and verdicts refer to each other in long chains, so the findings are filled in afterwards."""
-    unfilled = []
-
-    def left_empty(finding: Finding) -> tuple[Any, ...]:
-        unfilled.append(finding)
-        return empty_finding, ()
-
     pickler = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL)
-    pickler.dispatch_table = {Finding: left_empty, Event: Record.__reduce__}
+    pickler.dispatch_table = {Event: Record.__reduce__}
     pickler.dump(diagnosis)
-    while unfilled:
-        finding = unfilled.pop()
-        pickler.dump((finding, vars(finding)))
-    pickler.dump(None)
 
 
 def load(file: IO[bytes]) -> Diagnosis:
-    unpickler = _Unpickler(file)
-    diagnosis: Diagnosis = unpickler.load()
-    for finding, content in iter(unpickler.load, None):
-        vars(finding).update(content)
+    diagnosis: Diagnosis = _Unpickler(file).load()
     return diagnosis
-
-
-def empty_finding() -> Finding:
-    return object.__new__(Finding)
 
 
 class _Unpickler(pickle.Unpickler):

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from condorlog.basics.words import counted
 from condorlog.diagnose import Diagnosis
-from condorlog.present.page import shortened, source_of
+from condorlog.present.page import shortened
 from condorlog.present.report import limits
 from condorlog.present.report.sampling import examples, most_telling_first
 from condorlog.present.report.sequences import sequences
@@ -37,10 +37,10 @@ def report_html(diagnosis: Diagnosis, selection: Selection) -> str:
     variables.update(timeline=None, sequences=None)
     if timeline:
         variables["left_out"] += timeline.left_out
-        variables |= {"timeline": Markup(timeline.json), "opening": linked[0].number if linked else ""}
+        variables |= {"timeline": Markup(timeline.json), "opening": linked[0].id if linked else ""}
         # Log lines get the room that everything else leaves.
         room = limits.MOST_BYTES - len(_template().render(variables).encode())
-        lines = sequences(most_telling_first(timeline.verdicts, linked), room)
+        lines = sequences(most_telling_first(diagnosis, timeline.verdicts, linked), room)
         variables["sequences"] = Markup(script_json(lines))
         if (n_told := len(lines["byAttempt"])) < len(timeline.verdicts):
             variables["left_out"].append(
@@ -60,7 +60,7 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"shortened": shortened, "source": source_of, "counted": counted, "number": "{:,}".format}
+    environment.filters |= {"shortened": shortened, "counted": counted, "number": "{:,}".format}
     style = _joined("styles", _STYLES, "css")
     script = f'"use strict";\n{{\n{_joined("scripts", _SCRIPTS, "js")}}}\n'
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; img-src data:"

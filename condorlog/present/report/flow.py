@@ -44,9 +44,7 @@ def flow_steps(diagnosis: Diagnosis) -> list[FlowStep]:
     # Without the NegotiatorLog, "0 requests" would be a claim about the pool that the logs do not make.
     while steps and not steps[0].total:
         del steps[0]
-    if not any(
-        stream.daemon in ("schedd", "startd", "shadow", "starter") for stream in diagnosis.scene.aligned.streams
-    ):
+    if not any(stream.daemon in ("schedd", "startd", "shadow", "starter") for stream in diagnosis.pool.aligned.streams):
         steps = [step for step in steps if step.total]
     return steps
 

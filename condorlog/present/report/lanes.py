@@ -8,9 +8,9 @@ from condorlog.align import Stream
 from condorlog.basics.numbering import Numbering
 from condorlog.basics.times import SECOND
 from condorlog.correlate import Attempt, Crash
-from condorlog.diagnose import Scene, Verdict
+from condorlog.diagnose import Pool, Verdict
+from condorlog.model.daemons import MAIN_LOGS
 from condorlog.model.identifiers import short_host
-from condorlog.present.caveats import MAIN_LOGS
 from condorlog.present.report.text import displayable, milliseconds
 from condorlog.tables.selection import Selection, is_host
 
@@ -44,27 +44,27 @@ def _lane_of_stream(stream: Stream) -> Lane:
     return Lane(stream.daemon or "", None if stream.daemon == "negotiator" else stream.name)
 
 
-def _streams_by_lane(scene: Scene) -> dict[Lane, list[Stream]]:
+def _streams_by_lane(pool: Pool) -> dict[Lane, list[Stream]]:
     streams: defaultdict[Lane, list[Stream]] = defaultdict(list)
-    for stream in scene.aligned.streams:
+    for stream in pool.aligned.streams:
         if stream.daemon in MAIN_LOGS:
             streams[_lane_of_stream(stream)].append(stream)
     return streams
 
 
-def lanes_of(scene: Scene, verdicts: list[Verdict], selection: Selection) -> Numbering[Lane]:
+def lanes_of(pool: Pool, verdicts: list[Verdict], selection: Selection) -> Numbering[Lane]:
     """A machine on which nothing happened has a lane too, unless the filters rule it out."""
     wanted = {"negotiator": None, "schedd": selection.schedd, "startd": selection.machine}
-    logged = (lane for lane in _streams_by_lane(scene) if is_host(wanted[lane.daemon], lane.name))
+    logged = (lane for lane in _streams_by_lane(pool) if is_host(wanted[lane.daemon], lane.name))
     lanes = dict.fromkeys([*logged, *(lane_of(verdict.attempt) for verdict in verdicts)])
-    for crash in scene.correlated.crashes:
+    for crash in pool.correlated.crashes:
         if crash.daemon in MAIN_LOGS and is_host(wanted[crash.daemon], crash.host):
             lanes[Lane(crash.daemon, None if crash.daemon == "negotiator" else crash.host)] = None
     return Numbering({lane: number for number, lane in enumerate(lanes)})
 
 
-def described(scene: Scene, lanes: Numbering[Lane]) -> list[dict[str, Any]]:
-    streams = _streams_by_lane(scene)
+def described(pool: Pool, lanes: Numbering[Lane]) -> list[dict[str, Any]]:
+    streams = _streams_by_lane(pool)
     return [
         {
             "daemon": lane.daemon,
@@ -81,20 +81,20 @@ def _covered(stream: Stream) -> list[tuple[int, int]]:
     return [(milliseconds(first), milliseconds(last)) for first, last in stream.covered]
 
 
-def marks_of(scene: Scene, lanes: Numbering[Lane]) -> list[Mark]:
+def marks_of(pool: Pool, lanes: Numbering[Lane]) -> list[Mark]:
     """Crashes come first."""
     on_host: defaultdict[str | None, list[Lane]] = defaultdict(list)
     for lane in lanes:
-        on_host[scene.negotiator.host if lane.daemon == "negotiator" and scene.negotiator else lane.name].append(lane)
+        on_host[pool.negotiator.host if lane.daemon == "negotiator" and pool.negotiator else lane.name].append(lane)
     crashes = [
         Mark(lane, "crash", crash.time, crash.back_at, _what_befell(crash))
-        for crash in scene.correlated.crashes
+        for crash in pool.correlated.crashes
         for lane in _lanes_hit(crash, on_host[crash.host])
         if lane in lanes
     ]
     restarts = [
         mark
-        for lane, streams in _streams_by_lane(scene).items()
+        for lane, streams in _streams_by_lane(pool).items()
         if lane in lanes
         for stream in streams
         for mark in _restarts(lane, stream)

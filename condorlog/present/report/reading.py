@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlog.basics.words import listed, signed
 from condorlog.diagnose import Diagnosis
-from condorlog.present.caveats import MAIN_LOGS
+from condorlog.model.daemons import MAIN_LOGS
 from condorlog.tables import rows
 from condorlog.tables.selection import Selection
 

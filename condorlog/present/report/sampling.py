@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import TypeVar
 
-from condorlog.diagnose import Diagnosis, Finding, Job, Verdict
-from condorlog.present.facts import stuck_jobs
+from condorlog.diagnose import Diagnosis, Finding, Job, Pool, Verdict
+from condorlog.diagnose.outcome import stuck_jobs
 from condorlog.present.report import limits
 
 T = TypeVar("T")
@@ -33,30 +33,31 @@ def kind_of(finding: Finding) -> Hashable:
 
 
 def listed_findings(diagnosis: Diagnosis) -> list[Finding]:
-    return sorted(in_turns(diagnosis.findings, kind_of)[: limits.MOST_FINDINGS], key=lambda finding: finding.number)
+    return sorted(in_turns(diagnosis.findings, kind_of)[: limits.MOST_FINDINGS], key=lambda finding: finding.id)
 
 
 def listed_jobs(diagnosis: Diagnosis) -> list[Job]:
     return in_turns(stuck_jobs(diagnosis), lambda job: job.cause)[: limits.MOST_STUCK_JOBS]
 
 
-def example_of_finding(finding: Finding) -> Verdict | None:
+def example_of_finding(pool: Pool, finding: Finding) -> Verdict | None:
     """The attempt whose lines the finding quotes, or else its first."""
     quoted = {quote.event.id for quote in finding.quotes if quote.event}
-    quoting = (verdict for verdict in finding.verdicts if any(event.id in quoted for event in verdict.evidence))
-    return next(chain(quoting, finding.verdicts), None)
+    verdicts = pool.attempts(finding.attempt_ids)
+    quoting = (verdict for verdict in verdicts if any(event.id in quoted for event in verdict.evidence))
+    return next(chain(quoting, verdicts), None)
 
 
-def example_of_job(job: Job) -> Verdict | None:
-    return job.deciding if job.deciding in job.verdicts else next(reversed(job.verdicts), None)
+def example_of_job(pool: Pool, job: Job) -> Verdict | None:
+    return pool.deciding(job) or next(iter(pool.attempts(job.attempt_ids[-1:])), None)
 
 
 def examples(diagnosis: Diagnosis) -> list[Verdict]:
     """The attempts that findings and stuck jobs link to, and one run that went well."""
     found = chain(
-        map(example_of_finding, listed_findings(diagnosis)),
+        (example_of_finding(diagnosis.pool, finding) for finding in listed_findings(diagnosis)),
         [next((verdict for verdict in diagnosis.verdicts if verdict.cause == "ok"), None)],
-        map(example_of_job, listed_jobs(diagnosis)),
+        (example_of_job(diagnosis.pool, job) for job in listed_jobs(diagnosis)),
     )
     return list(dict.fromkeys(filter(None, found)))
 
@@ -74,5 +75,7 @@ def thinned(verdicts: list[Verdict], most: int, always: Iterable[Verdict]) -> li
     return [verdict for verdict in verdicts if verdict in kept]
 
 
-def most_telling_first(verdicts: list[Verdict], first: list[Verdict]) -> list[Verdict]:
-    return list(dict.fromkeys(first + in_turns(verdicts, lambda verdict: (verdict.finding, verdict.cause))))
+def most_telling_first(diagnosis: Diagnosis, verdicts: list[Verdict], first: list[Verdict]) -> list[Verdict]:
+    return list(
+        dict.fromkeys(first + in_turns(verdicts, lambda verdict: (diagnosis.finding_of(verdict), verdict.cause)))
+    )

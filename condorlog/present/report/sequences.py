@@ -6,7 +6,6 @@ from typing import Any
 from condorlog.basics.numbering import Numbering
 from condorlog.diagnose import Quote, Verdict
 from condorlog.events import Event
-from condorlog.present.page import source_of
 from condorlog.present.report import limits
 from condorlog.present.report.handoffs import HANDOFFS, Handoff
 from condorlog.present.report.text import displayable, milliseconds, script_json
@@ -23,10 +22,10 @@ def sequences(verdicts: Iterable[Verdict], room: int) -> dict[str, Any]:
     for verdict in verdicts:
         n_logs = len(logs)
         sequence = _sequence(verdict, logs, handoffs)
-        room -= len(script_json([verdict.number, sequence, list(logs)[n_logs:] if len(logs) > n_logs else []]))
+        room -= len(script_json([verdict.id, sequence, list(logs)[n_logs:] if len(logs) > n_logs else []]))
         if room < 0:
             break
-        by_attempt[verdict.number] = sequence
+        by_attempt[verdict.id] = sequence
     return {"logs": list(logs), "handoffs": list(handoffs), "byAttempt": by_attempt}
 
 
@@ -40,7 +39,7 @@ def _sequence(
     drawn: set[Handoff | None] = {None}
     steps = []
     for event in events:
-        source, _, line = source_of(Quote.of(event)).rpartition(":")
+        source, _, line = Quote.of(event).source.rpartition(":")
         ahead = milliseconds(int(event.log.messages.logged[event.row]) - event.time)
         log = logs[event.log.daemon, displayable(source), ahead]
         handoff = HANDOFFS.get((event.log.daemon, event.kind))

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from condorlog.basics.times import to_datetime
 from condorlog.basics.words import listed
-from condorlog.diagnose import Diagnosis, Finding, Job, Verdict
-from condorlog.model.identifiers import short_host, user
+from condorlog.diagnose import Diagnosis, Finding
+from condorlog.diagnose.outcome import has_fault, stuck_jobs
+from condorlog.model.identifiers import short_host
 from condorlog.present.caveats import caveats
-from condorlog.present.facts import has_fault, headline, stuck_jobs, what_was_read
-from condorlog.present.overview import tally
+from condorlog.present.facts import headline, what_was_read
+from condorlog.present.overview import StuckJob
 from condorlog.present.report import limits
 from condorlog.present.report.columns import tones
 from condorlog.present.report.flow import flow_steps
@@ -38,15 +39,6 @@ class FindingGroup(NamedTuple):
         return listed(dict.fromkeys(short_host(host) for host in hosts if host), 8)
 
 
-class StuckJob(NamedTuple):
-    job: Job
-    schedd: str
-    user: str
-    since: int | None
-    attempts: str
-    example: Verdict | None
-
-
 def summary_of(diagnosis: Diagnosis, selection: Selection) -> dict[str, Any]:
     """The templates' variables."""
     stuck = stuck_jobs(diagnosis)
@@ -58,15 +50,16 @@ def summary_of(diagnosis: Diagnosis, selection: Selection) -> dict[str, Any]:
         "files": (len(files), limits.MOST_FILES),
     }
     return {
-        "scene": diagnosis.scene,
+        "pool": diagnosis.pool,
         "verdict": headline(diagnosis, selection),
         "filters": " ".join(_options(selection)),
-        "read": " ".join(what_was_read(diagnosis.scene)),
-        "caveats": caveats(diagnosis.scene),
+        "read": " ".join(what_was_read(diagnosis.pool)),
+        "caveats": caveats(diagnosis.pool),
         "finding_groups": _finding_groups(listed_findings(diagnosis)),
         "example_of": example_of_finding,
-        "stuck": [_stuck_job(job) for job in listed_jobs(diagnosis)],
-        "any_blocked": any(map(has_fault, stuck)),
+        "example_of_job": example_of_job,
+        "stuck": [StuckJob.of(diagnosis, job) for job in listed_jobs(diagnosis)],
+        "any_blocked": any(has_fault(diagnosis, job) for job in stuck),
         "flow": flow_steps(diagnosis),
         "tones": tones(diagnosis.verdicts),
         "hosts": hosts[: limits.MOST_HOSTS],
@@ -79,12 +72,6 @@ def _finding_groups(findings: list[Finding]) -> list[FindingGroup]:
     """Twenty machines with one fault must not push a second fault off the screen."""
     groups = grouped(findings, kind_of) if len(findings) > _FEW_FINDINGS else [[finding] for finding in findings]
     return [FindingGroup(first, alike) for first, *alike in groups]
-
-
-def _stuck_job(job: Job) -> StuckJob:
-    since = next((verdict.time for verdict in job.verdicts if verdict.cause == job.cause), job.first_seen)
-    schedd = short_host(job.schedd) if job.schedd else "?"
-    return StuckJob(job, schedd, user(job.submitter) or "?", since, tally(job), example_of_job(job))
 
 
 def _options(selection: Selection) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from condorlog.basics.words import listed
 from condorlog.correlate import Cycle
-from condorlog.diagnose import Diagnosis, Scene, Verdict
+from condorlog.diagnose import Diagnosis, Pool, Verdict
 from condorlog.present.report import limits
 from condorlog.present.report.columns import attempt_columns, causes, end_of
 from condorlog.present.report.lanes import described, lanes_of, marks_of
@@ -23,17 +23,17 @@ class Timeline(NamedTuple):
 
 def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdict]) -> Timeline | None:
     """None if the input has no times, as with `condor_q -analyze` text alone."""
-    scene = diagnosis.scene
+    pool = diagnosis.pool
     # An example is kept even where the filters chose its finding or job, and not the attempt itself.
     verdicts = list(dict.fromkeys([*diagnosis.verdicts, *examples]))
-    lanes = lanes_of(scene, verdicts, selection)
+    lanes = lanes_of(pool, verdicts, selection)
     if not lanes:
         return None
-    cycles = [cycle for cycle in scene.correlated.cycles if selection.overlaps(cycle.start, cycle.end or cycle.start)]
-    marks = [mark for mark in marks_of(scene, lanes) if selection.overlaps(mark.time, mark.back_at or scene.end)]
+    cycles = [cycle for cycle in pool.correlated.cycles if selection.overlaps(cycle.start, cycle.end or cycle.start)]
+    marks = [mark for mark in marks_of(pool, lanes) if selection.overlaps(mark.time, mark.back_at or pool.end)]
     frame = {
-        "span": _span(scene, verdicts, selection),
-        "lanes": described(scene, lanes),
+        "span": _span(pool, verdicts, selection),
+        "lanes": described(pool, lanes),
         "causes": causes(verdicts),
         "cycles": _cycle_rows(evenly(cycles, limits.MOST_CYCLES)),
         "marks": [
@@ -50,7 +50,7 @@ def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdi
     most = limits.MOST_ATTEMPTS
     while True:
         kept = thinned(verdicts, most, examples)
-        json = script_json(frame | {"attempts": attempt_columns(scene, kept, lanes)})
+        json = script_json(frame | {"attempts": attempt_columns(diagnosis, kept, lanes)})
         if len(json) <= limits.MOST_TIMELINE_BYTES or not most:
             break
         most = min(most, len(kept)) * 3 // 4
@@ -63,11 +63,11 @@ def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdi
     return Timeline(json, kept, left_out)
 
 
-def _span(scene: Scene, verdicts: list[Verdict], selection: Selection) -> tuple[int, int]:
-    times = [time for time in (scene.start, scene.end) if time is not None]
+def _span(pool: Pool, verdicts: list[Verdict], selection: Selection) -> tuple[int, int]:
+    times = [time for time in (pool.start, pool.end) if time is not None]
     if verdicts:
-        times += [min(v.attempt.time for v in verdicts), max(end_of(scene, v) for v in verdicts)]
-    times = times or [time for stream in scene.aligned.streams for time in (stream.start, stream.end)]
+        times += [min(v.attempt.time for v in verdicts), max(end_of(pool, v) for v in verdicts)]
+    times = times or [time for stream in pool.aligned.streams for time in (stream.start, stream.end)]
     first, last = min(times), max(times)
 
     def within(time: int | None, otherwise: int) -> int:

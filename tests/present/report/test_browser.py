@@ -9,8 +9,8 @@ from playwright.sync_api import Locator, Page, expect
 
 from condorlog.basics.times import to_datetime
 from condorlog.diagnose import Diagnosis
+from condorlog.diagnose.outcome import verdict_line
 from condorlog.pipeline import analyse
-from condorlog.present.facts import verdict_line
 from condorlog.present.report import limits, report_html
 from condorlog.tables.selection import Selection
 
@@ -52,7 +52,7 @@ def test_opens_with_the_verdict(browse: Browse, recorded: Recorded, name: str) -
 
 
 def test_times_ignore_the_browsers_zone(busy: Page, recorded: Recorded) -> None:
-    start = to_datetime(recorded("busy").scene.start or 0)
+    start = to_datetime(recorded("busy").pool.start or 0)
     expect(busy.locator("#showing")).to_contain_text(f"{start:%Y-%m-%d %H:%M:%S}")
 
 
@@ -140,7 +140,7 @@ def test_crash_and_restart_are_marked(browse: Browse, recorded: Recorded) -> Non
 
 
 def test_missing_log_differs_from_quiet_time(browse: Browse, recorded: Recorded, tmp_path: Path) -> None:
-    (log,) = (log for log in recorded("claim_refused").scene.aligned.logs if log.daemon == "schedd")
+    (log,) = (log for log in recorded("claim_refused").pool.aligned.logs if log.daemon == "schedd")
     (tmp_path / "SchedLog").write_bytes(bytes(log.text))
     page = browse(report_html(analyse([tmp_path / "SchedLog"]), Selection()))
     expect(lane(page, "schedd ap1").locator(".uncovered")).to_have_count(0)

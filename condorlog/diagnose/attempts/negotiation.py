@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from condorlog.correlate import Attempt
-from condorlog.diagnose.network import SECURITY, denial, kind_of_denial, trouble_in
-from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
+from condorlog.diagnose.attempts.network import SECURITY, denial, kind_of_denial, trouble_in
+from condorlog.diagnose.attempts.ruling import Ruling
+from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, without_prefix
 from condorlog.events import Event
 from condorlog.model.identifiers import user
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from condorlog.diagnose.commands import command
-from condorlog.diagnose.finding import OWNER, Step
+from condorlog.diagnose.advice.commands import command
+from condorlog.diagnose.results import OWNER, Step
 from condorlog_parsers.analyze import Stated
 from condorlog_parsers.expressions import attributes_in, clauses
 

@@ -3,7 +3,7 @@
 import re
 
 from condorlog.correlate import Attempt
-from condorlog.diagnose.verdict import without_prefix
+from condorlog.diagnose.results import without_prefix
 from condorlog.events import Event
 
 _TRANSFER_FAULT = re.compile(

@@ -5,9 +5,8 @@ from functools import cached_property
 
 from condorlog.align import Stream
 from condorlog.basics.times import SECOND
-from condorlog.diagnose.jobs import Job
-from condorlog.diagnose.scene import Scene
-from condorlog.diagnose.verdict import POSSIBLE, Verdict
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import POSSIBLE, Job, Verdict, ids_of
 from condorlog.model.causes import Blame, Severity
 from condorlog.model.identifiers import sole
 
@@ -15,17 +14,18 @@ from condorlog.model.identifiers import sole
 class Pattern:
     """Failures of one cause with one culprit, set against that culprit's other attempts."""
 
-    def __init__(self, scene: Scene, blame: Blame, verdicts: list[Verdict]) -> None:
-        self.scene, self.blame, self.verdicts = scene, blame, verdicts
+    def __init__(self, pool: Pool, blame: Blame, verdicts: list[Verdict]) -> None:
+        self.pool, self.blame, self.verdicts = pool, blame, verdicts
         self.cause = verdicts[0].cause
         self.typical = _typical(verdicts)
         self.first, self.last = min(v.time for v in verdicts), max(v.time for v in verdicts)
-        self.jobs = scene.jobs_of(verdicts)
-        own = set(verdicts)
-        self.stuck = [job for job in self.jobs if job.is_blocked and job.deciding in own]
+        self.jobs = pool.jobs_of(verdicts)
+        self.ids = set(ids_of(verdicts))
+        self.decided = [job for job in self.jobs if job.is_stuck and job.deciding_id in self.ids]
+        self.stuck = [job for job in self.decided if job.is_blocked]
         self.machine = verdicts[0].attempt.machine if blame is Blame.MACHINE else None
         self.schedd = sole({verdict.attempt.schedd for verdict in verdicts} - {None})
-        self.peers = {Blame.MACHINE: scene.on_machine[self.machine], Blame.SCHEDD: scene.of_schedd[self.schedd]}.get(
+        self.peers = {Blame.MACHINE: pool.on_machine[self.machine], Blame.SCHEDD: pool.of_schedd[self.schedd]}.get(
             blame, []
         )
         self.successes = self._successes()
@@ -33,17 +33,16 @@ class Pattern:
     def _successes(self) -> list[int]:
         """When the culprit got past the step at which these attempts failed."""
         if self.blame is Blame.POOL and self.typical.stage != "negotiation":
-            return [verdict.attempt.time for verdict in self.scene.verdicts if verdict.cause == "ok"]
+            return [verdict.attempt.time for verdict in self.pool.verdicts if verdict.cause == "ok"]
         if self.blame is Blame.POOL:
-            return [cycle.start for cycle in self.scene.correlated.cycles if cycle.n_slots]
+            return [cycle.start for cycle in self.pool.correlated.cycles if cycle.n_slots]
         if self.typical.stage == "negotiation":
             return [
                 verdict.attempt.by("negotiator").time
                 for verdict in self.peers
                 if verdict.stage != "negotiation" and verdict.attempt.by("negotiator")
             ]
-        own = set(self.verdicts)
-        return [verdict.attempt.time for verdict in self.peers if verdict.ran and verdict not in own]
+        return [verdict.attempt.time for verdict in self.peers if verdict.ran and verdict.id not in self.ids]
 
     @cached_property
     def last_success(self) -> int | None:
@@ -62,9 +61,9 @@ class Pattern:
     def streams(self) -> list[Stream]:
         """The logs of the daemons involved."""
         involved = [("startd", self.machine), ("schedd", self.schedd)]
-        streams = [stream for daemon, host in involved if host for stream in self.scene.streams(daemon, host)]
+        streams = [stream for daemon, host in involved if host for stream in self.pool.streams(daemon, host)]
         if self.typical.stage == "negotiation":
-            streams += [stream for stream in self.scene.aligned.streams if stream.daemon in ("negotiator", "collector")]
+            streams += self.pool.all_streams("negotiator", "collector")
         return streams
 
     @property
@@ -83,11 +82,14 @@ class Pattern:
         if self.typical.confidence is POSSIBLE and not repeats:
             return Severity.note
         if self.cause == "evicted":  # policy at work, unless it keeps one job from finishing
-            hounded = any(sum(verdict.cause == "evicted" for verdict in job.verdicts) >= 3 for job in self.stuck)
+            hounded = any(
+                sum(verdict.cause == "evicted" for verdict in self.pool.attempts(job.attempt_ids)) >= 3
+                for job in self.stuck
+            )
             return Severity.error if hounded else Severity.warning
         keeps_failing = (
             self.recovered_at is None
-            and self.scene.is_recent(sorted(verdict.time for verdict in self.verdicts))
+            and self.pool.is_recent(sorted(verdict.time for verdict in self.verdicts))
             and self.last - self.first > 5 * SECOND
             and self.blame is not Blame.JOB
         )
@@ -98,16 +100,17 @@ class Pattern:
         """For each job, from its first such try to the run that worked, or to the end of the logs."""
         if not self.jobs:
             return self.last - self.first or None
-        own = set(self.verdicts)
 
         def lost(job: Job) -> int:
-            began = next(verdict.attempt.time for verdict in job.verdicts if verdict in own)
+            began = next(
+                verdict.attempt.time for verdict in self.pool.attempts(job.attempt_ids) if verdict.id in self.ids
+            )
             worked = (
                 verdict.attempt.time
-                for verdict in job.verdicts
+                for verdict in self.pool.attempts(job.attempt_ids)
                 if verdict.cause == "ok" and verdict.attempt.time >= began
             )
-            return max(0, next(worked, (self.scene.end if job.is_blocked else job.last_seen) or began) - began)
+            return max(0, next(worked, (self.pool.end if job.is_blocked else job.last_seen) or began) - began)
 
         return sum(map(lost, self.jobs)) or None
 

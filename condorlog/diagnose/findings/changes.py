@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from condorlog.align import Stream
 from condorlog.basics.times import HOUR, MINUTE, SECOND
-from condorlog.diagnose.scene import Scene
-from condorlog.diagnose.verdict import Quote
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import Quote
 from condorlog.events import Event
 from condorlog.model.identifiers import short_host
 
@@ -19,7 +19,7 @@ _DEEDS = {
 
 
 def what_changed(
-    scene: Scene, streams: list[Stream], last_success: int | None, first_failure: int
+    pool: Pool, streams: list[Stream], last_success: int | None, first_failure: int
 ) -> tuple[str, Quote] | None:
     """The latest change between the last success and the first failure, as a phrase and its line."""
     since = first_failure - HOUR if last_success is None else min(last_success, first_failure - MINUTE)
@@ -33,9 +33,11 @@ def what_changed(
     changes = [change for change in changes if change[0] >= (last_success or 0) or change[2].kind != "starting_up"]
     if not changes:
         return None
-    time, deed, event = max(changes, key=lambda change: change[0])
+    time, deed, event = max(
+        changes, key=lambda change: (change[0], change[2].kind == "version")
+    )  # it is part of a start
     where = f" on {short_host(event.log.host)}" if event.log.host else ""
-    return f"the {event.log.daemon}{where} {deed} at {scene.when(time)}", Quote.of(event)
+    return f"the {event.log.daemon}{where} {deed} at {pool.when(time)}", Quote.of(event)
 
 
 def _changes(stream: Stream) -> Iterator[tuple[Event, str]]:
@@ -45,6 +47,5 @@ def _changes(stream: Stream) -> Iterator[tuple[Event, str]]:
             yield event, _DEEDS[event.kind or ""]
             continue
         if version not in (None, event.get("version")):
-            event.time += 1  # so that it outranks the start whose banner it is part of
             yield event, f"went from version {version} to {event.get('version')}"
         version = event.get("version")

@@ -10,11 +10,12 @@ from functools import lru_cache
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.basics.words import duration
 from condorlog.correlate import Attempt
-from condorlog.diagnose.claims import lease_ruling
-from condorlog.diagnose.holds import fault_of_job, hold_reason
-from condorlog.diagnose.network import denial, trouble_in
-from condorlog.diagnose.refusal import refusal_of
-from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, shadow_exit, without_prefix
+from condorlog.diagnose.attempts.claims import lease_ruling
+from condorlog.diagnose.attempts.holds import fault_of_job, hold_reason
+from condorlog.diagnose.attempts.network import denial, trouble_in
+from condorlog.diagnose.attempts.refusal import refusal_of
+from condorlog.diagnose.attempts.ruling import Ruling
+from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, shadow_exit, without_prefix
 from condorlog.events import Event
 
 FINISHED = (100, 103, 115)

@@ -3,12 +3,12 @@
 from condorlog.basics.times import SECOND
 from condorlog.basics.words import agreeing, counted, duration, listed, sentence, times
 from condorlog.diagnose.advice import advise
-from condorlog.diagnose.changes import what_changed
-from condorlog.diagnose.commands import command, name_option
-from condorlog.diagnose.finding import Finding, Step
-from condorlog.diagnose.pattern import Pattern
-from condorlog.diagnose.refusal import WITH_CLAUSES, refusal_of
-from condorlog.diagnose.verdict import Quote, Verdict
+from condorlog.diagnose.advice.commands import command, name_option
+from condorlog.diagnose.attempts.refusal import WITH_CLAUSES, refusal_of
+from condorlog.diagnose.findings.changes import what_changed
+from condorlog.diagnose.findings.pattern import Pattern
+from condorlog.diagnose.pool import cycles_of
+from condorlog.diagnose.results import Finding, Quote, Step, Verdict, ids_of
 from condorlog.model.causes import CAUSES, Blame, Severity
 from condorlog.model.identifiers import short_host
 
@@ -44,35 +44,34 @@ _SPREAD_HEADLINES = {
 
 
 def finding_for(pattern: Pattern) -> Finding:
-    typical = pattern.typical
-    finding = Finding(
-        pattern.cause,
-        pattern.severity,
-        typical.confidence,
-        _headline(pattern),
-        pattern.verdicts,
-        pattern.jobs,
-        pattern.machine,
-        pattern.schedd,
-        typical.stage,
-    )
-    finding.last_success, finding.time_lost = pattern.last_success, pattern.time_lost
-    finding.ongoing = pattern.severity is Severity.error
-    finding.quotes, finding.steps = _quotes(typical), _steps(pattern)
-
+    typical, quotes = pattern.typical, _quotes(pattern.typical)
     extent = _extent_of_outage(pattern) if typical.stage == "negotiation" else _extent(pattern)
-    history = [] if pattern.blame is Blame.JOB else _history(pattern, finding.quotes)
+    history = [] if pattern.blame is Blame.JOB else _history(pattern, quotes)
     varies = typical.variant == "retired" and len({verdict.detail for verdict in pattern.verdicts}) > 1
     reason = [sentence(typical.detail + " (in one case; it varies)" * varies)] if typical.detail else []
-    finding.story = [extent, *reason, *_fate_of_jobs(pattern), *history]
-    concerns_others = len(pattern.jobs) > 1 or len(pattern.peers) > len(pattern.verdicts)
+    concerns_others = len(pattern.jobs) > 1 or (bool(pattern.machine) and len(pattern.peers) > len(pattern.verdicts))
     where = f"On {short_host(pattern.machine)}: " if pattern.machine else "With other jobs: "
-    finding.context = [where + extent] * (concerns_others and bool(pattern.machine or len(pattern.jobs) > 1)) + history
-    own = set(pattern.verdicts)
-    for job in pattern.jobs:
-        if job.is_stuck and job.deciding in own:
-            job.finding = finding
-    return finding
+    return Finding(
+        cause=pattern.cause,
+        stage=typical.stage,
+        severity=pattern.severity,
+        confidence=typical.confidence,
+        summary=_headline(pattern),
+        attempt_ids=ids_of(pattern.verdicts),
+        job_ids=ids_of(pattern.jobs),
+        stuck_ids=ids_of(pattern.decided),
+        machine=pattern.machine,
+        schedd=pattern.schedd,
+        first_seen=pattern.first,
+        last_seen=pattern.last,
+        last_success=pattern.last_success,
+        ongoing=pattern.severity is Severity.error,
+        time_lost=pattern.time_lost,
+        story=(extent, *reason, *_fate_of_jobs(pattern), *history),
+        context=(*[where + extent] * concerns_others, *history),
+        quotes=tuple(quotes),
+        steps=tuple(_steps(pattern)),
+    )
 
 
 def _headline(pattern: Pattern) -> str:
@@ -89,7 +88,7 @@ def _headline(pattern: Pattern) -> str:
         cause=pattern.cause,
         machine=pattern.machine or "a machine",
         schedd=pattern.schedd or (counted(n_schedds, "submit host") if n_schedds else "a submit host"),
-        jobs=pattern.scene.name(pattern.jobs) if pattern.jobs or n_jobs == 1 else "jobs",
+        jobs=pattern.pool.name(pattern.jobs) if pattern.jobs or n_jobs == 1 else "jobs",
         them=agreeing(n_jobs, "it", "them"),
         was=agreeing(n_jobs, "was", "were"),
     )
@@ -98,7 +97,7 @@ def _headline(pattern: Pattern) -> str:
 
 def _extent(pattern: Pattern) -> str:
     """The count with its denominator, which tells a black hole from a policy."""
-    n, n_tries, span = len(pattern.verdicts), len(pattern.peers), pattern.scene.span(pattern.first, pattern.last)
+    n, n_tries, span = len(pattern.verdicts), len(pattern.peers), pattern.pool.span(pattern.first, pattern.last)
     n_runs = sum(verdict.ran for verdict in pattern.peers)
     if not pattern.machine or (n_runs if pattern.typical.ran else n_tries) == 1:
         return f"{times(n).capitalize()}, {span}."
@@ -111,14 +110,14 @@ def _extent(pattern: Pattern) -> str:
 
 def _extent_of_outage(pattern: Pattern) -> str:
     attempts = [verdict.attempt for verdict in pattern.verdicts]
-    cycles = set(filter(None, (attempt.by("negotiator").cycle for attempt in attempts)))
+    cycles = cycles_of(pattern.verdicts)
     submitters = sorted(set(filter(None, (attempt.submitter for attempt in attempts))))
     text = times(len(attempts)).capitalize()
     if cycles:
-        text = f"In {len(cycles):,} of {counted(len(pattern.scene.correlated.cycles), 'cycle')}"
+        text = f"In {len(cycles):,} of {counted(len(pattern.pool.correlated.cycles), 'cycle')}"
     if submitters:
         text += f", for {listed(submitters, 2)}"
-    text += f", {pattern.scene.span(pattern.first, pattern.last)}."
+    text += f", {pattern.pool.span(pattern.first, pattern.last)}."
     slowed = sum(cycle.end - cycle.start for cycle in cycles if cycle.end)
     if slowed and pattern.typical.variant in ("silent", "timeout"):
         text += f" Those cycles took {duration(slowed)}, while everyone else waited."
@@ -148,20 +147,20 @@ def _fate_of_jobs(pattern: Pattern) -> list[str]:
 
 def _history(pattern: Pattern, quotes: list[Quote]) -> list[str]:
     """Since when, and what changed. The line of a change is added to the quotes."""
-    scene, story = pattern.scene, []
+    pool, story = pattern.pool, []
     success = {Blame.MACHINE: "The machine {} started a job", Blame.POOL: "The pool {} worked"}.get(
         pattern.blame, "The schedd {} started a job"
     )
     if pattern.typical.stage == "negotiation":
         success = "Negotiation {} worked"
     if pattern.last_success is not None and not pattern.is_interleaved and pattern.typical.stage != "execution":
-        story.append(f"{success.format('last')} at {scene.when(pattern.last_success)}.")
-    change = what_changed(scene, pattern.streams, pattern.last_success, pattern.first)
+        story.append(f"{success.format('last')} at {pool.when(pattern.last_success)}.")
+    change = what_changed(pool, pattern.streams, pattern.last_success, pattern.first)
     if change and all(quote[:2] != change[1][:2] for quote in quotes):
         story.append(f"Just before the first failure, {change[0]}.")
         quotes.append(change[1])
     if pattern.recovered_at is not None and not pattern.is_interleaved:
-        story.append(f"{success.format('next')} at {scene.when(pattern.recovered_at)}.")
+        story.append(f"{success.format('next')} at {pool.when(pattern.recovered_at)}.")
     return story
 
 
@@ -174,7 +173,7 @@ def _quotes(verdict: Verdict) -> list[Quote]:
 
 
 def _steps(pattern: Pattern) -> list[Step]:
-    steps, name = advise(pattern.scene, pattern.typical), name_option(pattern.machine)
+    steps, name = advise(pattern.pool, pattern.typical), name_option(pattern.machine)
     if not (pattern.is_black_hole and name):
         return steps
     off = Step("Take it out of service, so that it stops drawing jobs.", (command("condor_off", "-startd", *name),))

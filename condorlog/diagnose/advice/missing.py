@@ -1,36 +1,24 @@
 """Names the log that would tell what these cannot, and the command that fetches it."""
 
-from condorlog.diagnose.commands import command, host_of, name_option
-from condorlog.diagnose.finding import Step
-from condorlog.diagnose.scene import Scene
-from condorlog.diagnose.verdict import Verdict
+from condorlog.diagnose.advice.commands import command, host_of, name_option
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import Step, Verdict
+from condorlog.model.daemons import daemon_of
 from condorlog.model.identifiers import slot_id
 
-LOG_OF = {
-    "negotiator": "NegotiatorLog",
-    "schedd": "SchedLog",
-    "shadow": "ShadowLog",
-    "startd": "StartLog",
-    "starter": "StarterLog",
-    "master": "MasterLog",
-    "collector": "CollectorLog",
-}
 
-
-def fetch(scene: Scene, daemon: str, host: str | None, time: int | None = None, slot: str | None = None) -> list[Step]:
+def fetch(pool: Pool, daemon: str, host: str | None, time: int | None = None, slot: str | None = None) -> list[Step]:
     """The step that gets a daemon's log; none if it is here and covers that time."""
-    streams = scene.streams(daemon, host) if host else [one for one in scene.aligned.streams if one.daemon == daemon]
+    streams = pool.streams(daemon, host) if host else [one for one in pool.aligned.streams if one.daemon == daemon]
     streams = [stream for stream in streams if stream.slot in (None, slot_id(slot)) or slot is None]
     if any(time is None or stream.covers(time) for stream in streams):
         return []
     suffix = f".{slot_id(slot)}" if daemon == "starter" and (slot or "").startswith(("slot", "vm")) else ""
-    name, where = LOG_OF[daemon] + suffix, host or host_of(daemon)
+    name, where = daemon_of(daemon).log + suffix, host or host_of(daemon)
     text, endings = f"Add the {name} of {where}, and run condorlog again.", [""]
     if streams and time is not None:
         first, last = min(stream.start for stream in streams), max(stream.end for stream in streams)
-        text = (
-            f"The {name} of {where} has lines {scene.span(first, last)}. Add the part that covers {scene.when(time)}."
-        )
+        text = f"The {name} of {where} has lines {pool.span(first, last)}. Add the part that covers {pool.when(time)}."
         endings += [".old"] * (time < first)
     if not (host and name_option(host)) or (daemon == "starter" and not suffix):  # condor_fetchlog could not find it
         return [Step(f"{text} It is in the directory that `condor_config_val LOG` prints there.")]
@@ -42,7 +30,7 @@ def fetch(scene: Scene, daemon: str, host: str | None, time: int | None = None, 
     return [Step(f"{text} Copy it from there, or as an administrator:", tuple(commands))]
 
 
-def missing_for(scene: Scene, verdict: Verdict) -> list[Step]:
+def missing_for(pool: Pool, verdict: Verdict) -> list[Step]:
     """What would name the cause of an attempt, or give its reason."""
     attempt, time = verdict.attempt, verdict.attempt.time
     wanted: list[tuple[str, str | None]]
@@ -60,7 +48,7 @@ def missing_for(scene: Scene, verdict: Verdict) -> list[Step]:
         step
         for daemon, host in wanted
         if not attempt.by(daemon)
-        for step in fetch(scene, daemon, host, time, attempt.slot)
+        for step in fetch(pool, daemon, host, time, attempt.slot)
     ]
     if steps:
         return steps

@@ -4,9 +4,10 @@ from condorlog.basics.times import MINUTE
 from condorlog.basics.words import duration
 from condorlog.correlate import Account, Attempt
 from condorlog.correlate.followers.startd import REFUSALS
-from condorlog.diagnose.network import SECURITY, denial, kind_of_denial, trouble_in
-from condorlog.diagnose.refusal import refusal_of
-from condorlog.diagnose.verdict import CERTAIN, LIKELY, POSSIBLE, Ruling, without_prefix
+from condorlog.diagnose.attempts.network import SECURITY, denial, kind_of_denial, trouble_in
+from condorlog.diagnose.attempts.refusal import refusal_of
+from condorlog.diagnose.attempts.ruling import Ruling
+from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, without_prefix
 from condorlog.events import Event
 from condorlog.model.causes import Confidence
 from condorlog.model.identifiers import parse_address

@@ -4,21 +4,20 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
-from condorlog.diagnose.finding import Finding
-from condorlog.diagnose.narration import finding_for
-from condorlog.diagnose.pattern import Pattern
-from condorlog.diagnose.scene import Scene
-from condorlog.diagnose.verdict import Verdict
+from condorlog.diagnose.findings.narration import finding_for
+from condorlog.diagnose.findings.pattern import Pattern
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import Finding, Verdict
 from condorlog.model.causes import CAUSES, Blame
 
 _BETWEEN_TWO_HOSTS = ("startd_unreachable", "claim_denied", "claim_lost", "connection_lost")
 
 
-def failure_findings(scene: Scene) -> Iterator[Finding]:
-    failures = [verdict for verdict in scene.verdicts if verdict.is_failure and not verdict.crash]
+def failure_findings(pool: Pool) -> Iterator[Finding]:
+    failures = [verdict for verdict in pool.verdicts if verdict.is_failure and not verdict.follows_crash]
     cut_off, loopers, scattered = (
-        _schedds_cut_off(scene, failures),
-        _jobs_that_fail_everywhere(scene, failures),
+        _schedds_cut_off(pool, failures),
+        _jobs_that_fail_everywhere(pool, failures),
         _scattered(failures),
     )
     groups: defaultdict[tuple[str, Blame, Hashable], list[Verdict]] = defaultdict(list)
@@ -36,7 +35,7 @@ def failure_findings(scene: Scene) -> Iterator[Finding]:
         else:
             groups[cause, blame, attempt.machine].append(verdict)
     for (_, blame, _), verdicts in groups.items():
-        yield finding_for(Pattern(scene, blame, verdicts))
+        yield finding_for(Pattern(pool, blame, verdicts))
 
 
 def _scattered(failures: list[Verdict]) -> set[tuple[str, str | None]]:
@@ -46,19 +45,19 @@ def _scattered(failures: list[Verdict]) -> set[tuple[str, str | None]]:
     return {(cause, machine) for (cause, machine), n in counts.items() if n < 10 and n_machines[cause] >= 8}
 
 
-def _jobs_that_fail_everywhere(scene: Scene, failures: list[Verdict]) -> set[tuple[str, str | None, str | None]]:
+def _jobs_that_fail_everywhere(pool: Pool, failures: list[Verdict]) -> set[tuple[str, str | None, str | None]]:
     """A job that fails alike on several machines, each of which runs other jobs, takes its trouble with it."""
-    working = {verdict.attempt.machine for verdict in scene.verdicts if verdict.cause == "ok"} - {None}
+    working = {verdict.attempt.machine for verdict in pool.verdicts if verdict.cause == "ok"} - {None}
     machines: defaultdict[tuple[str, str | None, str | None], set[str | None]] = defaultdict(set)
     for verdict in failures:
         if verdict.attempt.job_id and verdict.attempt.machine in working:
             machines[verdict.cause, verdict.attempt.schedd, verdict.attempt.job_id].add(verdict.attempt.machine)
     return {
-        key for key, tried in machines.items() if len(tried) >= 3 and scene.jobs[key[1], key[2] or ""].cause == key[0]
+        key for key, tried in machines.items() if len(tried) >= 3 and pool.jobs[key[1], key[2] or ""].cause == key[0]
     }
 
 
-def _schedds_cut_off(scene: Scene, failures: list[Verdict]) -> set[tuple[str, str | None]]:
+def _schedds_cut_off(pool: Pool, failures: list[Verdict]) -> set[tuple[str, str | None]]:
     """A schedd that fails alike with every machine is the one at fault."""
     groups: defaultdict[tuple[str, str | None], list[Verdict]] = defaultdict(list)
     for verdict in failures:
@@ -70,7 +69,7 @@ def _schedds_cut_off(scene: Scene, failures: list[Verdict]) -> set[tuple[str, st
         if len({verdict.attempt.machine for verdict in verdicts}) >= 3
         and not any(
             other.cause == "ok" and verdicts[0].time <= other.time <= verdicts[-1].time
-            for other in scene.of_schedd[schedd]
+            for other in pool.of_schedd[schedd]
         )
         and (verdicts[-1].time > verdicts[0].time or cause != "startd_unreachable")
     }

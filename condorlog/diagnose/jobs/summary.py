@@ -1,6 +1,7 @@
 """A job's verdict in one sentence."""
 
-from condorlog.diagnose.jobs import Job
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import Job
 from condorlog.model.identifiers import slot_id
 
 _WHAT_WENT_WRONG = {
@@ -33,9 +34,10 @@ _WHAT_WENT_WRONG = {
 }
 
 
-def job_predicate(job: Job) -> str:
+def job_predicate(pool: Pool, job: Job) -> str:
     """What follows the job's name, as in `has not started: ep1 refuses the claim`."""
-    attempt = job.deciding.attempt if job.deciding else None
+    deciding = pool.deciding(job)
+    attempt = deciding.attempt if deciding else None
     machine = (attempt and attempt.machine) or "the machine"
     place = f" on {attempt.slot if slot_id(attempt.slot) else machine}" if attempt and attempt.machine else ""
     if job.state == "removed" and job.cause not in ("ok", "unknown"):
@@ -50,22 +52,17 @@ def job_predicate(job: Job) -> str:
         return ("is on hold" if job.state == "held" else "was held, and has been released") + (
             f": {job.detail}" if job.detail and len(job.detail) <= 120 else ""
         )
-    if job.cause == "unknown" and job.deciding:
-        return (
-            f"may or may not have run: {job.detail}"
-            if not any(verdict.ran for verdict in job.verdicts)
-            else f"has not finished: {job.detail}"
-        )
-    return (
-        f"has not {'finished' if any(verdict.ran for verdict in job.verdicts) else 'started'}: {_problem(job, machine)}"
-    )
+    has_run = any(verdict.ran for verdict in pool.attempts(job.attempt_ids))
+    if job.cause == "unknown" and deciding:
+        return f"may or may not have run: {job.detail}" if not has_run else f"has not finished: {job.detail}"
+    return f"has not {'finished' if has_run else 'started'}: {_problem(job, machine)}"
 
 
 def _problem(job: Job, machine: str) -> str:
     return _WHAT_WENT_WRONG[job.cause].format(machine=machine)
 
 
-def job_summary(job: Job) -> str:
-    predicate = job_predicate(job)
+def job_summary(pool: Pool, job: Job) -> str:
+    predicate = job_predicate(pool, job)
     adds = job.detail and job.detail not in predicate and job.detail != "no match found"
     return f"Job {job.job_id} {predicate}" + (f" ({job.detail})." if adds else ".")

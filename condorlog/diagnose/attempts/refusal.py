@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from condorlog.correlate import Account
-from condorlog.diagnose.verdict import Quote, without_prefix
+from condorlog.diagnose.results import Quote, without_prefix
 from condorlog.events import Event
 from condorlog_parsers.analyze_text import Stated
 from condorlog_parsers.conditions import Condition, parse_refusal

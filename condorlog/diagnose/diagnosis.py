@@ -1,0 +1,31 @@
+"""The whole result, or the part of it that a filter has kept."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import Finding, Job, JobKey, Verdict
+from condorlog.model.identifiers import job_order
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    pool: Pool
+    """Every attempt and job, whatever the filter."""
+    verdicts: list[Verdict]
+    jobs: list[Job]
+    findings: list[Finding]
+    """Worst first."""
+    all_findings: list[Finding]
+    finding_ids: dict[int | JobKey, int]
+    """For each attempt that belongs to a finding, and each job that is stuck on one."""
+
+    @classmethod
+    def of(cls, pool: Pool, findings: list[Finding]) -> Self:
+        jobs = sorted(pool.jobs.values(), key=lambda job: (job.schedd or "", *job_order(job.job_id)))
+        finding_ids = {one: finding.id for finding in findings for one in finding.attempt_ids + finding.stuck_ids}
+        return cls(pool, pool.verdicts, jobs, findings, findings, finding_ids)
+
+    def finding_of(self, subject: Verdict | Job) -> Finding | None:
+        found = self.finding_ids.get(subject.id)
+        return None if found is None else self.all_findings[found - 1]

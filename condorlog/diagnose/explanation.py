@@ -1,0 +1,144 @@
+"""Why one job fared as it did, and what to do about it: the points that `explain` lays out."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from condorlog.basics.words import counted, sentence
+from condorlog.diagnose.advice import advise
+from condorlog.diagnose.attempts.refusal import WITH_CLAUSES, Refusal, refusal_of
+from condorlog.diagnose.diagnosis import Diagnosis
+from condorlog.diagnose.jobs.analyses import false_conditions, quotes_from
+from condorlog.diagnose.results import Job, Quote, Step, Verdict
+from condorlog.events import File
+from condorlog_parsers.analyze import Analysis
+
+
+class Point(NamedTuple):
+    text: str
+    quotes: Sequence[Quote] = ()
+    """Lines to show below it."""
+    source: Quote | None = None
+    """The line that the text itself is from."""
+    form: Literal["heading", "sentence", "expression", "false clause"] = "sentence"
+
+
+def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
+    verdict, finding = diagnosis.pool.telling(job), diagnosis.finding_of(job)
+    if job.cause == "ok":
+        yield from _setbacks(diagnosis, job)
+        return
+    yield Point("Why", form="heading")
+    told: Sequence[str] = ()
+    if verdict and verdict.is_failure:
+        yield from _failure(verdict, job.quotes)
+        yield from _context(diagnosis, job, verdict)
+    else:
+        told = finding.story if finding else [sentence(job.detail or "no reason is given")]
+        own = finding.quotes if finding and len(finding.job_ids) == 1 else ()
+        quotes = {quote[:2]: quote for quote in (*(verdict.quotes if verdict else []), *job.quotes, *own)}
+        yield Point(" ".join(told), list(quotes.values()))
+    if verdict and job.analysis:
+        yield from _from_condor_q(*job.analysis)
+    yield from (Point(remark) for remark in job.remarks if remark not in told)
+
+
+def next_steps(diagnosis: Diagnosis, job: Job) -> Sequence[Step]:
+    verdict, finding = diagnosis.pool.telling(job), diagnosis.finding_of(job)
+    if job.cause == "ok" or job.state == "removed":
+        return []
+    if verdict and verdict.is_failure and not verdict.follows_crash:
+        is_black_hole = finding and job.cause == "starter_failed" and finding.machine
+        return finding.steps if finding and is_black_hole else advise(diagnosis.pool, verdict)
+    if finding and len(finding.job_ids) > 1:  # its commands name another of its jobs
+        others = {other for _, other in finding.job_ids}
+        return [
+            step._replace(
+                commands=tuple(
+                    " ".join(job.job_id if word in others else word for word in line.split(" "))
+                    for line in step.commands
+                )
+            )
+            for step in finding.steps
+        ]
+    return finding.steps if finding else []
+
+
+def _setbacks(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
+    """A job that ran in the end may still have lost time."""
+    if failures := [verdict for verdict in diagnosis.pool.attempts(job.attempt_ids) if verdict.is_failure]:
+        yield Point(f"Before that: {failures[-1].cause}", form="heading")
+        yield from _failure(failures[-1], ())
+    if job.quotes:
+        yield Point("Evidence", job.quotes, form="heading")
+
+
+def _failure(verdict: Verdict, more: Sequence[Quote]) -> Iterator[Point]:
+    startd, shadow = verdict.attempt.by("startd"), verdict.attempt.by("shadow")
+    refusal = refusal_of(startd, shadow) if verdict.variant in WITH_CLAUSES else None
+    if refusal and refusal.clauses:
+        yield from _clauses(verdict, refusal)
+    else:
+        yield Point(sentence(verdict.detail or "these logs do not give the reason"), [*verdict.quotes, *more][:3])
+    if verdict.variant == "split":
+        yield Point("The line blames size, but the startd writes it for any refusal by a partitionable slot.")
+    if gone := startd.first("claim_already_gone"):
+        yield Point(
+            f'The later "can\'t find resource" ({Quote.of(gone).source}) is only a consequence: the schedd '
+            "released a claim that was already gone."
+        )
+    if verdict.cause not in ("evicted", "connection_lost") and (evicted := shadow.first("being_evicted")):
+        yield Point(f'The shadow\'s "being evicted" ({Quote.of(evicted).source}) is only a consequence.')
+
+
+def _context(diagnosis: Diagnosis, job: Job, verdict: Verdict) -> Iterator[Point]:
+    """How the culprit treats other jobs, and the crashes that this job ran into."""
+    if (finding := diagnosis.finding_of(verdict)) and finding.context:
+        yield Point(" ".join(finding.context))
+    after_crashes = (other for other in diagnosis.pool.attempts(job.attempt_ids) if other.follows_crash)
+    for crash in filter(None, dict.fromkeys(map(diagnosis.finding_of, after_crashes))):
+        yield Point(f"{crash.summary}. {' '.join(crash.story)}", crash.quotes[:1])
+
+
+def _clauses(verdict: Verdict, refusal: Refusal) -> Iterator[Point]:
+    slot = verdict.attempt.slot or "the slot"
+    headline = {
+        "start": f"START on {slot} is false for this job.",
+        "size": f"{slot} has too little left for this job.",
+        "job": f"The job's Requirements is false on {slot}.",
+    }.get(refusal.whose, f"The Requirements of {slot} is false for this job.")
+    yield Point(headline, source=refusal.quote(0))
+    asked, free = (refusal.block.job_attributes, refusal.block.slot_attributes) if refusal.block else ({}, {})
+    if refusal.whose == "start" and (start := free.get("Start") or free.get("START")):
+        yield Point(f"Start = {start.value}", source=refusal.quote(start.line), form="expression")
+    for clause in refusal.clauses[:8]:
+        values = f"   ({', '.join(clause.values)})" if clause.values else ""
+        yield Point(clause.text + values, source=refusal.quote(clause.line), form="false clause")
+    if stray := refusal.collector_attribute:
+        yield Point(
+            f"The negotiator likely keeps matching it because the collector adds {stray}: START is true in the "
+            "collector's copy of the slot, and false on the machine. condor_q -better-analyze reads that copy "
+            "too, so it will probably show a match."
+        )
+    split = verdict.attempt.by("startd").first("pslot_not_split")
+    fits = not any("Request" in clause.text and "<=" in clause.text for clause in refusal.clauses)
+    if split and refusal.whose != "size" and fits:
+        sizes = [
+            f"{asked[f'Request{name}'].value} of {free[name].value} {unit}"
+            for name, unit in (("Cpus", "CPUs"), ("Memory", "MB"))
+            if f"Request{name}" in asked and name in free
+        ]
+        yield Point(
+            f"Size is not the reason, although {Quote.of(split).source} says so"
+            + (f": the job asks for {' and '.join(sizes)} free." if sizes else ".")
+        )
+
+
+def _from_condor_q(file: File, analysis: Analysis) -> Iterator[Point]:
+    """What it adds to a verdict that came from the daemons' logs."""
+    rejected = analysis.counts.get("rejected_by_job")
+    if failing := false_conditions(analysis):
+        yield Point("condor_q finds no slot for:", quotes_from(file, [row.line for row in failing[:3]]))
+    elif rejected and rejected.n == analysis.n_slots:
+        lines = [rejected.line, *([analysis.requirements.line] if analysis.requirements else [])]
+        text = f"condor_q says that the job's requirements rule out all {counted(rejected.n, 'slot')}."
+        yield Point(text, quotes_from(file, lines))

@@ -1,0 +1,52 @@
+"""Gives every job its state and its verdict: from its attempts first, and then from each other kind of input."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from condorlog.basics.times import DAY
+from condorlog.diagnose.jobs.ads import with_ad, with_slot_ads
+from condorlog.diagnose.jobs.analyses import with_analysis
+from condorlog.diagnose.jobs.event_logs import with_events
+from condorlog.diagnose.jobs.outlook import outlook_of
+from condorlog.diagnose.jobs.states import judged, with_queue_changes
+from condorlog.diagnose.pool import Coverage
+from condorlog.diagnose.results import Job, JobKey, Outlook, Verdict
+from condorlog.diagnose.sources import JobSources
+from condorlog.events import Event
+from condorlog.model.identifiers import job_id
+
+
+def judge_jobs(coverage: Coverage, verdicts: list[Verdict], sources: dict[JobKey, JobSources]) -> dict[JobKey, Job]:
+    attempts: defaultdict[JobKey, list[Verdict]] = defaultdict(list)
+    for verdict in verdicts:
+        if verdict.attempt.job_id:
+            attempts[verdict.attempt.schedd, verdict.attempt.job_id].append(verdict)
+    latest_match = {(match.schedd, match.job_id): match for match in coverage.correlated.matches}
+    jobs = {key: judged(key, own, latest_match.get(key)) for key, own in attempts.items()}
+
+    changes: defaultdict[JobKey, list[Event]] = defaultdict(list)
+    for schedd, event in coverage.correlated.queue_changes:
+        changes[schedd, job_id(event.get("job_id")) or ""].append(event)
+    jobs |= {key: with_queue_changes(jobs[key], attempts[key], changes[key]) for key in changes if key in jobs}
+
+    for key, source in sources.items():
+        job = jobs.get(key) or Job(*key)
+        job = with_events(job, attempts[key], source.events) if source.events else job
+        job = with_ad(job, *source.ad) if source.ad else job
+        jobs[key] = with_analysis(job, *source.analysis) if source.analysis else job
+    for key, job in jobs.items():
+        if job.is_stuck and job.deciding_id is not None:
+            jobs[key] = _with_prospects(coverage, job, attempts[key], verdicts[job.deciding_id])
+    return jobs | with_slot_ads(coverage.aligned, jobs, verdicts) if sources else jobs
+
+
+def _with_prospects(coverage: Coverage, job: Job, attempts: list[Verdict], deciding: Verdict) -> Job:
+    if deciding.is_rejection:
+        outlook = outlook_of(coverage, job, attempts, deciding)
+        return replace(job, outlook=outlook, has_gone_quiet=outlook is Outlook.WITHDRAWN)
+    if job.state == "held":  # a hold lasts, but only the schedd logs its end
+        is_quiet = not deciding.attempt.by("schedd") and (coverage.end or 0) - (job.last_seen or 0) > DAY
+    else:
+        is_quiet = not coverage.is_recent([*(verdict.time for verdict in attempts[:-1]), job.last_seen or 0])
+    return replace(job, has_gone_quiet=is_quiet)

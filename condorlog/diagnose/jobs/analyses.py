@@ -1,0 +1,155 @@
+"""Verdicts from `condor_q -analyze` text. It sees one moment, so a daemon's log outranks it."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from condorlog.basics.times import from_datetime
+from condorlog.basics.words import agreeing, counted, listed
+from condorlog.diagnose.attempts.negotiation import cause_of_reason
+from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Basis, Job, Outlook, Quote
+from condorlog.events import File
+from condorlog.model.causes import CAUSES, Confidence
+from condorlog_parsers.analyze import Analysis, Condition
+from condorlog_parsers.expressions import clauses
+
+_STATES = {"held": "held", "running": "running", "completed": "finished", "removed": "removed"}
+_UNITS = {"RequestMemory": " MB", "RequestDisk": " KB"}
+_UNFIT = ("rejected_by_job", "rejected_by_slot")
+FIT_LATER = ("exhausted", "if_drained", "offline", "running_yours", "serving_others")
+
+
+class _Reading(NamedTuple):
+    cause: str
+    confidence: Confidence
+    detail: str
+    lines: list[int]
+    hopeless: bool = False
+
+
+def quotes_from(file: File, lines: list[int]) -> list[Quote]:
+    return [Quote(file.name, line, " ".join(file.prose[line - 1].split())) for line in dict.fromkeys(lines)]
+
+
+def with_analysis(job: Job, file: File, analysis: Analysis) -> Job:
+    job, reading = replace(job, analysis=(file, analysis)), _read(analysis)
+    if job.cause != "unknown" or (reading.cause == "unknown" and job.deciding_id is not None):
+        return job
+    seen = [from_datetime(date) for date in (analysis.last_match, analysis.last_failure) if date]
+    return replace(
+        job,
+        state=_STATES.get(analysis.status.value if analysis.status else "", "waiting"),
+        deciding_id=None,
+        cause=reading.cause,
+        stage=CAUSES[reading.cause].stage,
+        confidence=reading.confidence,
+        detail=reading.detail,
+        basis=Basis.ANALYSIS,
+        outlook=Outlook.HOPELESS if reading.hopeless else None,
+        quotes=(*job.quotes, *quotes_from(file, reading.lines)),
+        first_seen=job.first_seen or min(seen, default=None),
+        last_seen=job.last_seen or max(seen, default=None),
+    )
+
+
+def _read(analysis: Analysis) -> _Reading:
+    """Held or completed decides first, then the reason for the last match failure, then the counts."""
+    status, reason = analysis.status, analysis.failure_reason
+    if analysis.hold_reason:
+        return _Reading("job_held", CERTAIN, analysis.hold_reason.value, [analysis.hold_reason.line], True)
+    if status and status.value in _STATES:
+        cause: str | None = {"held": "job_held", "removed": "unknown"}.get(status.value)
+        return _Reading(
+            cause or "ok",
+            CERTAIN if status.value in ("held", "completed") else LIKELY,
+            f"condor_q says that it is {status.value}",
+            [status.line],
+            cause == "job_held",
+        )
+    by_counts = _by_counts(analysis)
+    outdated = analysis.last_match and analysis.last_failure and analysis.last_match > analysis.last_failure
+    cause = cause_of_reason(reason.value) if reason and not outdated else None
+    if reason is None or cause is None:
+        return by_counts
+    if cause == by_counts.cause == "no_match":
+        return by_counts._replace(lines=[*by_counts.lines, reason.line])
+    willing = count(analysis, "available", "unknown_reasons")
+    anyway = f"; {counted(willing, 'slot')} would take it, so it is not the requirements" if willing else ""
+    return _Reading(cause, LIKELY, f'the negotiator last said "{reason.value}"{anyway}', [reason.line])
+
+
+def count(analysis: Analysis, *keys: str) -> int:
+    return sum(analysis.counts[key].n for key in keys if key in analysis.counts)
+
+
+def false_conditions(analysis: Analysis) -> list[Condition]:
+    """A row that matches nothing does no harm inside an "or" that matches something."""
+    rows = analysis.conditions or analysis.slot_conditions
+    rows = [row for row in rows if row.step is not None] or rows
+    excused = [row.text for row in rows if row.is_combination and row.n_matched]
+    return [
+        row
+        for row in rows
+        if not row.n_matched and not row.is_combination and not any(f"[{row.step}]" in text for text in excused)
+    ]
+
+
+def _by_counts(analysis: Analysis) -> _Reading:
+    def lines(*keys: str) -> list[int]:
+        return [analysis.counts[key].line for key in keys if count(analysis, key)]
+
+    if n := count(analysis, "unknown_reasons", "available"):
+        detail = (
+            f"{counted(n, 'slot')} would take it, which rules out both sides' requirements. The cause lies in "
+            "negotiation, claiming or activation, which condor_q cannot see"
+        )
+        if count(analysis, "unknown_reasons"):
+            detail += '. "Unknown reasons" is no rejection: it counts idle, willing slots'
+        return _Reading("unknown", POSSIBLE, detail, lines("unknown_reasons", "available"))
+    for key, cause, why in (
+        ("better_priority", "insufficient_priority", "serve users with better priority"),
+        ("will_not_preempt", "preemption_refused", "will not preempt their jobs"),
+    ):
+        if n := count(analysis, key):
+            return _Reading(cause, LIKELY, f"the slots that fit ({n:,}) {why}", lines(key))
+    if n := count(analysis, *FIT_LATER):
+        how = "offline" if count(analysis, "offline") == n else "busy with other jobs"
+        return _Reading(
+            "no_match",
+            LIKELY,
+            f"{counted(n, 'slot')} may fit but {agreeing(n, 'is', 'are')} {how}, so waiting may help",
+            lines(*FIT_LATER, *_UNFIT),
+        )
+
+    by_job, by_slot = (count(analysis, key) for key in _UNFIT)
+    failing = false_conditions(analysis)
+    parts = [f"the job's requirements rule out {counted(by_job, 'slot')}"] * bool(by_job)
+    parts += [f"{counted(by_slot, 'slot')} {agreeing(by_slot, 'refuses', 'refuse')} it by START"] * bool(by_slot)
+    culprits = f"no slot meets {listed((_with_values(analysis, row) for row in failing), 3)}" if failing else ""
+    if analysis.n_slots == 0:
+        return _Reading("no_machines", LIKELY, "condor_q saw no slots at all", [analysis.first_line], True)
+    if not parts and not failing:
+        return _Reading("unknown", POSSIBLE, "the output is cut short before its counts", [analysis.first_line])
+    untold = (analysis.n_slots or 0) - by_job - by_slot
+    if untold > 0 and not failing and not analysis.counts.keys() & {"available", "unknown_reasons"}:
+        detail = f"{' and '.join(parts)}; the output is cut short before it tells of the other {untold:,}"
+        return _Reading("unknown", POSSIBLE, detail, lines(*_UNFIT))
+    whole = by_job + by_slot == analysis.n_slots and analysis.slot is None
+    detail = "; ".join(filter(None, [" and ".join(parts) + (", which is all of them" if whole else ""), culprits]))
+    return _Reading(
+        "no_match",
+        CERTAIN if whole else LIKELY,
+        detail + ". Waiting will not help, unless a machine changes" * whole,
+        [*(row.line for row in failing[:2]), *lines(*_UNFIT)],
+        whole,
+    )
+
+
+def _with_values(analysis: Analysis, row: Condition) -> str:
+    values = [
+        f"{name} = {stated.value}{_UNITS.get(name, '') * stated.value.isdecimal()}"
+        for name, stated in analysis.attributes.items()
+        if name in row.text
+    ]
+    text = " && ".join(clauses(row.text))
+    return f"{text} ({', '.join(values)})" if values else text

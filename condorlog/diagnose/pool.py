@@ -1,0 +1,95 @@
+"""What verdicts and findings are told against: the logs at hand, and how each machine and schedd fared otherwise."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from operator import attrgetter
+
+from condorlog.align import Aligned, Stream
+from condorlog.basics.times import DAY, HOUR, to_datetime
+from condorlog.basics.words import counted
+from condorlog.correlate import Correlated, Cycle
+from condorlog.diagnose.idleness import Idleness
+from condorlog.diagnose.results import Job, JobKey, Verdict
+from condorlog.model.identifiers import short_host
+
+
+class Coverage:
+    """Which daemons' logs there are, and the time that they span."""
+
+    def __init__(self, aligned: Aligned, correlated: Correlated) -> None:
+        self.aligned, self.correlated, self.idleness = aligned, correlated, Idleness(correlated)
+        self._streams: defaultdict[tuple[str | None, str | None], list[Stream]] = defaultdict(list)
+        for stream in aligned.streams:
+            self._streams[stream.daemon, stream.name].append(stream)
+        # A host whose clock is unknown would stretch the span by its time zone.
+        timed = [stream for stream in aligned.streams if stream.logs[0].clock_offset is not None or not stream.is_whole]
+        self.start = min((stream.start for stream in timed), default=None)
+        self.end = max((stream.end for stream in timed), default=None)
+        self.negotiator = next(iter(self.all_streams("negotiator")), None)
+        self.central_manager = self.negotiator.host if self.negotiator else None
+
+    def streams(self, daemon: str, host: str | None) -> list[Stream]:
+        return self._streams.get((daemon, host), [])
+
+    def all_streams(self, *daemons: str) -> list[Stream]:
+        return [stream for stream in self.aligned.streams if stream.daemon in daemons]
+
+    def is_recent(self, moments: list[int]) -> bool:
+        """Whether something that happened at these moments can still be going on, at its pace, when the logs end."""
+        pace = (moments[-1] - moments[0]) // max(len(moments) - 1, 1)
+        return (self.end or 0) - moments[-1] <= max(HOUR, min(5 * pace, DAY))
+
+    def when(self, time: int) -> str:
+        """The date is left out where all logs are of one day."""
+        one_day = (
+            self.start is not None and self.end is not None and self.start // DAY == self.end // DAY == time // DAY
+        )
+        return to_datetime(time).strftime("%H:%M:%S" if one_day else "%Y-%m-%d %H:%M:%S")
+
+    def span(self, first: int, last: int) -> str:
+        begin, end = self.when(first), self.when(last)
+        return f"at {begin}" if begin == end else f"from {begin} to {end.removeprefix(begin[:-8])}"
+
+
+class Pool(Coverage):
+    """The coverage, with every attempt and job by its ID."""
+
+    def __init__(self, coverage: Coverage, verdicts: list[Verdict], jobs: dict[JobKey, Job]) -> None:
+        vars(self).update(vars(coverage))
+        self.verdicts, self.jobs = verdicts, jobs
+        self.schedds = {schedd for schedd, _ in jobs}
+        self.on_machine: defaultdict[str | None, list[Verdict]] = defaultdict(list)
+        self.of_schedd: defaultdict[str | None, list[Verdict]] = defaultdict(list)
+        for verdict in verdicts:
+            self.of_schedd[verdict.attempt.schedd].append(verdict)
+            if verdict.stage not in ("negotiation", "match"):
+                self.on_machine[verdict.attempt.machine].append(verdict)
+
+    def attempts(self, ids: Iterable[int]) -> list[Verdict]:
+        return list(map(self.verdicts.__getitem__, ids))
+
+    def deciding(self, job: Job) -> Verdict | None:
+        return None if job.deciding_id is None else self.verdicts[job.deciding_id]
+
+    def telling(self, job: Job) -> Verdict | None:
+        """The first attempt that failed as the deciding one did. Only a first denial gives its full reason."""
+        last = self.deciding(job)
+        if last is None or not last.is_failure or last.cause == "job_held":
+            return last
+        traits = attrgetter("cause", "variant", "confidence", "attempt.machine")
+        return next(verdict for verdict in self.attempts(job.attempt_ids) if traits(verdict) == traits(last))
+
+    def jobs_of(self, verdicts: Iterable[Verdict]) -> list[Job]:
+        keys = dict.fromkeys((verdict.attempt.schedd, verdict.attempt.job_id or "") for verdict in verdicts)
+        return [self.jobs[key] for key in keys if key in self.jobs]
+
+    def name(self, jobs: list[Job]) -> str:
+        """`job 1.0 of ap2`, or `3 jobs`."""
+        if len(jobs) != 1:
+            return counted(len(jobs), "job") if jobs else "a job"
+        schedd = jobs[0].schedd
+        return f"job {jobs[0].job_id}" + (f" of {short_host(schedd)}" if schedd and len(self.schedds) > 1 else "")
+
+
+def cycles_of(verdicts: Iterable[Verdict]) -> list[Cycle]:
+    return list(dict.fromkeys(filter(None, (verdict.attempt.by("negotiator").cycle for verdict in verdicts))))

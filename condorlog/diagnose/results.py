@@ -1,0 +1,212 @@
+"""What is decided about attempts, jobs and problems. None of it changes later, and each names the others by ID."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import Any, NamedTuple, Self
+
+from msgspec import Struct
+
+from condorlog.correlate import Attempt
+from condorlog.events import Event, File
+from condorlog.events.files import Ad
+from condorlog.model.causes import Confidence, Severity
+from condorlog.model.identifiers import short_host
+from condorlog_parsers.analyze import Analysis
+
+POSSIBLE, LIKELY, CERTAIN = Confidence
+
+JobKey = tuple[str | None, str]
+"""The schedd and the job ID."""
+
+
+class Quote(NamedTuple):
+    """One line of the input."""
+
+    file: str
+    line: int
+    text: str
+    event: Event | None = None
+
+    @classmethod
+    def of(cls, event: Event, continuation: int = 0) -> Self:
+        """An event's first line, or one that continues it."""
+        text = event.message.split("\n")[continuation].strip()
+        return cls(event.log.file, event.log.line_of(event.row, continuation), text, event)
+
+    @property
+    def source(self) -> str:
+        """Such as `ep1 StartLog:119`."""
+        host = self.event.log.host if self.event and not self.event.log.is_excerpt else None
+        return f"{short_host(host) + ' ' if host else ''}{self.file.rpartition('/')[2]}:{self.line}"
+
+
+class Step(NamedTuple):
+    """Something for a person to do. condorlog runs none of these itself."""
+
+    text: str
+    commands: tuple[str, ...] = ()
+    who: str = "Administrator"
+
+
+OWNER = "Job's owner"
+
+
+class Result(Struct, frozen=True, eq=False):
+    """Equal only to itself."""
+
+    __hash__ = object.__hash__
+
+
+class Verdict(Result, frozen=True, gc=False):
+    """An attempt, with what was decided about it."""
+
+    id: int
+    attempt: Attempt
+    cause: str
+    stage: str | None
+    confidence: Confidence
+    detail: str | None
+    cited: tuple[Event, ...]
+    variant: str
+    ran: bool
+    crash_id: int | None = None
+    """The crash of which this failure is only a consequence."""
+
+    @property
+    def evidence(self) -> tuple[Event, ...]:
+        """The most telling line first. That of a plain success is looked up only when asked for."""
+        if self.cited or self.cause != "ok":
+            return self.cited
+        return tuple(filter(None, [shadow_exit(self.attempt)]))
+
+    @property
+    def time(self) -> int:
+        """When it went wrong, or else when it began."""
+        if not (self.is_failure and self.evidence):
+            return self.attempt.time
+        return self.evidence[-1 if self.cause == "evicted" else 0].time  # a job may retire long after the reason
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return [Quote.of(event) for event in self.evidence]
+
+    @property
+    def is_rejection(self) -> bool:
+        return self.stage == "match" and self.cause not in ("unknown", "job_held")
+
+    @property
+    def is_failure(self) -> bool:
+        """A rejection is no failure: it is how jobs wait."""
+        return self.cause not in ("ok", "unknown") and not self.is_rejection
+
+    @property
+    def follows_crash(self) -> bool:
+        return self.crash_id is not None
+
+
+class Outlook(Enum):
+    """What a job that the negotiator rejects can hope for."""
+
+    HOPELESS = auto()
+    """Waiting will not help."""
+    BESIDE_IDLE_SLOTS = auto()
+    POOL_BUSY = auto()
+    UNKNOWN = auto()
+    """The logs do not show whether slots were free."""
+    WITHDRAWN = auto()
+    """The job stopped asking: it was removed or held, or the negotiator now names a similar job instead."""
+
+
+class Basis(Enum):
+    """The kind of input that gave a job its verdict."""
+
+    LOGS = auto()
+    ANALYSIS = auto()
+    SLOT_ADS = auto()
+
+
+class Job(Result, frozen=True, gc=False):
+    schedd: str | None
+    job_id: str
+    attempt_ids: tuple[int, ...] = ()
+    submitter: str | None = None
+    first_seen: int | None = None
+    last_seen: int | None = None
+    state: str = "waiting"
+    deciding_id: int | None = None
+    """The attempt whose verdict is the job's."""
+    cause: str = "unknown"
+    stage: str | None = None
+    confidence: Confidence = POSSIBLE
+    detail: str | None = None
+    basis: Basis = Basis.LOGS
+    rejection_ids: tuple[int, ...] = ()
+    """The rejections since its last match."""
+    outlook: Outlook | None = None
+    quotes: tuple[Quote, ...] = ()
+    """Evidence from outside its attempts."""
+    submitted_at: int | None = None
+    queue_wait: int | None = None
+    analysis: tuple[File, Analysis] | None = None
+    ad: tuple[str, Ad] | None = None
+    """With the file that it is from."""
+    remarks: tuple[str, ...] = ()
+    """What explain adds to its story."""
+    has_gone_quiet: bool = False
+    """The logs stop mentioning it long before they end, so it may have been removed, or have run elsewhere."""
+
+    @property
+    def id(self) -> JobKey:
+        return self.schedd, self.job_id
+
+    @property
+    def is_stuck(self) -> bool:
+        return self.state in ("waiting", "held") and self.cause != "ok"
+
+    @property
+    def is_blocked(self) -> bool:
+        return self.is_stuck and not self.has_gone_quiet
+
+
+class Finding(Result, frozen=True, kw_only=True):
+    """One problem, however many attempts it hit."""
+
+    cause: str
+    stage: str | None
+    severity: Severity
+    confidence: Confidence
+    summary: str
+    id: int = 0
+    """Its rank, from 1."""
+    attempt_ids: tuple[int, ...] = ()
+    job_ids: tuple[JobKey, ...] = ()
+    """The jobs that it hit."""
+    stuck_ids: tuple[JobKey, ...] = ()
+    """Those of them whose verdict it explains."""
+    machine: str | None = None
+    schedd: str | None = None
+    first_seen: int | None = None
+    last_seen: int | None = None
+    last_success: int | None = None
+    ongoing: bool | None = None
+    """Whether it still goes on when the logs end."""
+    time_lost: int | None = None
+    story: tuple[str, ...] = ()
+    """Sentences that bear the summary out."""
+    context: tuple[str, ...] = ()
+    """Those of them that a single job's own story does not already tell."""
+    quotes: tuple[Quote, ...] = ()
+    steps: tuple[Step, ...] = ()
+
+
+def ids_of(results: Iterable[Verdict] | Iterable[Job]) -> tuple[Any, ...]:
+    return tuple(result.id for result in results)
+
+
+def shadow_exit(attempt: Attempt) -> Event | None:
+    return attempt.by("schedd").last("shadow_exited") or attempt.by("shadow").last("run_reported", "exiting")
+
+
+def without_prefix(event: Event) -> str:
+    """The message's own words, for use in a sentence."""
+    return event.words.removeprefix("State change: ").rstrip(".")

@@ -10,7 +10,7 @@ from condorlog.align.comparison import Comparison, span_of
 from condorlog.align.names import Names
 from condorlog.align.sightings import Seen, Sightings, Topic, telling_logs
 from condorlog.align.streams import Stream
-from condorlog.align.zones import zones_of
+from condorlog.align.zones import startd_start_times, zone_of
 from condorlog.basics.errors import InputError
 from condorlog.basics.numbering import Numbering
 from condorlog.basics.times import HOUR, MINUTE
@@ -135,7 +135,8 @@ class _Aligner:
             self._settle(clock, offset)
         waiting = self._spread([clock for clock in self._clocks if clock.offset is None], known=True)
         if waiting:
-            zones = zones_of(self._clocks, self._names)
+            starts = startd_start_times((log for clock in self._clocks for log in clock.logs), self._names)
+            zones = {one: zone for one in self._clocks if (zone := zone_of(one.logs, starts[one.host])) is not None}
             home = next((zone - clock.offset for clock, zone in zones.items() if clock.offset is not None), None)
             for clock in waiting:
                 if home is not None and clock in zones:

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from condorlog.events import strings
-from condorlog.events.event import Event
-from condorlog.events.log import Log
+from condorlog.events.log import Event, Log
 from condorlog.events.stamps import Integers
 from condorlog.model.identifiers import job_id
 

@@ -171,7 +171,7 @@ def _settle_in(parent: int) -> None:
     gc.disable()
     if os.name == "posix":  # a parent that is killed cannot dismiss its workers
         Thread(target=leave_with_parent, daemon=True).start()
-    import_module("condorlog.execution.parsing")  # while the first task is being made
+    import_module("condorlog.align")  # loads the grammars while the parent prepares the first task
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from condorlog.model.schema import TABLES
 from condorlog.pipeline import analyse
 from condorlog.read import Meter, list_inputs, pages, read_sources
 from condorlog.read.lines import open_block
-from condorlog.read.pages import Page, joined
+from condorlog.read.pages import TextPage, joined
 from condorlog.read.paste.plain import SAMPLED_ABOVE
 from condorlog.read.secrets import remove_secrets
 from condorlog.redact import redact
@@ -64,7 +64,7 @@ class TestAKeyWrappedAtAnyPlace:
         monkeypatch.setattr(pages, "PAGE_SIZE", 300)
         for lines in wrapped(ID + info + key, after):
             text = (" " * (300 - lines.index("\n")) + lines + ROUTINE * 9).encode()
-            kept = b"".join(joined(open_block([Page.of(page)])[1]) for page in pages.paged([text]))
+            kept = b"".join(joined(open_block([TextPage.of(page)])[1]) for page in pages.paged([text]))
             assert not REMNANT.search(kept.decode()), lines
 
 
@@ -72,7 +72,7 @@ class TestAKeyWrappedAtAnyPlace:
 def test_a_wrapped_key_that_no_claim_id_stands_before(opening):
     for at in range(1, 64):
         text = f"{opening}{KEYS[0][:at]}\n{KEYS[0][at:]} end\n"
-        assert not REMNANT.search(joined(open_block([Page.of(text.encode())])[1]).decode()), text
+        assert not REMNANT.search(joined(open_block([TextPage.of(text.encode())])[1]).decode()), text
 
 
 @pytest.mark.parametrize("message", ["", " ", " added", " (pid:7) a"])
@@ -84,7 +84,7 @@ def test_a_stamped_line_after_a_key_stays_whole(stamp, message):
 
 
 def test_a_secret_that_shows_only_once_another_is_gone():
-    _, kept, n_secrets = open_block([Page.of(f';]{KEYS[0]}TransferKey="58"\n'.encode())])
+    _, kept, n_secrets = open_block([TextPage.of(f';]{KEYS[0]}TransferKey="58"\n'.encode())])
     assert (joined(kept), n_secrets) == (b';]...TransferKey="..."\n', 2)
 
 
@@ -107,7 +107,7 @@ PIECES = [
 @given(st.lists(st.sampled_from([*PIECES, "_condor_priv=", ROUTINE]), max_size=20))
 def test_the_shortcut_removes_what_all_patterns_would(pieces):
     text = ("".join(pieces) + "\n").encode() * 2
-    assert joined(open_block([Page.of(text)])[1]) == remove_secrets(text)[0]
+    assert joined(open_block([TextPage.of(text)])[1]) == remove_secrets(text)[0]
 
 
 @pytest.mark.parametrize("workers", [1, 2])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from condorlog.align.clocks import Clock, set_clocks
 from condorlog.align.hosts import name_hosts
 from condorlog.align.names import Names, mentions_in
-from condorlog.align.sightings import telling_lines
+from condorlog.align.observations import observed_lines
 from condorlog.align.streams import Stream, drop_copies, make_streams
 from condorlog.align.years import infer_years
 from condorlog.events import File, Log
@@ -41,7 +41,7 @@ def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Al
     for log in aligned.logs:
         log.first_id, next_id = next_id, next_id + len(log)
     for log in logs:
-        log.digests.clear()
+        log.cached.clear()
     return aligned
 
 
@@ -50,5 +50,5 @@ def prepare(file: File) -> File:
     for log in file.logs:
         mentions_in(log)
         if log.daemon in ("negotiator", "schedd", "startd"):
-            telling_lines(log)
+            observed_lines(log)
     return file

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from condorlog.align.comparison import Comparison, span_of
+from condorlog.align.comparison import Comparison, period_of
 from condorlog.align.names import Names
-from condorlog.align.sightings import Seen, Sightings, Topic, telling_logs
+from condorlog.align.observations import LogObservations, ObservationKind, Observations, logs_to_compare
 from condorlog.align.streams import Stream
 from condorlog.align.zones import startd_start_times, zone_of
 from condorlog.basics.errors import InputError
@@ -122,11 +122,11 @@ class _Aligner:
 
     def __init__(self, clocks: list[Clock], names: Names) -> None:
         self._clocks, self._names = clocks, names
-        self._settled: list[Seen] = []
+        self._settled: list[Observations] = []
         self._numbers = Numbering[Hashable]()
-        self._sightings_in = cache(lambda log: Sightings(log, names))
-        span = span_of(clocks[0].logs)
-        self._birth = span.first if span and span.from_birth else 0
+        self._observations_in = cache(lambda log: LogObservations(log, names))
+        period = period_of(clocks[0].logs)
+        self._start = period.first if period and period.from_start else 0
         """When the reference started, if it and each submit host so far tell all since their start."""
 
     def run(self, given: dict[Clock, int]) -> None:
@@ -154,8 +154,8 @@ class _Aligner:
             waiting = left
 
     def _compare(self, clock: Clock, known: bool) -> bool:
-        comparison = Comparison(self._sightings(clock, as_the_other_side=True), self._settled)
-        found = comparison.best(span_of(clock.logs), self._birth)
+        comparison = Comparison(self._observations_of(clock, as_the_other_side=True), self._settled)
+        found = comparison.best(period_of(clock.logs), self._start)
         if found:
             offset = _with_step(clock, comparison, found.offset)
             self._settle(clock, offset, known=known or offset != 0)
@@ -164,22 +164,22 @@ class _Aligner:
     def _settle(self, clock: Clock, offset: int, known: bool = True) -> None:
         clock.offset = offset if known else None
         clock.apply(offset)
-        if clock.rank <= _RANK["shadow"] and not ((span := span_of(clock.logs)) and span.from_birth):
-            self._birth = 0
+        if clock.rank <= _RANK["shadow"] and not ((period := period_of(clock.logs)) and period.from_start):
+            self._start = 0
         if clock.rank <= _RANK["shadow"] or len(self._clocks) < 50:  # one execute host says nothing about another
-            self._settled.append(self._sightings(clock, as_the_other_side=False).by_key())
+            self._settled.append(self._observations_of(clock, as_the_other_side=False).by_key())
             if len(self._settled) > _MOST_PARTS:
-                self._settled = [Seen.together(self._settled).by_key()]
+                self._settled = [Observations.together(self._settled).by_key()]
 
-    def _sightings(self, clock: Clock, as_the_other_side: bool) -> Seen:
-        def number(subject: str | None, topic: Topic) -> int:
-            return self._numbers[subject or clock.origin, (subject is None) != as_the_other_side, topic]
+    def _observations_of(self, clock: Clock, as_the_other_side: bool) -> Observations:
+        def number(subject: str | None, what: ObservationKind) -> int:
+            return self._numbers[subject or clock.origin, (subject is None) != as_the_other_side, what]
 
-        return Seen.together(self._sightings_in(log).seen(number) for log in telling_logs(clock.logs))
+        return Observations.together(self._observations_in(log).seen(number) for log in logs_to_compare(clock.logs))
 
 
 def _with_step(clock: Clock, comparison: Comparison, offset: int) -> int:
-    """Notes a change of an hour that splits the sightings into before and after. Gives the offset before it."""
+    """Notes a change of an hour that splits the observations into before and after. Gives the offset before it."""
     agreeing = comparison.agreeing(offset)
     for change in (HOUR, -HOUR):
         others = comparison.agreeing(offset + change)

@@ -1,4 +1,4 @@
-"""Finds the offset at which two hosts' sightings agree."""
+"""Finds the offset at which two hosts' observations agree."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from condorlog.align.sightings import Seen, telling_logs
+from condorlog.align.observations import Observations, logs_to_compare
 from condorlog.basics.times import HOUR, MINUTE, SECOND
 from condorlog.events import Log
 from condorlog.events.stamps import Integers
@@ -19,20 +19,20 @@ _MOST_PROBES = 2000
 _BANNER_LINES = 5
 
 
-class Span(NamedTuple):
+class LoggedPeriod(NamedTuple):
     first: int
     last: int
-    from_birth: bool
+    from_start: bool
     """Each log begins with its daemon's start, so that nothing happened before."""
 
 
-def span_of(logs: list[Log]) -> Span | None:
+def period_of(logs: list[Log]) -> LoggedPeriod | None:
     """The time that these logs vouch for. Excerpts vouch for none."""
     if any(log.is_excerpt for log in logs):
         return None
-    from_birth = all(map(_opens_with_banner, telling_logs(logs)))
+    from_start = all(map(_opens_with_banner, logs_to_compare(logs)))
     firsts, lasts = zip(*(log.span for log in logs), strict=True)
-    return Span(min(firsts), max(lasts), from_birth)
+    return LoggedPeriod(min(firsts), max(lasts), from_start)
 
 
 def _opens_with_banner(log: Log) -> bool:
@@ -46,9 +46,9 @@ class Agreement(NamedTuple):
 
 
 class Comparison:
-    """One host's sightings, set against the other side's sightings of the same topics."""
+    """One host's observations, set against the other side's observations of the same topics."""
 
-    def __init__(self, ours: Seen, theirs: Sequence[Seen]) -> None:
+    def __init__(self, ours: Observations, theirs: Sequence[Observations]) -> None:
         """Each part of `theirs` is sorted by key."""
         is_shared = np.zeros(len(ours.keys), bool)
         for part in theirs:
@@ -57,7 +57,7 @@ class Comparison:
         ours = ours.select(slice(None, None, len(ours.keys) // _MOST_PROBES + 1))
         self.times, self._jobs = ours.times, ours.jobs
         keys, self._ranks = np.unique(ours.keys, return_inverse=True)
-        shared = Seen.together(part.with_keys(keys) for part in theirs)
+        shared = Observations.together(part.with_keys(keys) for part in theirs)
         self._theirs = shared.select(np.lexsort((shared.times, shared.keys)))
         self._ranges = self._theirs.ranges(ours.keys)
         # One sorted array serves all topics: each gets a stretch of the number line to itself.
@@ -67,7 +67,7 @@ class Comparison:
         self._line = np.concatenate([[-(2**60)], line, [2**60]])
 
     def _residues(self, offset: int) -> Integers:
-        """How far each of our sightings lies from the nearest of theirs, once the offset is taken off."""
+        """How far each of our observations lies from the nearest of theirs, once the offset is taken off."""
         moved = (self.times - offset - self._first) // 1000
         inside = np.clip(moved, -3000, self._stretch - 7000)
         points = self._ranks * self._stretch + inside
@@ -80,20 +80,20 @@ class Comparison:
         return np.abs(self._residues(offset)) <= _TOLERANCE
 
     def count_jobs(self, rows: NDArray[np.bool_]) -> int:
-        """How many different jobs these sightings are about."""
+        """How many different jobs these observations are about."""
         return len(set(self._jobs[rows].tolist()) - {0})
 
-    def best(self, span: Span | None, their_birth: int = 0) -> Agreement | None:
-        """The offset that the sightings bear out, if any. Logs with no `span` must prove it with job IDs."""
+    def best(self, period: LoggedPeriod | None, their_start: int = 0) -> Agreement | None:
+        """The offset that the observations bear out, if any. Logs with no `period` must prove it with job IDs."""
         if not len(self.times):
             return None
-        as_logged, sparse = self._agreement(0), span is None
+        as_logged, sparse = self._agreement(0), period is None
         if as_logged.n_agreeing >= 0.9 * len(self.times) and as_logged.n_jobs >= 0.8 * self.count_jobs(self.times > 0):
             return as_logged
-        if span and span.from_birth and their_birth and (whole := self._from_end_to_end(as_logged)):
+        if period and period.from_start and their_start and (whole := self._from_end_to_end(as_logged)):
             return whole
         scores = {offset: int(self.agreeing(offset).sum()) for offset in self._candidates()}
-        if span and (skewed := self._skew(scores, as_logged, span, their_birth)):
+        if period and (skewed := self._skew(scores, as_logged, period, their_start)):
             return skewed
         top = max(scores.values())
         # Periodic events fit many offsets nearly as well, so a time zone is preferred to a wrong clock.
@@ -123,7 +123,9 @@ class Comparison:
         enough = max(2 if found.n_jobs else 4, 0.9 * len(ours), as_logged.n_agreeing + 1)
         return found if found.n_agreeing >= enough else None
 
-    def _skew(self, scores: dict[int, int], as_logged: Agreement, span: Span, their_birth: int) -> Agreement | None:
+    def _skew(
+        self, scores: dict[int, int], as_logged: Agreement, period: LoggedPeriod, their_start: int
+    ) -> Agreement | None:
         """Retries agree by chance. But if one side vouches for the time of a job and lacks it, a clock is off."""
         offset = max(scores, key=lambda candidate: (scores[candidate], -abs(candidate)))
         nearly_all = scores[offset] >= max(3, 0.9 * len(self.times), scores[0] + 1)
@@ -132,13 +134,13 @@ class Comparison:
             return None
         found = self._agreement(self._centred(offset))
         theirs = self.times - found.offset
-        vouched = ((theirs > span.first + _TOLERANCE) | span.from_birth) & (theirs < span.last - _TOLERANCE)
-        lacking = vouched & ~self._seen_by_us(theirs) | (self.times < their_birth - _TOLERANCE)
+        covered = ((theirs > period.first + _TOLERANCE) | period.from_start) & (theirs < period.last - _TOLERANCE)
+        lacking = covered & ~self._seen_by_us(theirs) | (self.times < their_start - _TOLERANCE)
         missed = self.count_jobs(self.agreeing(found.offset) & ~self.agreeing(0) & lacking)
         return found if missed and abs(found.offset) > 2 * _TOLERANCE and found.n_jobs >= as_logged.n_jobs else None
 
     def _seen_by_us(self, times: Integers) -> NDArray[np.bool_]:
-        """For each sighting, whether we have its topic at that other time too."""
+        """For each observation, whether we have its what at that other time too."""
         same_topic = self._ranks[:, None] == self._ranks
         return np.asarray((same_topic & (np.abs(times[:, None] - self.times) <= _TOLERANCE)).any(axis=1))
 

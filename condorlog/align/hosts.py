@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
+from condorlog.align.nameless import ROLES, HostFinder
 from condorlog.align.names import Names
 from condorlog.align.places import Place, place_of
-from condorlog.align.witnesses import ROLES, Witnesses
 from condorlog.events import Log
 from condorlog.model.identifiers import short_host, sole
 
@@ -42,7 +42,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     from_neighbours(same_role)
     settle(lambda log: next((known[word] for word in place_of(log.path).words() if word in known), None))
     if any(log.host is None and log.daemon in ROLES for log in logs):
-        settle(Witnesses(logs, names).recognise)
+        settle(HostFinder(logs, names).host_of)
         from_neighbours(same_role)
     # People gather the main logs of several hosts in one folder, but a MasterLog lies beside its own daemons' logs.
     from_neighbours(lambda ours, theirs: ours is None or theirs is None)

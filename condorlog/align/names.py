@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from condorlog.events import File, Log
-from condorlog.events.log import digest
+from condorlog.events.log import cached_in_log
 from condorlog.model.identifiers import is_ip, parse_address, short_host, sole
 
 _NAMING_A_SLOT = {
@@ -29,7 +29,7 @@ class Mentions(NamedTuple):
     """The daemon's own address and its shadows', each with the host's name if the log gives that apart."""
 
 
-@digest
+@cached_in_log
 def mentions_in(log: Log) -> Mentions:
     # A StarterLog says these for every job, so its first jobs stand for all.
     shadows = log.first_values("shadow_contacted", "shadow_addr", 20) if log.daemon == "starter" else []

@@ -12,9 +12,9 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
+from condorlog.align.nameless import ROLES
 from condorlog.align.names import Names
 from condorlog.align.places import place_of, slot_in_name
-from condorlog.align.witnesses import ROLES
 from condorlog.basics.times import HOUR, SECOND
 from condorlog.events import Event, File, Log, strings
 from condorlog.events.keyed import KeyedEvent, keyed_events
@@ -146,7 +146,7 @@ def _absorb(chain: list[Log], log: Log) -> bool:
         near = place_of(log.path) == place_of(other.path) and (end - begin <= HOUR and _is_rotation(log, other))
         clashes |= end - begin > 2 * SECOND and len(shared) < inside / 2 and not (near or log.is_excerpt)
     if not clashes and repeated.any():
-        log.messages, log.digests = log.messages.select(~repeated), {}
+        log.messages, log.cached = log.messages.select(~repeated), {}
         log.notes += (f"{repeated.sum():,} messages are also in another file, and count there",)
     return not clashes
 

@@ -10,7 +10,7 @@ from condorlog.diagnose.verdict import Quote, without_prefix
 from condorlog.events import Event
 from condorlog_parsers.analyze_text import Stated
 from condorlog_parsers.conditions import Condition, parse_refusal
-from condorlog_parsers.conditions import Refusal as Block
+from condorlog_parsers.conditions import RefusalAnalysis as Block
 from condorlog_parsers.expressions import attributes_in
 
 _COLLECTOR_ATTRIBUTES = (

@@ -16,7 +16,7 @@ from condorlog.events import strings
 from condorlog.events.scan import Messages
 from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers
-from condorlog.read.pages import Page, Text, unpacked
+from condorlog.read.pages import Text, TextPage, unpacked
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ class Event(Record, gc=False):
     time: int
     kind: str | None
     _fields: dict[str, slice]
-    _page: Page
+    _page: TextPage
     _start: int
 
     def __repr__(self) -> str:
@@ -122,8 +122,8 @@ class Log:
     clock_offset: int | None = None
     shift: int | Integers = 0
     """What to take from the logged times; an array if the offset changes within the log."""
-    digests: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
-    """See `digest`. To be cleared when the messages change."""
+    cached: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+    """See `cached_in_log`. To be cleared when the messages change."""
 
     def __len__(self) -> int:
         return len(self.messages.starts)
@@ -262,14 +262,14 @@ class Log:
         ]
 
 
-def digest(function: Callable[[Log], T]) -> Callable[[Log], T]:
+def cached_in_log(function: Callable[[Log], T]) -> Callable[[Log], T]:
     """Keeps the result in the log. So the worker that parses a file can do it, and it travels back with the file."""
 
     @wraps(function)
     def kept(log: Log) -> T:
-        if function.__name__ not in log.digests:
-            log.digests[function.__name__] = function(log)
-        result: T = log.digests[function.__name__]
+        if function.__name__ not in log.cached:
+            log.cached[function.__name__] = function(log)
+        result: T = log.cached[function.__name__]
         return result
 
     return kept

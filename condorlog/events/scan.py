@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from condorlog.basics.numbering import Numbering
 from condorlog.events.shapes import Shape, shape_of
 from condorlog.events.stamps import INVALID, Integers, StampForm, read_stamps, run_starts
-from condorlog.read.lines import Lines, lines_of, open_block
-from condorlog.read.pages import Page, Text
+from condorlog.read.lines import DistinctLines, lines_of, open_block
+from condorlog.read.pages import Text, TextPage
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,7 +37,7 @@ def messages_from_runs(starts: NDArray[Any], ids: NDArray[Any], times: Integers,
 
 
 class Scan(NamedTuple):
-    pages: Sequence[Page]
+    pages: Sequence[TextPage]
     """Free of secrets."""
     messages: Messages
     shapes: list[Shape]
@@ -49,7 +49,7 @@ def scan(text: Text) -> Scan:
     return combine(map(scan_block, text.blocks))
 
 
-def scan_block(pages: Sequence[Page], day_first: bool = False) -> Scan:
+def scan_block(pages: Sequence[TextPage], day_first: bool = False) -> Scan:
     lines, pages, n_secrets = open_block(pages)
     lines, found = _with_shapes(lines)
     numbers = Numbering[Shape]()
@@ -62,7 +62,7 @@ def scan_block(pages: Sequence[Page], day_first: bool = False) -> Scan:
 def combine(blocks: Iterable[Scan]) -> Scan:
     """Puts the blocks of one text together. No messages if no stamp is valid."""
     numbers = Numbering[Shape]()
-    pages: list[Page] = []
+    pages: list[TextPage] = []
     columns: list[tuple[NDArray[Any], ...]] = []
     size = n_secrets = 0
     for block in _with_dates_in_order(list(blocks)):
@@ -94,7 +94,7 @@ def _narrow(ids: Sequence[int] | Integers, n_shapes: int) -> NDArray[np.unsigned
     return np.asarray(ids, np.min_scalar_type(n_shapes))
 
 
-def _with_shapes(lines: Lines) -> tuple[Lines, list[Shape | None]]:
+def _with_shapes(lines: DistinctLines) -> tuple[DistinctLines, list[Shape | None]]:
     """Also cuts a line in two where another message intrudes."""
     shapes = list(map(shape_of, lines.distinct))
     for _ in range(3):  # shadows that write at once can cut into one line more than once

@@ -16,7 +16,7 @@ from condorlog.events.scan import Scan, combine, scan_block
 from condorlog.execution.cluster import n_threads, submit
 from condorlog.execution.workers import Workers, batches
 from condorlog.read import Entry, Meter, Source, read_sources
-from condorlog.read.pages import PAGES_IN_A_BLOCK, Page
+from condorlog.read.pages import PAGES_IN_A_BLOCK, TextPage
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -27,7 +27,7 @@ _BLOCKS_IN_A_TASK = 4
 _SIZE = attrgetter("size")
 
 
-class Parsed(NamedTuple):
+class ParsedBatch(NamedTuple):
     files: list[File]
     n_unpacked: int
 
@@ -39,7 +39,7 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
     shared = [entry.located() for entry in entries if entry.is_on_disk and entry.size < fair_share]
     counting = Lock()
 
-    def counted(batch: list[Entry], parsed: Parsed) -> list[File]:
+    def counted(batch: list[Entry], parsed: ParsedBatch) -> list[File]:
         with counting:  # results come in on several threads, and the caller's `progress` expects one at a time
             meter.count_done(sum(map(_SIZE, batch)), parsed.n_unpacked)
         return parsed.files
@@ -58,14 +58,14 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
     return files + [file for batch in tasks for file in counted(batch, futures.popleft().result())]
 
 
-def _parse(entries: list[Entry], limits: bool, unpacked_so_far: int) -> Parsed:
+def _parse(entries: list[Entry], limits: bool, unpacked_so_far: int) -> ParsedBatch:
     meter = Meter(0, limits=limits)
     meter.count_done(0, unpacked_so_far)
     files = _parse_sources(read_sources(entries, meter))
-    return Parsed(files, meter.unpacked - unpacked_so_far)
+    return ParsedBatch(files, meter.unpacked - unpacked_so_far)
 
 
-def _parse_on_cluster(entries: list[Entry], limits: bool) -> Parsed:
+def _parse_on_cluster(entries: list[Entry], limits: bool) -> ParsedBatch:
     if not any(os.path.exists(str(entry.origin)) for entry in entries):
         raise InputError(f"A Dask worker does not see {entries[0].origin}. All need the logs under the same path.")
     return _parse([entry._replace(inode=0) for entry in entries], limits, 0)  # each host may number the files anew
@@ -105,7 +105,7 @@ def _parse_sources(sources: Iterable[Source]) -> list[File]:
     return [prepare(parse_source(source)) for source in sources]
 
 
-def _scan(blocks: list[Sequence[Page]]) -> list[Scan]:
+def _scan(blocks: list[Sequence[TextPage]]) -> list[Scan]:
     """Pages go back only if a secret was taken out of them."""
     return [scan if scan.n_secrets else scan._replace(pages=()) for scan in map(scan_block, blocks)]
 

@@ -76,18 +76,18 @@ class Workers:
                 todo.clear()  # after a failure the others stop too, so that it is told at once
 
         largest = _next_of(todo)  # stays here, which spares sending the most
-        couriers = ThreadPoolExecutor(2 * self.count)
+        senders = ThreadPoolExecutor(2 * self.count)
         try:
             # Two for each other process, so that its next task travels while it works.
-            errands = [couriers.submit(work_off, elsewhere) for _ in range(2 * (self.count - 1))]
+            sending = [senders.submit(work_off, elsewhere) for _ in range(2 * (self.count - 1))]
             if largest:
                 results[largest[0]] = here(largest[1])
             work_off(here)
-            for errand in errands:
-                errand.result()
+            for sender in sending:
+                sender.result()
         finally:
             todo.clear()
-            couriers.shutdown(wait=False)
+            senders.shutdown(wait=False)
         return [result for at in sorted(results) for result in results[at]]
 
 
@@ -136,7 +136,7 @@ def started(count: int) -> Iterator[Workers]:
 
     if os.name == "posix":
         resource_tracker.ensure_running()  # if it started with the first worker, it would let Ctrl-C through to that
-    executor = ProcessPoolExecutor(count - 1, initializer=_settle_in, initargs=(os.getpid(),), env=_ENVIRONMENT)
+    executor = ProcessPoolExecutor(count - 1, initializer=_set_up_worker, initargs=(os.getpid(),), env=_ENVIRONMENT)
     try:
         with _interrupts_held():  # the processes are born now and inherit that, so they leave Ctrl-C to this one
             executor.submit(int)
@@ -162,7 +162,7 @@ def _quick_switches() -> Iterator[None]:
         sys.setswitchinterval(before)
 
 
-def _settle_in(parent: int) -> None:
+def _set_up_worker(parent: int) -> None:
     def leave_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)

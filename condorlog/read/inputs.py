@@ -14,7 +14,7 @@ from condorlog.read.folders import Entry, list_path, unreadable
 from condorlog.read.limits import LimitError, Meter
 from condorlog.read.skips import reason_to_skip_name
 from condorlog.read.source import Source, valid_unicode
-from condorlog.read.stream import CHUNK, Stream
+from condorlog.read.stream import CHUNK, ByteStream
 from condorlog.read.unpack import unpack
 
 Input = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -100,7 +100,7 @@ def _read_entry(entry: Entry, meter: Meter) -> Iterator[Source]:
 def _read_file(source: Source, file: IO[Any], meter: Meter) -> Iterator[Source]:
     size = _size_left(file)  # a live log may have grown or been rotated since it was listed
     start, text_size = meter.packed, 0
-    stream = Stream(_chunks(source, file, size, meter))
+    stream = ByteStream(_chunks(source, file, size, meter))
     try:
         for found in unpack(source, stream, meter, seekable=file if size else None):
             text_size += len(found.text)

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from condorlog.read.pages import Page, joined, paged
+from condorlog.read.pages import TextPage, joined, paged
 from condorlog.read.secrets import remove_secrets
 
 
-class Lines(NamedTuple):
+class DistinctLines(NamedTuple):
     """Lines count as alike if they differ only in their digits, as nearly all lines of a log do."""
 
     text: bytes
@@ -22,16 +22,16 @@ class Lines(NamedTuple):
     """For each line, its place in `distinct`."""
 
 
-def open_block(pages: Sequence[Page]) -> tuple[Lines, Sequence[Page], int]:
+def open_block(pages: Sequence[TextPage]) -> tuple[DistinctLines, Sequence[TextPage], int]:
     """The lines and the pages, both free of secrets, and how many there were."""
     lines = lines_of(joined(pages))
     text, n_secrets = remove_secrets(lines.text, gist=b"".join(lines.distinct))
     if not n_secrets:
         return lines, pages, 0
-    return lines_of(text), [Page.of(page) for page in paged([text])], n_secrets
+    return lines_of(text), [TextPage.of(page) for page in paged([text])], n_secrets
 
 
-def lines_of(text: bytes, starts: NDArray[np.int64] | None = None) -> Lines:
+def lines_of(text: bytes, starts: NDArray[np.int64] | None = None) -> DistinctLines:
     """A line begins after each newline, unless `starts` says otherwise."""
     characters = np.frombuffer(text, np.uint8)
     if starts is None:
@@ -42,4 +42,4 @@ def lines_of(text: bytes, starts: NDArray[np.int64] | None = None) -> Lines:
     buffers = [None, pa.py_buffer(np.append(starts, len(text))), pa.py_buffer(zeroed)]
     encoded = pa.Array.from_buffers(pa.large_binary(), len(starts), buffers).dictionary_encode()
     which = np.frombuffer(encoded.indices.buffers()[1], np.int32, len(starts))
-    return Lines(text, starts, encoded.dictionary.to_pylist(), which)
+    return DistinctLines(text, starts, encoded.dictionary.to_pylist(), which)

@@ -21,7 +21,7 @@ PAGES_IN_A_BLOCK = 16
 _CODEC = pa.Codec("lz4_raw")
 
 
-class Page(Record, gc=False):
+class TextPage(Record, gc=False):
     """Whole lines."""
 
     packed: bytes
@@ -38,12 +38,12 @@ class Page(Record, gc=False):
         return text
 
 
-unpacked = lru_cache(maxsize=128)(Page.unpack)
+unpacked = lru_cache(maxsize=128)(TextPage.unpack)
 """For reading line by line."""
 
 
-def joined(pages: Iterable[Page]) -> bytes:
-    return b"".join(map(Page.unpack, pages))
+def joined(pages: Iterable[TextPage]) -> bytes:
+    return b"".join(map(TextPage.unpack, pages))
 
 
 def paged(pieces: Iterable[bytes]) -> Iterator[bytes]:
@@ -65,14 +65,14 @@ def paged(pieces: Iterable[bytes]) -> Iterator[bytes]:
 class Text:
     """Can be measured, sliced and compared like `bytes`."""
 
-    def __init__(self, pages: Iterable[Page] = ()) -> None:
+    def __init__(self, pages: Iterable[TextPage] = ()) -> None:
         self.pages = list(pages)
         self.starts = list(accumulate((page.size for page in self.pages), initial=0))
         self._first_lines = list(accumulate((page.n_lines for page in self.pages), initial=1))
 
     @classmethod
     def of(cls, text: bytes) -> Self:
-        return cls(map(Page.of, paged([text])))
+        return cls(map(TextPage.of, paged([text])))
 
     def __len__(self) -> int:
         return self.starts[-1]
@@ -95,7 +95,7 @@ class Text:
         )
 
     @property
-    def blocks(self) -> list[Sequence[Page]]:
+    def blocks(self) -> list[Sequence[TextPage]]:
         """The pages in runs of about a megabyte, for work in bulk."""
         return [self.pages[at : at + PAGES_IN_A_BLOCK] for at in range(0, len(self.pages), PAGES_IN_A_BLOCK)]
 

@@ -20,7 +20,7 @@ _MAX_READ = 16 * CHUNK  # a corrupt tar header can claim a name of any length
 READ_ERRORS = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, ZstdError, zipfile.BadZipFile)
 
 
-class Stream(io.RawIOBase):
+class ByteStream(io.RawIOBase):
     """Readers see damage as the end of the data, so they keep all that came before; `damage` then says what it was."""
 
     def __init__(self, chunks: Iterator[bytes]) -> None:

@@ -6,7 +6,7 @@ from typing import IO, cast
 
 from condorlog.read.limits import Meter
 from condorlog.read.source import Source, member_of
-from condorlog.read.stream import CHUNK, Stream
+from condorlog.read.stream import CHUNK, ByteStream
 
 BLOCK = tarfile.BLOCKSIZE
 _LATEST_TIME = 1 << 33  # a header can hold any number, and 0 where the time was left out
@@ -26,7 +26,7 @@ def _is_header(block: bytes) -> bool:
     return True
 
 
-def tar_members(archive: Source, stream: Stream, meter: Meter) -> Iterator[tuple[Source, Stream | None]]:
+def tar_members(archive: Source, stream: ByteStream, meter: Meter) -> Iterator[tuple[Source, ByteStream | None]]:
     """Gives each member with its content, if it has any. Damage to the archive is noted on `archive`."""
     place = "at its start"
     corrupt_at = None
@@ -41,7 +41,7 @@ def tar_members(archive: Source, stream: Stream, meter: Meter) -> Iterator[tuple
         tar, info = opened
         member = member_of(archive, info.name, info.mtime if 0 < info.mtime < _LATEST_TIME else None)
         if info.isreg():
-            yield member, Stream(meter.guard(_content(tar, info, stream), unpacks=info.issparse()))
+            yield member, ByteStream(meter.guard(_content(tar, info, stream), unpacks=info.issparse()))
         elif info.islnk() or info.issym():
             yield member.note(f"skipped: a link to {info.linkname}"), None
         elif not info.isdir():
@@ -54,7 +54,7 @@ def tar_members(archive: Source, stream: Stream, meter: Meter) -> Iterator[tuple
         archive.note(f"{stream.damage or 'truncated'}: reading stopped {place}", damaged=True)
 
 
-def _skip_padding(stream: Stream) -> bool:
+def _skip_padding(stream: ByteStream) -> bool:
     """Skips blocks of zeros, which also lie between archives that were joined with cat."""
     start = stream.tell()
     while stream.peek(BLOCK) == bytes(BLOCK):
@@ -64,7 +64,7 @@ def _skip_padding(stream: Stream) -> bool:
     return stream.tell() > start
 
 
-def _open_at_header(stream: Stream, block: bytes) -> tuple[tarfile.TarFile, tarfile.TarInfo] | None:
+def _open_at_header(stream: ByteStream, block: bytes) -> tuple[tarfile.TarFile, tarfile.TarInfo] | None:
     """Moves on by at least one block, whether or not a member starts here."""
     if not _is_header(block):
         # Every format since 1988 has this word in each header, which makes the next one quick to find.
@@ -79,7 +79,7 @@ def _open_at_header(stream: Stream, block: bytes) -> tuple[tarfile.TarFile, tarf
         return None
 
 
-def _content(tar: tarfile.TarFile, info: tarfile.TarInfo, stream: Stream) -> Iterator[bytes]:
+def _content(tar: tarfile.TarFile, info: tarfile.TarInfo, stream: ByteStream) -> Iterator[bytes]:
     # tarfile's own reader drops the last chunk of a truncated member, so it is used only to fill in holes.
     read = cast(IO[bytes], tar.extractfile(info)).read if info.issparse() else stream.read
     left = info.size

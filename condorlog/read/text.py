@@ -8,19 +8,19 @@ from typing import cast
 import webencodings
 
 from condorlog.read.limits import MAX_LINE, Meter
-from condorlog.read.pages import Page, Text, paged
+from condorlog.read.pages import Text, TextPage, paged
 from condorlog.read.paste import Paste, split_paste
 from condorlog.read.paste.plain import SAMPLED_ABOVE, is_plain_log
 from condorlog.read.secrets import remove_secrets
 from condorlog.read.skips import reason_to_skip_content
 from condorlog.read.source import Source
-from condorlog.read.stream import Stream
+from condorlog.read.stream import ByteStream
 
 _NUL_RUN = re.compile(rb"\0\0+")
 _TORN_LINE = re.compile(rb"^[^\n]*\0(?=\d\d?/\d\d?[/ ]|\d{4}-\d\d-\d\d|\(?\d{10}\b)", re.MULTILINE)
 
 
-def read_text(source: Source, stream: Stream, meter: Meter) -> Source:
+def read_text(source: Source, stream: ByteStream, meter: Meter) -> Source:
     """Fills in the source's text, or notes why it has none."""
     pieces = meter.guard(_decode(stream), unpacks=False)  # a bad byte triples in size when it is replaced
     start = next(pieces, b"")
@@ -34,7 +34,7 @@ def read_text(source: Source, stream: Stream, meter: Meter) -> Source:
     elif not text and not source.notes:
         source.note("skipped: empty file")
     if text and text[-1:] != b"\n":
-        text = Text([*text.pages[:-1], Page.of(text.pages[-1].unpack() + b"\n")])
+        text = Text([*text.pages[:-1], TextPage.of(text.pages[-1].unpack() + b"\n")])
         if not stream.damage:
             source.note("the last line has no line end, so it may be cut short")
 
@@ -63,7 +63,7 @@ def _without_secrets(source: Source, text: bytes) -> bytes:
     return text
 
 
-def _decode(stream: Stream) -> Iterator[bytes]:
+def _decode(stream: ByteStream) -> Iterator[bytes]:
     """Gives pieces of valid UTF-8, each shorter than MAX_LINE, with every run of NULs shrunk to one."""
     decoded, _ = webencodings.iter_decode(iter(stream.read, b""), webencodings.UTF8)
     after_nul = False
@@ -101,7 +101,7 @@ def _pack(source: Source, pieces: Iterable[bytes]) -> Text:
     cuts: list[int] = []
     pages, with_nuls = [], []
     for number, page in enumerate(paged(_cut_long_lines(pieces, cuts))):
-        pages.append(Page.of(page))
+        pages.append(TextPage.of(page))
         with_nuls += [number] * (b"\0" in page)
     text = Text(pages)
     if cuts:
@@ -115,7 +115,7 @@ def _pack(source: Source, pieces: Iterable[bytes]) -> Text:
     )
     for number in with_nuls:
         # Where NULs tore a message off and a new one follows, the stub would hide the new one's stamp.
-        pages[number] = Page.of(_TORN_LINE.sub(b"", pages[number].unpack()).replace(b"\0", b""))
+        pages[number] = TextPage.of(_TORN_LINE.sub(b"", pages[number].unpack()).replace(b"\0", b""))
     return Text(page for page in pages if page.size)
 
 

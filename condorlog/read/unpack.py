@@ -10,7 +10,7 @@ from xopen import xopen
 from condorlog.read.limits import MAX_NESTING, LimitError, Meter
 from condorlog.read.skips import reason_to_skip_name
 from condorlog.read.source import Source
-from condorlog.read.stream import Stream
+from condorlog.read.stream import ByteStream
 from condorlog.read.tar import BLOCK, is_tar, tar_members
 from condorlog.read.text import read_text
 from condorlog.read.zip import ZIP_STARTS, zip_members
@@ -23,7 +23,7 @@ _TOO_DEEP = f"refused: archives are nested deeper than the limit of {MAX_NESTING
 
 
 def unpack(
-    source: Source, stream: Stream, meter: Meter, *, seekable: IO[bytes] | None = None, depth: int = 0
+    source: Source, stream: ByteStream, meter: Meter, *, seekable: IO[bytes] | None = None, depth: int = 0
 ) -> Iterator[Source]:
     """Gives the file, or the files in it. `seekable` is the file behind the stream, if a zip could be read in place."""
     try:
@@ -41,7 +41,7 @@ def unpack(
 
 
 def _unpack_members(
-    archive: Source, members: Iterator[tuple[Source, Stream | None]], meter: Meter, depth: int
+    archive: Source, members: Iterator[tuple[Source, ByteStream | None]], meter: Meter, depth: int
 ) -> Iterator[Source]:
     if depth > MAX_NESTING:
         raise LimitError(_TOO_DEEP)
@@ -60,16 +60,16 @@ def _unpack_members(
         yield archive.note("skipped: empty archive")
 
 
-def _decompressed(stream: Stream, meter: Meter) -> Stream:
+def _decompressed(stream: ByteStream, meter: Meter) -> ByteStream:
     """Takes off each layer of compression: a download or a second logrotate can add one."""
     for _ in range(MAX_NESTING + 1):
         if not (found := _COMPRESSION.match(stream.peek(BLOCK))):
             return stream
-        stream = Stream(meter.guard(_decompress(stream, found.lastgroup), unpacks=True))
+        stream = ByteStream(meter.guard(_decompress(stream, found.lastgroup), unpacks=True))
     raise LimitError(_TOO_DEEP)
 
 
-def _decompress(packed: Stream, kind: str | None) -> Iterator[bytes]:
+def _decompress(packed: ByteStream, kind: str | None) -> Iterator[bytes]:
     file = cast(IO[bytes], packed)
     # Both xopen's gzip reader and the buffer it puts around zstd drop the last lines before a truncation.
     with gzip.open(file) if kind == "gz" else xopen(file, "rb", threads=0, format=kind) as opened:

@@ -13,7 +13,7 @@ from typing import IO, cast
 
 from condorlog.read.limits import Meter
 from condorlog.read.source import Source, member_of
-from condorlog.read.stream import READ_ERRORS, Stream
+from condorlog.read.stream import READ_ERRORS, ByteStream
 
 _MEMBER_START = b"PK\3\4"
 ZIP_STARTS = (_MEMBER_START, b"PK\5\6")
@@ -26,8 +26,8 @@ _STEPS = {zipfile.ZIP_STORED: 65536, zipfile.ZIP_DEFLATED: 32768, zipfile.ZIP_LZ
 
 
 def zip_members(
-    archive: Source, stream: Stream, meter: Meter, file: IO[bytes] | None
-) -> Iterator[tuple[Source, Stream | None]]:
+    archive: Source, stream: ByteStream, meter: Meter, file: IO[bytes] | None
+) -> Iterator[tuple[Source, ByteStream | None]]:
     """Gives each member with its content, if it has any. Damage to the archive is noted on `archive`."""
     if file is None:  # the index is at the end, so a zip in a pipe or in another archive is held in memory
         file = io.BytesIO()
@@ -61,7 +61,7 @@ def zip_members(
                 None,
             )
         else:
-            yield member, Stream(meter.guard(_content(file, info, meter), unpacks=True))
+            yield member, ByteStream(meter.guard(_content(file, info, meter), unpacks=True))
 
 
 def _scan_headers(data: bytes) -> Iterator[zipfile.ZipInfo]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from condorlog.redact.documents import Document
-from condorlog.redact.key import Entry
+from condorlog.redact.key import Replacement
 from condorlog.redact.paths import new_paths
 from condorlog.redact.remains import Remains
 from condorlog.redact.renaming import Renamer
@@ -21,7 +21,7 @@ class Bundle:
     packed: bytes
     paths: dict[str, str]
     """The new name of each file."""
-    entries: set[Entry]
+    entries: set[Replacement]
     remains: Remains
 
 

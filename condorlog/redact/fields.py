@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from condorlog.redact.forms import goes_on_phrase
-from condorlog.redact.marks import HOST_NAME, Mark, Role, name_marks
+from condorlog.redact.marks import HOST_NAME, NameMark, Role, name_marks
 from condorlog.redact.wording import SAMPLE_NAME, is_slot
 from condorlog_parsers.lines import Line
 from condorlog_parsers.rule import Rule
@@ -20,7 +20,7 @@ _NAME = rf"(?P<it>{HOST_NAME}(?:@++{HOST_NAME})*+)"
 _ONE_NAME = re.compile(rf"\S+ at {HOST_NAME}|\S+")
 
 
-def field_marks(line: str, parsed: Line) -> Iterator[Mark]:
+def field_marks(line: str, parsed: Line) -> Iterator[NameMark]:
     for field, span in parsed.fields.items():
         role, text = _ROLE_OF_FIELD.get(field), line[span]
         if role is None or text.startswith("<") or (is_slot(text) and field != "syslog_host"):

@@ -7,7 +7,7 @@ from itertools import chain
 
 from condorlog.redact.fields import field_marks
 from condorlog.redact.forms import DOTTED, form_marks, labels_in_host_name, opaque_marks
-from condorlog.redact.marks import Mark, Role, name_marks
+from condorlog.redact.marks import NameMark, Role, name_marks
 from condorlog.redact.wording import folded, is_slot, is_wording
 from condorlog_parsers.lines import parse_line
 
@@ -19,7 +19,7 @@ _SHORTEST_WITHIN_A_WORD = 6
 _SYSTEM_PATH = re.compile(r"(?<![\w.])/(?:usr|var|etc|proc|sys|dev|lib\w*|s?bin)/[^\s\"']*$")
 
 
-class Finder:
+class NameFinder:
     def __init__(self, shapes: Iterable[str], named: Iterable[tuple[str, Role]]) -> None:
         """`named` are the names that are known from outside the text."""
         self._words: dict[str, Role] = {}
@@ -37,14 +37,14 @@ class Finder:
         self._names_in = cache(self._search)
         self.marks = cache(self._all_marks)
 
-    def _by_place(self, shape: str) -> list[Mark]:
+    def _by_place(self, shape: str) -> list[NameMark]:
         parsed = parse_line(shape.rstrip(" \t"))
         start = self._starts[shape] = parsed.message_start if parsed else 0
         by_rule = field_marks(shape, parsed) if parsed else ()
         found = list(chain(opaque_marks(shape, start), by_rule, form_marks(shape, start), _dotted_marks(shape, start)))
         return _free([], sorted(found, key=lambda mark: not mark.is_sure), len(shape))
 
-    def _learn(self, shape: str, marks: list[Mark]) -> None:
+    def _learn(self, shape: str, marks: list[NameMark]) -> None:
         ends = {mark.end: mark for mark in marks}
         for mark in marks:
             text = folded(shape[mark.start : mark.end])
@@ -56,7 +56,7 @@ class Finder:
                     self._domains.add(text)
                     self._words.setdefault(text, Role.DOMAIN)
 
-    def _in_known_domains(self, shape: str) -> Iterator[Mark]:
+    def _in_known_domains(self, shape: str) -> Iterator[NameMark]:
         for found in DOTTED.finditer(shape, self._starts[shape]):
             labels = folded(found[0]).split(".")[:_MOST_LABELS]
             for n in range(len(labels), 1, -1):
@@ -64,24 +64,24 @@ class Finder:
                     yield from _labels_marks(shape, found, n)
                     break
 
-    def _all_marks(self, shape: str) -> list[Mark]:
+    def _all_marks(self, shape: str) -> list[NameMark]:
         if shape not in self._marks:
             marks = self._marks[shape] = self._by_place(shape)
             marks += _free(marks, self._in_known_domains(shape), len(shape))
         marks = self._marks[shape]
         return sorted(marks + _free(marks, self._known_words(shape), len(shape)), key=lambda mark: mark.start)
 
-    def _known_words(self, shape: str) -> Iterator[Mark]:
+    def _known_words(self, shape: str) -> Iterator[NameMark]:
         for run in _RUN.finditer(shape, self._starts[shape]):
             at = run.start()
             yield from (mark._replace(start=at + mark.start, end=at + mark.end) for mark in self._names_in(run[0]))
             role = self._words.get(folded(run[0]))
             if role and role is not Role.FOLDER and is_wording(run[0]) and _stands_apart(shape, run):
-                yield Mark(*run.span(), role, False)
+                yield NameMark(*run.span(), role, False)
 
-    def _search(self, run: str) -> list[Mark]:
+    def _search(self, run: str) -> list[NameMark]:
         """The known names in a run of letters, digits, dashes and underscores; the longest first."""
-        text, marks, start = folded(run), list[Mark](), 0
+        text, marks, start = folded(run), list[NameMark](), 0
         if len(text) != len(run) or is_wording(run):
             return marks
         while start < len(run):
@@ -89,26 +89,26 @@ class Finder:
                 if (role := self._words.get(word := text[start:end])) and _is_name_at(run, start, end):
                     # `node18` is a host if `node17` is one, but `e074` says nothing about `e075`.
                     is_telling = sum(map(str.isalpha, word)) > 2 and not _HEX.fullmatch(word)
-                    marks.append(Mark(start, end, role, is_telling or word.isalpha()))
+                    marks.append(NameMark(start, end, role, is_telling or word.isalpha()))
                     start = end - 1
                     break
             start += 1
         return marks
 
 
-def _dotted_marks(shape: str, start: int) -> Iterator[Mark]:
+def _dotted_marks(shape: str, start: int) -> Iterator[NameMark]:
     for found in DOTTED.finditer(shape, start):
         in_path = shape.endswith(("/", "\\"), 0, found.start())
         if n := labels_in_host_name(found[0].split("."), in_path):
             yield from _labels_marks(shape, found, n)
 
 
-def _labels_marks(shape: str, dotted: re.Match[str], n: int) -> Iterator[Mark]:
+def _labels_marks(shape: str, dotted: re.Match[str], n: int) -> Iterator[NameMark]:
     end = dotted.start() + len(".".join(dotted[0].split(".")[:n]))
     return name_marks(shape, dotted.start(), end, Role.HOST if n > 2 else Role.DOMAIN)
 
 
-def _free(taken: list[Mark], candidates: Iterable[Mark], length: int) -> list[Mark]:
+def _free(taken: list[NameMark], candidates: Iterable[NameMark], length: int) -> list[NameMark]:
     """The candidates that overlap neither a taken mark nor an earlier candidate."""
     covered, free = bytearray(length), []
     for number, mark in enumerate(chain(taken, candidates)):

@@ -7,7 +7,7 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
-from condorlog.redact.marks import GENERIC_TOPS, HOST_NAME, Mark, Role, name_marks
+from condorlog.redact.marks import GENERIC_TOPS, HOST_NAME, NameMark, Role, name_marks
 from condorlog.redact.wording import is_phrase, is_wording
 
 _CREDENTIAL = r"(?i:pass(?:word|wd|phrase)|secret|token|(?:api|access|private)[_-]?key|signature|credential|authz)"
@@ -127,15 +127,15 @@ _OTHER_TOPS = {"int", "lan", "corp", "internal", "intranet", "cloud", "local", "
 _FILE_ENDINGS = {"py", "sh", "pl", "pm", "so", "cc", "gz", "xz", "md", "in", "ad", "ps", "rb", "db", "js", "ok", "id"}
 
 
-def opaque_marks(line: str, start: int) -> Iterator[Mark]:
+def opaque_marks(line: str, start: int) -> Iterator[NameMark]:
     """What is replaced as a whole."""
     for found in _DN.finditer(line, start) if "=" in line else ():
-        yield Mark(found.start(), _end_of_subject(line, found.end()), Role.SUBJECT)
+        yield NameMark(found.start(), _end_of_subject(line, found.end()), Role.SUBJECT)
     for found in _IPV6.finditer(line, start):
         if _is_ipv6(text := re.sub(r"(?<!:):$", "", found[0])):
-            yield Mark(found.start(), found.start() + len(text), Role.ADDRESS)
+            yield NameMark(found.start(), found.start() + len(text), Role.ADDRESS)
     for role, form in _OPAQUE_FORMS:
-        yield from (Mark(*found.span("it"), role) for found in form.finditer(line, start))
+        yield from (NameMark(*found.span("it"), role) for found in form.finditer(line, start))
 
 
 def _is_ipv6(text: str) -> bool:
@@ -156,7 +156,7 @@ def _end_of_subject(line: str, end: int) -> int:
     return end
 
 
-def form_marks(line: str, start: int) -> Iterator[Mark]:
+def form_marks(line: str, start: int) -> Iterator[NameMark]:
     for role, form in _ATTRIBUTE_FORMS if '"' in line else ():
         for found in form.finditer(line, start):
             is_one_name = " " not in found["it"]

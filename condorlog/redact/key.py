@@ -17,7 +17,7 @@ _LIKE_A_NEW_NAME = re.compile(rf"({'|'.join(role.value for role in Role)})(0+)")
 _ROLES = list(Role)
 
 
-class Entry(NamedTuple):
+class Replacement(NamedTuple):
     role: Role
     old: str
     new: str
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 class Key:
     def __init__(self, found: Iterable[tuple[Role, str]], shapes: Iterable[str]) -> None:
         """No new name is like a word of the shapes."""
-        self._entries: dict[tuple[Role, str], Entry] = {}
+        self._entries: dict[tuple[Role, str], Replacement] = {}
         self._widths_in_use = {
             (stem, len(zeros)) for shape in shapes for stem, zeros in _LIKE_A_NEW_NAME.findall(shape.lower())
         }
@@ -40,7 +40,7 @@ class Key:
         for (role, _), olds in groups.items():
             olds.sort(key=lambda old: f"{old}.")  # as they sort with a domain behind them
             for old, new in zip(olds, self._new_names(role, olds), strict=True):
-                self._entries[_identity(role, old)] = Entry(role, old, new)
+                self._entries[_identity(role, old)] = Replacement(role, old, new)
 
     def _new_names(self, role: Role, olds: list[str]) -> list[str]:
         if role is Role.ADDRESS:
@@ -57,7 +57,7 @@ class Key:
         names = [f"{role.value}{number:0{width}}" for number in range(1, len(olds) + 1)]
         return ["example", *(f"{name}.example" for name in names[1:])] if role is Role.TOP else names
 
-    def entry(self, role: Role, text: str) -> Entry | None:
+    def entry(self, role: Role, text: str) -> Replacement | None:
         return self._entries.get(_identity(role, text))
 
     def spelled(self, role: Role, text: str) -> str:

@@ -31,7 +31,7 @@ class Role(Enum):
         return self.name in ("HOST", "USER", "GROUP", "DOMAIN", "DAEMON", "FOLDER")
 
 
-class Mark(NamedTuple):
+class NameMark(NamedTuple):
     start: int
     end: int
     role: Role
@@ -47,7 +47,7 @@ _DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_]*\d+)[_.]\d{1,4}")
 _HOST_NAME = re.compile(rf"(?:\*?\.)?({HOST_NAME})")
 
 
-def name_marks(line: str, start: int, end: int, role: Role, is_sure: bool = True) -> Iterator[Mark]:
+def name_marks(line: str, start: int, end: int, role: Role, is_sure: bool = True) -> Iterator[NameMark]:
     """Marks `host.domain`, `group.user@domain` or `slot1@name@host`. The role is that of a name without an @."""
     ats = list(_AT.finditer(line, start, end))
     if not ats:
@@ -63,7 +63,7 @@ def name_marks(line: str, start: int, end: int, role: Role, is_sure: bool = True
         yield from _host_marks(line, ats[-1].end(), end, Role.HOST if of_daemon else Role.DOMAIN, is_sure)
 
 
-def _host_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -> Iterator[Mark]:
+def _host_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -> Iterator[NameMark]:
     found = _HOST_NAME.match(line, start, end)
     if not found or is_ip(found[1]) or not found[1].strip("0123456789."):
         return
@@ -72,11 +72,11 @@ def _host_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -> I
     for number, label in enumerate(labels):
         own = role if number == 0 else Role.TOP if number == len(labels) - 1 else Role.DOMAIN
         if not names_nobody(label):
-            yield Mark(at, at + len(label), own, is_sure or len(labels) > 1 or not is_wording(label))
+            yield NameMark(at, at + len(label), own, is_sure or len(labels) > 1 or not is_wording(label))
         at += len(label) + 1
 
 
-def _account_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -> Iterator[Mark]:
+def _account_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -> Iterator[NameMark]:
     if (
         "." in line[start:end]
         and line[start:end].rpartition(".")[2] in GENERIC_TOPS
@@ -91,4 +91,4 @@ def _account_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -
         if not (names_nobody(part[0]) or is_slot(part[0]) or (part[0].isdigit() and len(part[0]) < 4)):
             own = Role.GROUP if part[0].lower().startswith("group_") else role
             own = Role.DOMAIN if line.startswith("\\", part.end(), end) else own
-            yield Mark(*part.span(), own, (is_sure and is_one_name) or not is_wording(part[0]))
+            yield NameMark(*part.span(), own, (is_sure and is_one_name) or not is_wording(part[0]))

@@ -5,19 +5,19 @@ from functools import cache
 
 from condorlog.model.identifiers import is_ip
 from condorlog.redact.documents import Document
-from condorlog.redact.finder import Finder
-from condorlog.redact.key import Entry, Key
-from condorlog.redact.marks import Mark, Role, name_marks
+from condorlog.redact.finder import NameFinder
+from condorlog.redact.key import Key, Replacement
+from condorlog.redact.marks import NameMark, Role, name_marks
 from condorlog.redact.remains import Remains
 from condorlog.redact.shapes import shaped_lines, shapes_of
 
 
-def learn_names(documents: Sequence[Document], named: Sequence[tuple[str, Role]]) -> tuple[Finder, Key]:
+def learn_names(documents: Sequence[Document], named: Sequence[tuple[str, Role]]) -> tuple[NameFinder, Key]:
     """`named` are the names that are known from outside the text."""
     shapes: dict[str, None] = {}
     for block in (block for document in documents for block in document.blocks()):
         shapes |= dict.fromkeys(shapes_of(block))
-    finder = Finder(shapes, named)
+    finder = NameFinder(shapes, named)
     found = {(mark.role, name[mark.start : mark.end]) for name, role in named for mark in _marks_of(name, role)}
     for block in (block for document in documents for block in document.blocks()):
         found.update(
@@ -29,15 +29,15 @@ def learn_names(documents: Sequence[Document], named: Sequence[tuple[str, Role]]
     return finder, Key(found, shapes)
 
 
-def _marks_of(name: str, role: Role) -> Iterable[Mark]:
-    return [Mark(0, len(name), Role.ADDRESS)] if is_ip(name) else name_marks(name, 0, len(name), role)
+def _marks_of(name: str, role: Role) -> Iterable[NameMark]:
+    return [NameMark(0, len(name), Role.ADDRESS)] if is_ip(name) else name_marks(name, 0, len(name), role)
 
 
 class Renamer:
     """Renames the text of one bundle, and keeps account of what it replaced and what it left."""
 
-    def __init__(self, finder: Finder, key: Key) -> None:
-        self.used: set[Entry] = set()
+    def __init__(self, finder: NameFinder, key: Key) -> None:
+        self.used: set[Replacement] = set()
         self.remains = Remains()
         self._finder, self._key = finder, key
         self._new = cache(self._look_up)
@@ -56,7 +56,7 @@ class Renamer:
     def name(self, name: str, role: Role = Role.HOST) -> str:
         return self._renamed(name, _marks_of(name, role))
 
-    def _renamed(self, line: str, marks: Iterable[Mark]) -> str:
+    def _renamed(self, line: str, marks: Iterable[NameMark]) -> str:
         pieces, done = [], 0
         for start, end, role, _ in marks:
             pieces += [line[done:start], self._new(role, line[start:end])]

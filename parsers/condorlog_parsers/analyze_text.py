@@ -28,17 +28,19 @@ class Stated(NamedTuple):
     line: int
 
 
-class Line(NamedTuple):
+class NumberedLine(NamedTuple):
     number: int
     text: str
     """With single spaces and no indentation."""
     raw: str
 
 
-def lines_of(text: str, first_number: int = 1) -> list[Line]:
+def lines_of(text: str, first_number: int = 1) -> list[NumberedLine]:
     """The lines that are not blank."""
     numbered = enumerate(text.split("\n"), first_number)
-    return [Line(number, " ".join(words), raw.rstrip("\r")) for number, raw in numbered if (words := raw.split())]
+    return [
+        NumberedLine(number, " ".join(words), raw.rstrip("\r")) for number, raw in numbered if (words := raw.split())
+    ]
 
 
 def is_prose(text: str) -> bool:
@@ -49,9 +51,9 @@ def is_prose(text: str) -> bool:
 class Cursor:
     """Hands out lines in order, and puts wrapped values together again."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[NumberedLine]) -> None:
         self._ahead = deque(lines)
-        self.last = Line(0, "", "")
+        self.last = NumberedLine(0, "", "")
 
     def __bool__(self) -> bool:
         return bool(self._ahead)
@@ -60,10 +62,10 @@ class Cursor:
     def next_text(self) -> str:
         return self._ahead[0].text if self._ahead else ""
 
-    def peek(self, count: int) -> list[Line]:
+    def peek(self, count: int) -> list[NumberedLine]:
         return list(islice(self._ahead, count))
 
-    def take(self) -> Line:
+    def take(self) -> NumberedLine:
         self.last = self._ahead.popleft()
         return self.last
 

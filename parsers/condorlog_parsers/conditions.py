@@ -7,7 +7,7 @@ from string import digits
 
 from condorlog_parsers.analyze_text import Cursor, Stated, is_prose, lines_of
 
-__all__ = ["Condition", "Refusal", "Stated", "parse_ads", "parse_refusal", "take_conditions", "unpadded"]
+__all__ = ["Condition", "RefusalAnalysis", "Stated", "parse_ads", "parse_refusal", "take_conditions", "unpadded"]
 
 _FILLER = re.compile(r"(?:(?:Step|Slots|Clusters|Machines|Matched|If|Drained|Condition|Suggestion)\b|[-. ])++|\[\.+\]")
 _COUNT = r"\d{1,9}|never|always"
@@ -40,7 +40,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Refusal:
+class RefusalAnalysis:
     """Why a daemon found that a job and a slot do not match. Lines count from 0, the stamped one."""
 
     conditions: list[Condition]
@@ -70,7 +70,7 @@ def take_conditions(cursor: Cursor) -> Iterator[Condition]:
             yield condition
 
 
-def parse_refusal(message: str) -> Refusal:
+def parse_refusal(message: str) -> RefusalAnalysis:
     """Reads a log message that ends its first line with "Analysis:"."""
     cursor = Cursor(lines_of(message, first_number=0))
     conditions: list[Condition] = []
@@ -84,7 +84,7 @@ def parse_refusal(message: str) -> Refusal:
                 attributes[side][name.removeprefix("TARGET.")] = stated
         conditions += take_conditions(cursor)
     job_id = _JOB_ID.fullmatch(names.get("Job") or "")
-    return Refusal(
+    return RefusalAnalysis(
         conditions, attributes["Slot"], attributes["Job"], unpadded(job_id[0]) if job_id else None, names.get("Slot")
     )
 

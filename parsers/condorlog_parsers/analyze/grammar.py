@@ -44,13 +44,13 @@ class Form(NamedTuple):
     grammar: pp.ParserElement
 
 
-class Parsed(NamedTuple):
+class Opening(NamedTuple):
     kind: str
     fields: dict[str, str]
     length: int
 
 
-def parse_beginning(text: str) -> Parsed | None:
+def parse_beginning(text: str) -> Opening | None:
     """What the text begins with. It must have single spaces."""
     for kind, cues, grammar in _forms():
         if any(cue in text for cue in cues):
@@ -58,7 +58,7 @@ def parse_beginning(text: str) -> Parsed | None:
                 _, fields, end = grammar.parse_string(text)
             except pp.ParseBaseException:
                 continue
-            return Parsed(kind, {name: text[place] for name, place in fields.items()}, len(text[:end].rstrip()))
+            return Opening(kind, {name: text[place] for name, place in fields.items()}, len(text[:end].rstrip()))
     return None
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from condorlog_parsers.analyze.grammar import COUNTS, STATUSES, Parsed, parse_beginning
-from condorlog_parsers.analyze_text import Cursor, Line, Stated, lines_of
+from condorlog_parsers.analyze.grammar import COUNTS, STATUSES, Opening, parse_beginning
+from condorlog_parsers.analyze_text import Cursor, NumberedLine, Stated, lines_of
 from condorlog_parsers.conditions import take_conditions, unpadded
 from condorlog_parsers.expressions import STRING
 from condorlog_parsers.job_events import without_job_events
@@ -80,17 +80,17 @@ def statements_in(text: str) -> Iterator[Statement]:
             yield Statement(kind, job_id, first.number, cursor.last.number, facts)
 
 
-def _with_breaks_restored(line: Line) -> Iterator[Line]:
+def _with_breaks_restored(line: NumberedLine) -> Iterator[NumberedLine]:
     start = 0
     for lost in _LOST_BREAK.finditer(line.text):
         if lost[1]:
             piece = line.text[start : lost.start(1)]
-            yield Line(line.number, piece, piece)
+            yield NumberedLine(line.number, piece, piece)
             start = lost.end()
-    yield Line(line.number, line.text[start:], line.raw)
+    yield NumberedLine(line.number, line.text[start:], line.raw)
 
 
-def _parse_next(cursor: Cursor) -> Parsed | None:
+def _parse_next(cursor: Cursor) -> Opening | None:
     """The following lines are included because the statement may have been wrapped."""
     if not cursor.next_text.strip("-"):
         return None

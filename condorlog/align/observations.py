@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from condorlog.align.names import Names
 from condorlog.basics.numbering import Numbering
 from condorlog.events import Log, strings
-from condorlog.events.log import digest
+from condorlog.events.log import cached_in_log
 from condorlog.events.stamps import Integers
 from condorlog.model.identifiers import user
 
@@ -18,7 +18,7 @@ _JOB_BITS = 40
 _FIELDS = ("slot", "startd_addr", "schedd_addr", "submitter", "command")
 
 
-class Topic(NamedTuple):
+class ObservationKind(NamedTuple):
     """What was seen. Only a job's ID makes it specific: cycles and claims come again and again."""
 
     role: str
@@ -26,9 +26,9 @@ class Topic(NamedTuple):
     has_job: bool = False
 
 
-RUN = Topic("startd", "run", has_job=True)
-_CLAIM = Topic("startd", "claim")
-_DENIED = Topic("schedd", "denied")
+RUN = ObservationKind("startd", "run", has_job=True)
+_CLAIM = ObservationKind("startd", "claim")
+_DENIED = ObservationKind("schedd", "denied")
 KINDS = {
     "negotiator": ("matched", "submitter_started", "negotiate_not_sent"),
     "schedd": (
@@ -44,53 +44,53 @@ KINDS = {
     "starter": ("job_launching",),
 }
 
-Label = tuple[str | None, Topic]
+Label = tuple[str | None, ObservationKind]
 """With the host of the schedd or startd that it is about; None if that daemon saw it itself."""
 
 
-class Seen(NamedTuple):
-    """Sightings, each with a key: one number for a topic and its job."""
+class Observations(NamedTuple):
+    """LogObservations, each with a key: one number for a what and its job."""
 
     keys: Integers
     times: Integers
 
     @classmethod
-    def together(cls, parts: Iterable["Seen"]) -> Self:
-        return cls._make(map(np.concatenate, zip(NOTHING, *parts, strict=True)))
+    def together(cls, parts: Iterable["Observations"]) -> Self:
+        return cls._make(map(np.concatenate, zip(_NONE, *parts, strict=True)))
 
     @property
     def jobs(self) -> Integers:
         """0 for none."""
         return self.keys & (1 << _JOB_BITS) - 1
 
-    def select(self, rows: Integers | NDArray[np.bool_] | slice) -> "Seen":
-        return Seen(self.keys[rows], self.times[rows])
+    def select(self, rows: Integers | NDArray[np.bool_] | slice) -> "Observations":
+        return Observations(self.keys[rows], self.times[rows])
 
-    def by_key(self) -> "Seen":
+    def by_key(self) -> "Observations":
         return self.select(np.argsort(self.keys))
 
     def ranges(self, keys: Integers) -> tuple[Integers, Integers]:
-        """Where each key's sightings begin and end, once they are sorted `by_key`."""
+        """Where each key's observations begin and end, once they are sorted `by_key`."""
         return self.keys.searchsorted(keys), self.keys.searchsorted(keys, "right")
 
-    def with_keys(self, keys: Integers) -> "Seen":
+    def with_keys(self, keys: Integers) -> "Observations":
         begins, ends = self.ranges(keys)
         counts = ends - begins
         return self.select(np.arange(counts.sum()) + (ends - counts.cumsum()).repeat(counts))
 
 
-NOTHING = Seen(np.empty(0, np.int64), np.empty(0, np.int64))
+_NONE = Observations(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
-def telling_logs(logs: list[Log]) -> list[Log]:
+def logs_to_compare(logs: list[Log]) -> list[Log]:
     """Of one host's logs. A starter launches its job only after the input has come, and a shadow repeats its schedd."""
     daemons = {log.daemon for log in logs}
     spare = {child for child, parent in (("starter", "startd"), ("shadow", "schedd")) if parent in daemons}
     return [log for log in logs if log.daemon in KINDS.keys() - spare]
 
 
-class _Lines(NamedTuple):
-    """The lines that tell of a sighting, before any host in them has its name."""
+class _ObservedLines(NamedTuple):
+    """The lines that tell of a observation, before any host in them has its name."""
 
     rows: Integers
     jobs: Integers
@@ -99,8 +99,8 @@ class _Lines(NamedTuple):
     which: Integers
 
 
-@digest
-def telling_lines(log: Log) -> _Lines:
+@cached_in_log
+def observed_lines(log: Log) -> _ObservedLines:
     kinds = KINDS.get(log.daemon or "", ())
     rows = log.rows(kinds)
     # A startd's `slot` is its own, and its lines differ in nothing else that matters here.
@@ -110,14 +110,14 @@ def telling_lines(log: Log) -> _Lines:
     kind_numbers = log.by_shape([kinds.index(s.kind) if s.kind in kinds else 0 for s in log.shapes], rows)
     forms, which = np.unique(which * len(kinds) + kind_numbers, return_inverse=True)
     named = [(kinds[form % len(kinds)], dict(zip(fields, values[form // len(kinds)], strict=True))) for form in forms]
-    return _Lines(rows, _job_numbers(jobs), named, which)
+    return _ObservedLines(rows, _job_numbers(jobs), named, which)
 
 
-class Sightings:
+class LogObservations:
     """All that one log saw, in the order of its lines."""
 
     def __init__(self, log: Log, names: Names) -> None:
-        rows, jobs, forms, which = telling_lines(log)
+        rows, jobs, forms, which = observed_lines(log)
         self.labels: list[Label] = []
         table = np.full((len(forms), 2), -1)
         for at, (kind, fields) in enumerate(forms):
@@ -126,20 +126,22 @@ class Sightings:
                 self.labels.append(label)
         lines, places = np.nonzero(table[which] >= 0)
         self.which: Integers = table[which[lines], places]
-        """For each sighting, its place in `labels`."""
-        has_job = np.array([topic.has_job for _, topic in self.labels], bool)
+        """For each observation, its place in `labels`."""
+        has_job = np.array([what.has_job for _, what in self.labels], bool)
         self._jobs = np.where(has_job[self.which], jobs[lines], 0)
         self._log, self._rows = log, rows[lines]
 
-    def where(self, test: Callable[[str | None, Topic], bool]) -> NDArray[np.bool_]:
+    def where(self, test: Callable[[str | None, ObservationKind], bool]) -> NDArray[np.bool_]:
         return np.array([test(*label) for label in self.labels], bool)[self.which]
 
-    def seen(self, number: Callable[[str | None, Topic], int]) -> Seen:
+    def seen(self, number: Callable[[str | None, ObservationKind], int]) -> Observations:
         """On the log's clock as it is now set. `number` says which labels are to count as the same."""
         numbers = np.array([number(*label) for label in self.labels], np.int64)
-        return Seen(numbers[self.which] << _JOB_BITS | self._jobs, self._log.times_at(self._rows))
+        return Observations(numbers[self.which] << _JOB_BITS | self._jobs, self._log.times_at(self._rows))
 
-    def by_subject(self, number: Callable[[str | None, Topic], int]) -> Iterator[tuple[str | None, Seen]]:
+    def by_subject(
+        self, number: Callable[[str | None, ObservationKind], int]
+    ) -> Iterator[tuple[str | None, Observations]]:
         subjects = Numbering[str | None]()
         about = np.array([subjects[subject] for subject, _ in self.labels], np.int64)[self.which]
         seen, order = self.seen(number), np.argsort(about)
@@ -149,15 +151,15 @@ class Sightings:
 
 def _labels(kind: str, field: Callable[[str], str | None], names: Names) -> Iterator[Label]:
     """At most two."""
-    session = Topic("schedd", f"session {user(field('submitter'))}")
+    session = ObservationKind("schedd", f"session {user(field('submitter'))}")
     match kind:
         case "remote_job" | "job_launching":
             yield None, RUN
         case "claim_accepted" | "claim_failed":
             yield None, _CLAIM
         case "permission_denied" | "claim_not_found":
-            if topic := {"REQUEST_CLAIM": _CLAIM, "NEGOTIATE": _DENIED}.get(field("command") or ""):
-                yield None, topic
+            if what := {"REQUEST_CLAIM": _CLAIM, "NEGOTIATE": _DENIED}.get(field("command") or ""):
+                yield None, what
         case "negotiating":
             yield None, session
         case "submitter_started" | "negotiate_not_sent":
@@ -167,7 +169,7 @@ def _labels(kind: str, field: Callable[[str], str | None], names: Names) -> Iter
             pass  # a reconnect, of which the startd says nothing
         case _ if machine := names.machine(field("slot"), field("startd_addr")):
             yield machine, RUN if kind in ("shadow_started", "claim_reused", "run_accepted") else _CLAIM
-            match = Topic("schedd", f"match {machine}", has_job=True)
+            match = ObservationKind("schedd", f"match {machine}", has_job=True)
             if kind == "matched" and (schedd := names.host(field("schedd_addr"))):
                 yield schedd, match
             elif kind in ("shadow_started", "claim_not_accepted"):

@@ -10,6 +10,7 @@ from condorlog.align.observations import observed_lines
 from condorlog.align.streams import Stream, drop_copies, make_streams
 from condorlog.align.years import infer_years
 from condorlog.events import File, Log
+from condorlog.model.daemons import MAIN_LOGS
 
 __all__ = ["Aligned", "Names", "Stream", "align", "prepare"]
 
@@ -49,6 +50,6 @@ def prepare(file: File) -> File:
     """Does beforehand the part of `align` that needs only one file."""
     for log in file.logs:
         mentions_in(log)
-        if log.daemon in ("negotiator", "schedd", "startd"):
+        if log.daemon in MAIN_LOGS:
             observed_lines(log)
     return file

@@ -16,9 +16,11 @@ from condorlog.basics.numbering import Numbering
 from condorlog.basics.times import HOUR, MINUTE
 from condorlog.events import Log
 from condorlog.events.stamps import Integers, steps_back
+from condorlog.model.daemons import DAEMONS, Host, daemon_of
 from condorlog.model.identifiers import short_host
 
-_RANK = {"negotiator": 0, "schedd": 1, "shadow": 2, "startd": 3, "starter": 4}
+_RANK: dict[str | None, int] = {name: rank for rank, name in enumerate(DAEMONS) if DAEMONS[name].is_followed}
+_SUBMIT_RANK = max(rank for name, rank in _RANK.items() if daemon_of(name).host is Host.SUBMIT)
 _HOURS_OF_CHANGE = (23, 0, 1, 2, 3)
 _MOST_PARTS = 16  # beyond this, searching each part costs more than sorting them into one
 
@@ -40,7 +42,7 @@ class Clock:
 
     @property
     def rank(self) -> int:
-        return min(_RANK.get(stream.daemon or "", 9) for stream in self.streams)
+        return min(_RANK.get(stream.daemon, len(DAEMONS)) for stream in self.streams)
 
     def apply(self, offset: int) -> None:
         turning = [log.messages.logged for log in self.logs if self.steps and len(_falls_back(log.messages.logged))]
@@ -144,7 +146,7 @@ class _Aligner:
             waiting = self._spread([clock for clock in waiting if clock.offset is None], known=True)
         while waiting:  # hosts that share nothing with the reference can still be aligned with each other
             self._settle(waiting[0], 0, known=False)
-            waiting = self._spread(waiting[1:], known=False) if waiting[0].rank <= _RANK["shadow"] else waiting[1:]
+            waiting = self._spread(waiting[1:], known=False) if waiting[0].rank <= _SUBMIT_RANK else waiting[1:]
 
     def _spread(self, waiting: list[Clock], known: bool) -> list[Clock]:
         while True:
@@ -164,9 +166,9 @@ class _Aligner:
     def _settle(self, clock: Clock, offset: int, known: bool = True) -> None:
         clock.offset = offset if known else None
         clock.apply(offset)
-        if clock.rank <= _RANK["shadow"] and not ((period := period_of(clock.logs)) and period.from_start):
+        if clock.rank <= _SUBMIT_RANK and not ((period := period_of(clock.logs)) and period.from_start):
             self._start = 0
-        if clock.rank <= _RANK["shadow"] or len(self._clocks) < 50:  # one execute host says nothing about another
+        if clock.rank <= _SUBMIT_RANK or len(self._clocks) < 50:  # one execute host says nothing about another
             self._settled.append(self._observations_of(clock, as_the_other_side=False).by_key())
             if len(self._settled) > _MOST_PARTS:
                 self._settled = [Observations.together(self._settled).by_key()]

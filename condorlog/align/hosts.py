@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from operator import eq
 
-from condorlog.align.nameless import ROLES, HostFinder
+from condorlog.align.nameless import HostFinder
 from condorlog.align.names import Names
-from condorlog.align.places import Place, place_of
+from condorlog.align.places import ROLES, Place, place_of
 from condorlog.events import Log
 from condorlog.model.identifiers import short_host, sole
 
@@ -25,31 +26,25 @@ def name_hosts(logs: list[Log], names: Names) -> None:
 
     def from_neighbours(related: Callable[[str | None, str | None], bool]) -> None:
         named = {
-            place: {(ROLES.get(log.daemon or ""), log.host) for log in group if log.host}
-            for place, group in places.items()
+            place: {(ROLES.get(log.daemon), log.host) for log in group if log.host} for place, group in places.items()
         }
         settle(
-            lambda log: sole(
-                {host for role, host in named[place_of(log.path)] if related(ROLES.get(log.daemon or ""), role)}
-            )
+            lambda log: sole({host for role, host in named[place_of(log.path)] if related(ROLES.get(log.daemon), role)})
         )
-
-    def same_role(ours: str | None, theirs: str | None) -> bool:
-        return ours == theirs
 
     settle(lambda log: _own_name(log, names))
     known = _spellings(names.machines | names.schedds | {log.host for log in logs if log.host})
-    from_neighbours(same_role)
+    from_neighbours(eq)
     settle(lambda log: next((known[word] for word in place_of(log.path).words() if word in known), None))
     if any(log.host is None and log.daemon in ROLES for log in logs):
         settle(HostFinder(logs, names).host_of)
-        from_neighbours(same_role)
+        from_neighbours(eq)
     # People gather the main logs of several hosts in one folder, but a MasterLog lies beside its own daemons' logs.
     from_neighbours(lambda ours, theirs: ours is None or theirs is None)
     for role, named_elsewhere in (("schedd", names.schedds), ("startd", names.machines)):
-        _name_the_only_one([log for log in logs if ROLES.get(log.daemon or "") == role], named_elsewhere)
+        _name_the_only_one([log for log in logs if ROLES.get(log.daemon) == role], named_elsewhere)
     settle(lambda log: place_of(log.path).host_folder())
-    submit_hosts = {log.host for log in logs if ROLES.get(log.daemon or "") == "schedd"}
+    submit_hosts = {log.host for log in logs if ROLES.get(log.daemon) == "schedd"}
     names.schedds.update(filter(None, submit_hosts))
     names.has_nameless_schedd = None in submit_hosts
 

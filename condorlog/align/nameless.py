@@ -8,11 +8,10 @@ import numpy as np
 from condorlog.align.comparison import Comparison, period_of
 from condorlog.align.names import Names
 from condorlog.align.observations import KINDS, RUN, LogObservations, ObservationKind, Observations
-from condorlog.align.places import place_of
+from condorlog.align.places import ROLES, place_of
 from condorlog.basics.numbering import Numbering
 from condorlog.events import Log
 
-ROLES = {"schedd": "schedd", "shadow": "schedd", "startd": "startd", "starter": "startd", "negotiator": "negotiator"}
 _MOST_CANDIDATES = 20
 
 
@@ -25,7 +24,7 @@ class HostFinder:
         # Each observer is compared by itself, since their clocks are not yet aligned.
         parts: defaultdict[str, defaultdict[Hashable, list[Observations]]] = defaultdict(lambda: defaultdict(list))
         for log, observations in self._observations.items():
-            observer = log.host or (place_of(log.path), ROLES[log.daemon or ""])
+            observer = log.host or (place_of(log.path), ROLES[log.daemon])
             for subject, seen in observations.by_subject(self._number):
                 if subject:
                     parts[subject][observer].append(seen)

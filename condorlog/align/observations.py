@@ -12,6 +12,7 @@ from condorlog.basics.numbering import Numbering
 from condorlog.events import Log, strings
 from condorlog.events.log import cached_in_log
 from condorlog.events.stamps import Integers
+from condorlog.model.daemons import Host, daemon_of
 from condorlog.model.identifiers import user
 
 _JOB_BITS = 40
@@ -84,9 +85,8 @@ _NONE = Observations(np.empty(0, np.int64), np.empty(0, np.int64))
 
 def logs_to_compare(logs: list[Log]) -> list[Log]:
     """Of one host's logs. A starter launches its job only after the input has come, and a shadow repeats its schedd."""
-    daemons = {log.daemon for log in logs}
-    spare = {child for child, parent in (("starter", "startd"), ("shadow", "schedd")) if parent in daemons}
-    return [log for log in logs if log.daemon in KINDS.keys() - spare]
+    daemons = {log.daemon for log in logs if log.daemon}
+    return [log for log in logs if log.daemon in KINDS and daemon_of(log.daemon).parent not in daemons]
 
 
 class _ObservedLines(NamedTuple):
@@ -104,7 +104,7 @@ def observed_lines(log: Log) -> _ObservedLines:
     kinds = KINDS.get(log.daemon or "", ())
     rows = log.rows(kinds)
     # A startd's `slot` is its own, and its lines differ in nothing else that matters here.
-    fields = _FIELDS[-1:] if log.daemon in ("startd", "starter") else _FIELDS
+    fields = _FIELDS[-1:] if daemon_of(log.daemon).host is Host.EXECUTE else _FIELDS
     jobs, *columns = log.columns(("job_id", *fields), rows)
     which, values = strings.combinations(columns)
     kind_numbers = log.by_shape([kinds.index(s.kind) if s.kind in kinds else 0 for s in log.shapes], rows)

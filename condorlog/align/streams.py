@@ -12,13 +12,13 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
-from condorlog.align.nameless import ROLES
 from condorlog.align.names import Names
-from condorlog.align.places import place_of, slot_in_name
+from condorlog.align.places import ROLES, place_of, slot_in_name
 from condorlog.basics.times import HOUR, SECOND
 from condorlog.events import Event, File, Log, strings
 from condorlog.events.keyed import KeyedEvent, keyed_events
 from condorlog.events.stamps import Integers, run_starts
+from condorlog.model.daemons import daemon_of
 
 E = TypeVar("E", bound=Event)
 
@@ -96,7 +96,7 @@ def drop_copies(files: list[File]) -> None:
 def make_streams(logs: list[Log], names: Names) -> list[Stream]:
     groups: defaultdict[tuple[str, str, str], list[Log]] = defaultdict(list)
     for log in logs:
-        origin = log.host or f"{ROLES.get(log.daemon or '', log.daemon)} in {'/'.join(place_of(log.path))}"
+        origin = log.host or f"{ROLES.get(log.daemon, log.daemon)} in {'/'.join(place_of(log.path))}"
         slot = slot_in_name(log.path) if log.daemon == "starter" else None
         groups[origin, log.daemon or "", slot or ""].append(log)
     streams = [
@@ -176,7 +176,7 @@ def _moments(log: Log) -> Integers:
 
 def _identities(log: Log, rows: Integers) -> list[pa.Array]:
     """Starters and shadows that run side by side say the same in the same second, so their pids count too."""
-    pids = [log.column("pid", rows)] if log.daemon in ("shadow", "starter") else []
+    pids = [log.column("pid", rows)] if daemon_of(log.daemon).parent else []
     return [strings.of_integers(log.messages.logged[rows]), strings.first_lines(log.message_column(rows)), *pids]
 
 

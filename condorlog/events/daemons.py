@@ -10,34 +10,14 @@ from condorlog.basics.times import SECOND
 from condorlog.events.log import Log
 from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers, steps_back
+from condorlog.model.daemons import DAEMONS, daemon_of
 from condorlog.model.identifiers import parse_address
 
 _BY_LOG_NAME = {
-    "negotiator": "negotiator",
-    "negot": "negotiator",
-    "match": "negotiator",
-    "schedaudit": "schedd_audit",
-    "schedd": "schedd",
-    "sched": "schedd",
-    "shadow": "shadow",
-    "starter": "starter",
-    "startd": "startd",
-    "start": "startd",
-    "master": "master",
-    "collector": "collector",
-    "sharedport": "shared_port",
-    "proc": "procd",
-    "xferstats": "transfer_stats",
-    "gridmanager": "gridmanager",
-    "jobrouter": "job_router",
-    "defrag": "defrag",
-    "cred": "credd",
-    "kbd": "kbdd",
-    "had": "had",
-    "gangliad": "gangliad",
+    log.lower().removesuffix("log"): one.name for one in DAEMONS.values() for log in (one.log, *one.other_logs)
 }
 LOG_NAME = re.compile(rf"({'|'.join(_BY_LOG_NAME)})[-_. ]?log", re.IGNORECASE)
-_WITH_RULES = {"negotiator", "schedd", "shadow", "startd", "starter", "master"}
+_PER_JOB = {name.upper() for name, daemon in DAEMONS.items() if daemon.parent}
 
 
 def daemon_named_by(name: str) -> str | None:
@@ -59,7 +39,7 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
     )
     if not votes or hint == "transfer_stats":  # which shadows write too, with their prefix
         return [(hint or _likeliest(log), everything)]
-    if of_one_host and len(votes) == 1 and (hint in _WITH_RULES or not hint):
+    if of_one_host and len(votes) == 1 and (daemon_of(hint).has_rules or not hint):
         return [(next(iter(votes)), everything)]
     if of_one_host and hint and _fits(hint, votes, log):
         return [(hint, everything)]
@@ -73,14 +53,14 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
 
 def _banners(log: Log) -> Integers:
     """Where a long-lived daemon starts. Hosts that start together leave no jump in time between their logs."""
-    starts = (one for one in log.events({"starting_up"}) if one.get("subsystem") not in ("SHADOW", "STARTER"))
+    starts = (one for one in log.events({"starting_up"}) if one.get("subsystem") not in _PER_JOB)
     return np.array([start.row - 1 for start in starts if start.row > 1], np.int64)
 
 
 def _fits(hint: str, votes: Counter[str], log: Log) -> bool:
     """Daemons share code, so a whole log may hold a few lines that are typical of another."""
     others = votes.total() - votes[hint]
-    return others <= 0.1 * (votes.total() if hint in _WITH_RULES else len(log)) and not log.is_excerpt
+    return others <= 0.1 * (votes.total() if daemon_of(hint).has_rules else len(log)) and not log.is_excerpt
 
 
 def _writers(log: Log) -> tuple[list[str], Integers]:

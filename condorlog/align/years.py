@@ -13,13 +13,9 @@ import numpy as np
 from condorlog.basics.times import DAY, SECOND, from_datetime, to_datetime
 from condorlog.events import File, Log
 from condorlog.events.stamps import INVALID, NO_YEAR, Integers, days_since_1970
+from condorlog_parsers.patterns import BUILD_YEAR, EARLIER_EPOCH, NOW_EPOCH
 
 _YEARLESS_BEFORE = from_datetime(datetime(NO_YEAR + 1, 1, 2))
-_NOW_EPOCH = re.compile(
-    rb"(?:at timestamp |LastJobLeaseRenewal: |MyCurrentTime = |FileLock::obtain\(\d\) - @)(\d{10})\b"
-)
-_EARLIER_EPOCH = re.compile(rb"(?:#|invalid session \S+:\d+:|(?:QDate|DaemonStartTime) = )(\d{10})\b")
-_BUILD_YEAR = re.compile(rb"\$CondorVersion: \S+ (?:\w{3} +\d+ )?(\d{4})\b")
 _ROTATED_AT = re.compile(r"\.(20\d{6}T\d{6})")
 
 
@@ -64,7 +60,7 @@ def _clues(file: File, log: Log) -> Iterator[_Clue]:
     if rotated := _ROTATED_AT.search(file.name):
         with suppress(ValueError):
             yield _Clue(0, from_datetime(datetime.strptime(rotated[1], "%Y%m%dT%H%M%S")), "near", "a file's name")
-    if epochs := _epochs(_NOW_EPOCH, log):
+    if epochs := _epochs(NOW_EPOCH, log):
         yield _Clue(0, max(epochs), "near", "an epoch in the logs")
     if file.year_hint:
         yield _Clue(2, file.year_hint, "near", "a date in the text")
@@ -72,9 +68,9 @@ def _clues(file: File, log: Log) -> Iterator[_Clue]:
     by_mtime = _Clue(6, modified, "before", f"{'the file' if file.modified else 'today'}'s date, and may be earlier")
     if modified - _end(log, _year(log, by_mtime)) < 2 * DAY:  # the copy kept its date
         yield by_mtime._replace(rank=3, source="the file's date")
-    if epochs := _epochs(_EARLIER_EPOCH, log):
+    if epochs := _epochs(EARLIER_EPOCH, log):
         yield _Clue(4, max(epochs), "after", "an epoch in the logs")
-    if built := [year for year in _numbers(_BUILD_YEAR, log) if 1995 < year < 2090]:
+    if built := [year for year in _numbers(BUILD_YEAR, log) if 1995 < year < 2090]:
         yield _Clue(5, from_datetime(datetime(max(built), 1, 2)), "after", "the build date, and may be later")
     yield by_mtime
 

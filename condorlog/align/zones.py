@@ -1,6 +1,5 @@
 """Time zones, from lines that hold both a local stamp and an epoch."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
@@ -8,8 +7,8 @@ from condorlog.align.comparison import QUARTER_HOUR
 from condorlog.align.names import Names
 from condorlog.basics.times import HOUR, SECOND
 from condorlog.events import Log
+from condorlog_parsers.patterns import CLAIM_ID
 
-_CLAIM_ID = re.compile(rb"(<[^<>\s]{1,500}>)#(\d{10})#")
 _SLACK = 60 * SECOND
 
 
@@ -17,7 +16,7 @@ def startd_start_times(logs: Iterable[Log], names: Names) -> defaultdict[str | N
     """When each machine's startd started, in UTC, as its claim IDs state."""
     times: defaultdict[str | None, set[int]] = defaultdict(set)
     for log in (log for log in logs if log.daemon in ("schedd", "startd")):
-        for address, epoch in {found.groups() for found in log.text.finditer(_CLAIM_ID)}:
+        for address, epoch in {found.groups() for found in log.text.finditer(CLAIM_ID)}:
             times[names.host(address.decode())].add(int(epoch) * SECOND)
     return times
 

@@ -13,6 +13,7 @@ from condorlog.read import Source
 from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
 from condorlog_parsers.analyze import Analysis, Stated, parse_analyses
+from condorlog_parsers.analyze.grammar import may_hold_analysis
 from condorlog_parsers.catalog import recognise
 from condorlog_parsers.conditions import parse_ads
 from condorlog_parsers.job_events import JobEvent, parse_job_events
@@ -20,16 +21,6 @@ from condorlog_parsers.job_events import JobEvent, parse_job_events
 Ad = dict[str, Stated]
 
 _PROBED = 50
-_ANALYZE_WORDS = (
-    "nalysis summary",
-    "equirements expression",
-    "match failure",
-    "Job is ",
-    "Request is ",
-    "Hold reason",
-    "Autocluster",
-    "Considered",
-)
 
 
 @dataclass(eq=False)
@@ -89,7 +80,7 @@ def _take_paste(file: File, paste: Paste) -> None:
         whole = _whole(file, scan(Text.of(excerpt.text)))
         whole.is_excerpt, whole.label, whole.given_lines = True, excerpt.label, np.array(excerpt.lines, np.int64)
         file.logs += _logs_in(whole)
-    if any(words in paste.prose for words in _ANALYZE_WORDS):
+    if may_hold_analysis(paste.prose):
         analyses = parse_analyses(paste.prose)
         # Beside an output that names its job, one that does not is a quotation. Alone, its ID was masked.
         file.analyses = [one for one in analyses if one.job_id] or [

@@ -1,14 +1,12 @@
 """Syslog and the journal mix the lines of many hosts and programs. This takes them apart again."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 
 from condorlog.events.log import Log
-
-_PROGRAM = re.compile(r"(?:.*/)?(?:ht)?condor(?:_([a-z_]+))?", re.IGNORECASE)
+from condorlog_parsers.patterns import SYSLOG_PROGRAM
 
 
 def split_by_writer(log: Log) -> list[Log]:
@@ -19,7 +17,7 @@ def split_by_writer(log: Log) -> list[Log]:
     columns = (column.to_pylist() for column in log.columns(("syslog_host", "syslog_tag", "pid"), rows))
     writers: defaultdict[tuple[str | None, str, str | None], list[int]] = defaultdict(list)
     for row, (host, program, pid) in enumerate(zip(*columns, strict=True)):
-        if found := _PROGRAM.fullmatch(program or "condor"):
+        if found := SYSLOG_PROGRAM.fullmatch(program or "condor"):
             # Under one tag for all daemons, as systemd gives them, only the pid tells them apart.
             writers[host, (found[1] or "").lower(), None if found[1] else pid].append(row)
     return [

@@ -2,6 +2,8 @@
 
 import re
 
+from condorlog_parsers.patterns import HISTORY_LINE, HISTORY_MARK
+
 _SAMPLE_SIZE = 64 * 1024
 _BINARY_STARTS = (b"\x7fELF", b"%PDF-", b"\x00\x05\x16\x07")  # the last is a macOS ._ file
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\a\b\t\n\v\f\r\x1b"))
@@ -9,8 +11,6 @@ _MAX_CONTROL_SHARE = 0.05  # random bytes have twice that
 _NUL_RUN = re.compile(rb"\0\0+")
 
 _HISTORY_NAME = re.compile(r"(?:history|job_queue\.log)[^/]*$", re.IGNORECASE)
-_HISTORY_LINE = re.compile(rb"\w+ = |\*\*\*(?: \w+ |\r?$)|10[1-7](?: |\r?$)", re.MULTILINE)
-_HISTORY_MARK = re.compile(rb"^\*\*\*|\A107 \d+ CreationTimestamp", re.MULTILINE)
 
 
 def reason_to_skip_name(name: str) -> str | None:
@@ -42,9 +42,9 @@ def _is_binary(sample: bytes) -> bool:
 
 
 def _is_history(name: str, sample: bytes) -> bool:
-    if not _HISTORY_LINE.match(sample):
+    if not HISTORY_LINE.match(sample):
         return False
     if _HISTORY_NAME.search(name):
         return True
     # Under another name it takes more, so that pasted text which merely opens with an ad is still read.
-    return bool(_HISTORY_MARK.search(sample)) and all(map(_HISTORY_LINE.match, sample.split(b"\n")[:-1]))
+    return bool(HISTORY_MARK.search(sample)) and all(map(HISTORY_LINE.match, sample.split(b"\n")[:-1]))

@@ -15,9 +15,9 @@ from condorlog.read.secrets import remove_secrets
 from condorlog.read.skips import reason_to_skip_content
 from condorlog.read.source import Source
 from condorlog.read.stream import ByteStream
+from condorlog_parsers.patterns import TORN_LINE
 
 _NUL_RUN = re.compile(rb"\0\0+")
-_TORN_LINE = re.compile(rb"^[^\n]*\0(?=\d\d?/\d\d?[/ ]|\d{4}-\d\d-\d\d|\(?\d{10}\b)", re.MULTILINE)
 
 
 def read_text(source: Source, stream: ByteStream, meter: Meter) -> Source:
@@ -115,7 +115,7 @@ def _pack(source: Source, pieces: Iterable[bytes]) -> Text:
     )
     for number in with_nuls:
         # Where NULs tore a message off and a new one follows, the stub would hide the new one's stamp.
-        pages[number] = TextPage.of(_TORN_LINE.sub(b"", pages[number].unpack()).replace(b"\0", b""))
+        pages[number] = TextPage.of(TORN_LINE.sub(b"", pages[number].unpack()).replace(b"\0", b""))
     return Text(page for page in pages if page.size)
 
 

@@ -1,6 +1,5 @@
 """What goes into the bundle for each file, still under the old names: HTCondor's own text, and nothing else."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -11,8 +10,7 @@ from condorlog.read.pages import joined
 from condorlog.redact.printouts import printouts
 from condorlog.redact.shapes import shaped_lines
 from condorlog_parsers.lines import parse_line
-
-_WITHOUT_PID = re.compile(r"[\w.-]+ [\w./()-]+: ")  # as the kernel and sudo write to syslog
+from condorlog_parsers.patterns import SYSLOG_WITHOUT_PID
 
 
 @dataclass
@@ -85,4 +83,4 @@ def _is_htcondors(shape: str, is_syslog: bool) -> bool | None:
         return None
     if tag := parsed.fields.get("syslog_tag"):
         return "condor" in shape[tag].lower()
-    return not is_syslog or parsed.rule is not None or not _WITHOUT_PID.match(shape, parsed.message_start)
+    return not is_syslog or parsed.rule is not None or not SYSLOG_WITHOUT_PID.match(shape, parsed.message_start)

@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 from condorlog_parsers.catalog import recognise
 from condorlog_parsers.header import Header, parse_header, parse_prefix
+from condorlog_parsers.patterns import HEADERLESS
 from condorlog_parsers.rule import Rule
-
-# A crashing daemon writes these without a header. Any other such line continues the message before it.
-_HEADERLESS = ("Caught signal ", "Stack dump for process ")
 
 
 class Line(NamedTuple):
@@ -26,7 +24,7 @@ def parse_line(line: str) -> Line | None:
     """None if the line only continues the one before."""
     header = parse_header(line, 1 if line[:1] == " " else 0)  # some messages end in a newline and a space
     if header is None:
-        if not line.startswith(_HEADERLESS):
+        if not line.startswith(HEADERLESS):
             return None
         header = Header({}, {}, 0)
     stamp, header_fields, start = header

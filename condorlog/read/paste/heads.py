@@ -4,8 +4,9 @@ import re
 
 from condorlog.read.paste.known import is_known
 from condorlog.read.paste.rows import Row
-from condorlog.read.paste.wording import HEADERLESS, is_heading
+from condorlog.read.paste.wording import is_heading
 from condorlog_parsers.header import Header, parse_header
+from condorlog_parsers.patterns import HEADERLESS
 
 _MAY_HOLD_STAMP = re.compile(r":\d\d:\d\d|\d{10}")
 _PREFIX_END = re.compile(r"[:-][ \t]*|(?<=\d)[ \t]+")

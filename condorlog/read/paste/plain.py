@@ -2,8 +2,9 @@
 
 import re
 
-from condorlog.read.paste.wording import CONTINUATION, FURTHER_CONTINUATION, introduces, reads_as_prose
+from condorlog.read.paste.wording import introduces, reads_as_prose
 from condorlog_parsers.header import parse_header
+from condorlog_parsers.patterns import ANY_STAMP, DAEMON_BLOCK, STAMP_AFTER_TEXT, STAMPED, UNSTAMPED, USUAL_STAMP
 
 SAMPLED_ABOVE = 256 << 10
 _WINDOW = 8 << 10
@@ -12,29 +13,8 @@ _LONG = 130  # wider than mail is wrapped
 _LONG_RUN = 100
 _MAX_PASTE = 16 << 20  # beyond this a heading on top is not worth leaving the bulk path for
 
-_USUAL_STAMP = (
-    rb"\d\d/\d\d/\d\d \d\d:|\d\d?/\d\d? \d\d:\d\d:\d\d |\d{4}-\d\d-\d\d[ T]\d\d:"
-    rb"|[A-Z][a-z][a-z] [ \d]\d \d\d:\d\d:\d\d |\(?\d{10}[.) ]"
-)
-_UNSTAMPED = re.compile(rb"\n(?!%s)" % _USUAL_STAMP)
-_BLOCK = re.compile(
-    rb"""(?:
-        [ \t]*+\n
-      | --[ ](?:Logs[ ]begin|Journal[ ]begins|Boot|Reboot|No[ ]entries).*+\n | [ ]{24}(?![ ]*\d).*+\n   # journalctl
-      | [ ]\d\d/\d\d/\d\d[ ].*+\n(?=\d\d/)         # after a message that ends in a newline and a space
-      | [ ]RealUID[ ]=[ ]\d+\n                           # a banner that another shadow cut into
-      | (?:\d\d?(?:/[\d/:. ]*+)?|\d{4}-[\d:. -]*+)\n\Z   # a stamp cut short
-      | (?![A-Z_]\w*[ ]=[ ].*+\n(?!\w+[ ]=[ ]))      # one attribute alone may be the end of a wrapped line
-        (?-x:%s).*+\n (?:(?![ \t]*+(?-x:%s))(?-x:%s).*+\n)*+
-    )*+"""
-    % (CONTINUATION.pattern.encode(), _USUAL_STAMP, FURTHER_CONTINUATION.pattern.encode()),
-    re.VERBOSE,
-)
-_STAMPED = re.compile(rb"\n(?=%s)" % _USUAL_STAMP)
-_LONG_LINE = re.compile(rb"\n(?:%s)[^\n]{%d}" % (_USUAL_STAMP, _LONG))
+_LONG_LINE = re.compile(rb"\n(?:%s)[^\n]{%d}" % (USUAL_STAMP, _LONG))
 _TIME = re.compile(r"\d\d:\d\d:\d\d")
-_MID_LINE_STAMP = re.compile(rb"/(?<=[^:\n] \d\d/)\d\d(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
-_ANY_STAMP = re.compile(rb"\n[> \t]*+\d\d/\d\d/\d\d \d\d:")
 _MAIL_CHARACTERS = tuple(mark.encode() for mark in ("\xa0", "\u201c", "n\u2019t"))
 
 
@@ -50,7 +30,7 @@ def sample(text: bytes) -> list[bytes]:
 
 
 def has_usual_stamp(text: bytes) -> bool:
-    return _ANY_STAMP.search(text) is not None
+    return ANY_STAMP.search(text) is not None
 
 
 def is_plain_log(text: bytes) -> bool:
@@ -75,7 +55,7 @@ def _was_mailed(text: bytes) -> bool:
         (not text.isascii() and any(mark in text for mark in _MAIL_CHARACTERS))
         or (b"<" not in start and (b"&lt;" in start or b"-&gt;" in start))
         or any(mark in start for mark in (b"=3D", b"<mailto:", b"<http://", b"@<", b"<br"))
-        or 4 * len(_MID_LINE_STAMP.findall(start)) > start.count(b"\n")
+        or 4 * len(STAMP_AFTER_TEXT.findall(start)) > start.count(b"\n")
     )
 
 
@@ -88,16 +68,16 @@ def _count_lines(window: bytes) -> tuple[int, int]:
     n_stamped = n_odd = position = 0
     has_long_lines = None
     while position < len(window):
-        start, block = position, _BLOCK.match(window, position)
+        start, block = position, DAEMON_BLOCK.match(window, position)
         if block and block.end() > start:
             position = block.end()
         elif _is_stamped(window[start : start + 100].partition(b"\n")[0]):
-            position = _end_of(_UNSTAMPED, window, start)
+            position = _end_of(UNSTAMPED, window, start)
             n_stamped += 1 + (position - start) // 100
         elif start == 0:  # the first line may be cut short
             position = window.find(b"\n") + 1 or len(window)
         else:
-            position = _end_of(_STAMPED, window, start)
+            position = _end_of(STAMPED, window, start)
             before = window[window.rfind(b"\n", 0, start - 1) + 1 : start]
             run = window[start:position].split(b"\n", _LONG_RUN)
             if has_long_lines is None:

@@ -7,29 +7,27 @@ from itertools import pairwise
 
 from condorlog.read.paste.known import is_known
 from condorlog.read.paste.rows import Row
-from condorlog.read.paste.wording import CONTINUATION
 from condorlog_parsers.lines import is_fixed_message
-
-_TIME = r"\d\d:\d\d:\d\d"
-_FULL_STAMP = re.compile(rf"(?:\d\d/\d\d/\d\d(?:\d\d)?|\d{{4}}-\d\d-\d\d) {_TIME}")
-_STAMP = re.compile(rf"{_FULL_STAMP.pattern}|\d\d?/\d\d? {_TIME}")
-_MID_LINE_STAMP = re.compile(rf"(?<=\s)(?:{_STAMP.pattern})(?=[ .]|$)")
-_STAMP_START = re.compile(r"(?<!\S)\d[\d/-]{0,9}(?: \d[\d:]{0,6})?$")
-# A date that a message or a sentence mentions, an event of a job's own log, or a daemon's stamp behind syslog's.
-_NO_NEW_MESSAGE = re.compile(
-    r"(?:\b(?:touched|[Aa]t|[Ss]ince|[Oo]n|until|[Aa]round|after|before|between)|\(\d+\.\d+\.\d+\)|\[\d+\]:| =)\s+$"
+from condorlog_parsers.patterns import (
+    CONTINUATION,
+    FULL_STAMP,
+    MID_LINE_STAMP,
+    NO_NEW_MESSAGE,
+    STAMP,
+    STAMP_START,
+    USERS_TEXT,
 )
-_USERS_TEXT = re.compile(r'Hold reason:|[=(,] ?"')
+
 _STRAY_QUOTE_MARKS = re.compile(r"(?:\s++>++)++$")
 
 
 def mend_stamps(rows: list[Row]) -> list[Row]:
     """Moves the start of a stamp that a wrap tore in two down to the rest of it."""
     for before, row in pairwise(rows):
-        start = _STAMP_START.search(before.text, max(len(before.text) - 18, 0))
-        if not start or _FULL_STAMP.match(row.text) or before.text.endswith(f"touched {start[0]}"):
+        start = STAMP_START.search(before.text, max(len(before.text) - 18, 0))
+        if not start or FULL_STAMP.match(row.text) or before.text.endswith(f"touched {start[0]}"):
             continue
-        for form, glue in ((_STAMP, " "), (_FULL_STAMP, "")):
+        for form, glue in ((STAMP, " "), (FULL_STAMP, "")):
             if form.match(start[0] + glue + row.text[:20]):
                 row.text, row.mid_line = start[0] + glue + row.text, start.start() > 0
                 row.lines_up = row.number - before.number
@@ -50,8 +48,8 @@ def _mid_line_stamps(row: Row) -> list[int]:
         return []
     return [
         found.start()
-        for found in _MID_LINE_STAMP.finditer(row.text, 1)
-        if not _NO_NEW_MESSAGE.search(row.text, max(found.start() - 30, 0), found.start())
+        for found in MID_LINE_STAMP.finditer(row.text, 1)
+        if not NO_NEW_MESSAGE.search(row.text, max(found.start() - 30, 0), found.start())
     ]
 
 
@@ -71,7 +69,7 @@ def _was_run_together(paragraph: list[tuple[Row, list[int]]]) -> bool:
         if row.is_head:
             if not has_a_row_for_each or is_fixed_message(before):
                 return True
-        elif not (CONTINUATION.match(row.indent + before) or _USERS_TEXT.search(before)):
+        elif not (CONTINUATION.match(row.indent + before) or USERS_TEXT.search(before)):
             return True
     return False
 

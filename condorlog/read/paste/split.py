@@ -14,6 +14,7 @@ from condorlog.read.paste.reflow import mend_stamps, split_at_stamps
 from condorlog.read.paste.rows import Row, mark_job_events, unquote
 from condorlog.read.paste.unwrap import unwrap
 from condorlog.read.paste.wrapping import Wrapping
+from condorlog_parsers.patterns import CONTINUATION, FURTHER_CONTINUATION, HEADERLESS
 
 _QUOTE_MARKS = re.compile(r"\n(?:>[ ]?)++")
 _TRAILING_ELISION = re.compile(r" ?(?:\[\.\.\.\]|\.\.\.)$")
@@ -106,7 +107,7 @@ def _read_excerpt(rows: list[Row], index: int, wrapping: Wrapping) -> tuple[list
         if row.is_head:
             if (row.depth, row.source) != (first.depth, first.source) and not row.mid_line:
                 break
-            head, in_block = row, row.text.startswith(wording.HEADERLESS)
+            head, in_block = row, row.text.startswith(HEADERLESS)
         elif _is_continuation(indent + row.text, row, head, in_block) or _is_enclosed(rows, index):
             in_block = True
         else:
@@ -122,7 +123,7 @@ def _is_continuation(line: str, row: Row, head: Row, in_block: bool) -> bool:
         return False
     if row.prefix or (head.text.startswith("Stack dump") and " " not in row.text and "/" in row.text):
         return True
-    return (wording.FURTHER_CONTINUATION if in_block else wording.CONTINUATION).match(line) is not None
+    return (FURTHER_CONTINUATION if in_block else CONTINUATION).match(line) is not None
 
 
 def _is_enclosed(rows: list[Row], index: int) -> bool:

@@ -5,17 +5,10 @@ from collections.abc import Iterator
 
 from condorlog.read.paste.known import is_known
 from condorlog.read.paste.rows import Row
-from condorlog.read.paste.wording import (
-    ATTRIBUTE,
-    CONTINUATION,
-    FURTHER_CONTINUATION,
-    is_heading,
-    is_mark,
-    is_personal,
-    is_sentence,
-)
+from condorlog.read.paste.wording import is_heading, is_mark, is_personal, is_sentence
 from condorlog.read.paste.wrapping import Wrapping, continues_ruler
 from condorlog_parsers.header import parse_header, parse_prefix
+from condorlog_parsers.patterns import ATTRIBUTE, CONTINUATION, FURTHER_CONTINUATION
 
 _MAX_PIECES = 200
 _MAX_PARSED_PIECES = 16

@@ -1,17 +1,9 @@
-"""What a line without a stamp looks like: a daemon's own continuation, a person's words, or a mark between the two."""
+"""What a line without a stamp looks like: a person's words, a heading, or a mark such as a ruler."""
 
 import re
 
-ATTRIBUTE = re.compile(r"(?:[A-Z_]|x509|[a-z]++[A-Z])\w*+ = \S")
-_FRAME = r"\t?\S{0,999}? ?\[0x[0-9a-f]++\]"
-CONTINUATION = re.compile(
-    rf"{ATTRIBUTE.pattern}|\|[A-Z_]+:\d+:|Step +Matched +Condition|Stack dump for process |Caught signal \d"
-    rf"|[ \t]*+Backtrace bt:|\t[A-Z]+ |slot type \d+: |\" into ClassAd|{_FRAME}"
-)
-"""A line that a daemon writes straight after a stamped one."""
-FURTHER_CONTINUATION = re.compile(rf"[\w.]+ = |\[\d+\] |-{{5}}[- ]*+(?![^\n])|\t|  |{CONTINUATION.pattern}")
-"""A line that may follow one of those."""
-HEADERLESS = ("Stack dump for process ", "Caught signal ")
+from condorlog_parsers.analyze.grammar import OUTPUT_START
+from condorlog_parsers.patterns import PREFIXED_STAMP
 
 ELISION = re.compile(
     r"(?:\. ?){2,}|--|:|\u22ee|(?:[\[<({]|\.{3}|-{2,}) ?(?:\.{2,}|[\w ,.-]{0,40}?"
@@ -19,6 +11,7 @@ ELISION = re.compile(
     r" ?(?:[\]>)}]|\.{3}|-{2,})|snip",
     re.IGNORECASE,
 )
+_FENCES = ("```", "{code", "{noformat")
 _RULER = re.compile(r"[-=_*~#+]{3,}|(?:```|~~~)[\w -]*|\{(?:code|noformat|quote)(?::[^}]*)?\}")
 LOG_NAME = re.compile(
     r"\b(?:[A-Z][A-Za-z]+Log|(?i:(?:sched|start|shadow|negot|master|collector|match)[a-z]*[ _.]?log))"
@@ -28,25 +21,18 @@ _COMMAND = re.compile(
     r"(?:\[?[\w.-]{1,40}@[^$#%<>]{1,80}[$#%]|[\w.-]{0,20}[$#%]|(?:PS )?[A-Z]:\\[^>]{0,80}>) ?[a-z][\w.-]+(?: |$)"
     r"|(?:sudo|[ezx]?grep|tail|head|cat|less|journalctl|pdsh|ssh|condor_(?:q|status|history|config_val)) +[-\w/'\"$]"
 )
-_ANALYSIS = re.compile(r"-- (?:Schedd|Submitter):|\d+\.\d+: +\w|The Requirements expression|ID +OWNER")
 _PERSONAL = re.compile(
     r"\bI\b(?!/)|\w\?$|\bwrote:$|^(?:From|To|Cc|Date|Sent|Subject): "
     r"|(?<![\w./=-])(?i:we|my|our|me|you|please|thanks?|regards|cheers|hi|hello|here|anyone|ideas?|seems?|looks|why"
     r"|what|how|then|meanwhile|happens?|shows?|says|repeats|nothing|forever|and so on)(?![\w/=-]|\.\w)"
 )
-_PREFIXED_STAMP = re.compile(r"(?:[>|\s]*|\S+?:|[\w.-]+: |\d+\t)\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
 _SENTENCE = re.compile(r"[A-Z][a-z']*,?(?: [a-z][a-z']*\b|[.!:,]?$)")
 _WORDS_ONLY = re.compile(r"\(?[^\W\d_]+(?:(?:,? +|['-])[^\W\d_]+){2,}[.:!]?\)?")
 
 
 def is_heading(line: str) -> bool:
     """Whether the line opens something else, so that it cannot be the end of a wrapped message."""
-    if (
-        FILE_HEAD.fullmatch(line)
-        or _COMMAND.match(line)
-        or _ANALYSIS.match(line)
-        or line.startswith(("```", "{code", "{noformat"))
-    ):
+    if FILE_HEAD.fullmatch(line) or _COMMAND.match(line) or OUTPUT_START.match(line) or line.startswith(_FENCES):
         return True
     name = LOG_NAME.search(line, 0, 200)
     return name is not None and (line.endswith(":") or (len(line) < 60 and "/" not in line and "UserLog" not in line))
@@ -81,5 +67,5 @@ def introduces(line: str) -> bool:
         is_heading(line)
         or is_mark(line)
         or (line[:1].isupper() and (line.endswith(":") or is_personal(line)))
-        or _PREFIXED_STAMP.match(line) is not None
+        or PREFIXED_STAMP.match(line) is not None
     )

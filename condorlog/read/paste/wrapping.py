@@ -7,7 +7,8 @@ from statistics import median_low
 
 from condorlog.read.paste.known import LETTERS, daemon_vocabulary, shape, vocabulary, word_pairs
 from condorlog.read.paste.rows import ADDRESS_END, Row, is_in_address
-from condorlog.read.paste.wording import CONTINUATION, is_heading, is_mark, is_personal, is_sentence
+from condorlog.read.paste.wording import is_heading, is_mark, is_personal, is_sentence
+from condorlog_parsers.patterns import CONTINUATION
 
 _NARROWEST = 30
 _USUAL_WIDTHS = range(60, 135)

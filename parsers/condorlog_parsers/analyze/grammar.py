@@ -1,5 +1,6 @@
 """The lines that condor_q prints. A grammar covers only as much of a line as tells it from the others."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -35,6 +36,13 @@ STATUSES = {
     "has not yet been considered by the matchmaker": "unconsidered",
     "is in cool down": "cooling_down",
 }
+OUTPUT_START = re.compile(r"-- (?:Schedd|Submitter):|\d+\.\d+: +\w|The Requirements expression|ID +OWNER")
+_JOB_CUES = ("Job is ", "Request is ", "Hold reason", "match failure")
+_POOL_CUES = ("nalysis summary", "equirements expression", "Autocluster", "Considered")
+
+
+def may_hold_analysis(text: str) -> bool:
+    return any(cue in text for cue in _JOB_CUES + _POOL_CUES)
 
 
 class Form(NamedTuple):

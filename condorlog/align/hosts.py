@@ -15,27 +15,24 @@ _WITH_OWN_CLAIM_IDS = {"match_notice", "claim_offered", "claim_not_found", "clai
 
 def name_hosts(logs: list[Log], names: Names) -> None:
     """Sets `host` where it can be told, the surest evidence first."""
+    place = {log: place_of(log.path) for log in logs}
     places: defaultdict[Place, list[Log]] = defaultdict(list)
     for log in logs:
-        places[place_of(log.path)].append(log)
+        places[place[log]].append(log)
         log.host = log.host and names.full(log.host)  # syslog gives a short name
 
     def settle(evidence: Callable[[Log], str | None]) -> None:
         for log, host in [(log, evidence(log)) for log in logs if log.host is None]:
             log.host = host
 
-    def from_neighbours(related: Callable[[str | None, str | None], bool]) -> None:
-        named = {
-            place: {(ROLES.get(log.daemon), log.host) for log in group if log.host} for place, group in places.items()
-        }
-        settle(
-            lambda log: sole({host for role, host in named[place_of(log.path)] if related(ROLES.get(log.daemon), role)})
-        )
+    def from_neighbours(fits: Callable[[str | None, str | None], bool]) -> None:
+        named = {at: {(ROLES.get(log.daemon), log.host) for log in group if log.host} for at, group in places.items()}
+        settle(lambda log: sole({host for role, host in named[place[log]] if fits(ROLES.get(log.daemon), role)}))
 
     settle(lambda log: _own_name(log, names))
     known = _spellings(names.machines | names.schedds | {log.host for log in logs if log.host})
     from_neighbours(eq)
-    settle(lambda log: next((known[word] for word in place_of(log.path).words() if word in known), None))
+    settle(lambda log: next((known[word] for word in place[log].words() if word in known), None))
     if any(log.host is None and log.daemon in ROLES for log in logs):
         settle(HostFinder(logs, names).host_of)
         from_neighbours(eq)
@@ -43,7 +40,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     from_neighbours(lambda ours, theirs: ours is None or theirs is None)
     for role, named_elsewhere in (("schedd", names.schedds), ("startd", names.machines)):
         _name_the_only_one([log for log in logs if ROLES.get(log.daemon) == role], named_elsewhere)
-    settle(lambda log: place_of(log.path).host_folder())
+    settle(lambda log: place[log].host_folder())
     submit_hosts = {log.host for log in logs if ROLES.get(log.daemon) == "schedd"}
     names.schedds.update(filter(None, submit_hosts))
     names.has_nameless_schedd = None in submit_hosts
@@ -66,10 +63,7 @@ def _spellings(hosts: set[str]) -> dict[str, str]:
 
 def _name_the_only_one(logs: list[Log], named_elsewhere: set[str]) -> None:
     """If other logs know just one schedd or machine, and one nameless log is of that kind, it is that one's."""
-    if (
-        len(named_elsewhere) == 1
-        and not any(log.host for log in logs)
-        and len({place_of(log.path) for log in logs}) == 1
-    ):
+    in_one_place = len({place_of(log.path) for log in logs}) == 1
+    if len(named_elsewhere) == 1 and in_one_place and not any(log.host for log in logs):
         for log in logs:
             log.host = next(iter(named_elsewhere))

@@ -9,7 +9,7 @@ from condorlog.basics.numbering import Numbering
 from condorlog.basics.times import SECOND
 from condorlog.events.log import Log
 from condorlog.events.shapes import Shape
-from condorlog.events.stamps import Integers, steps_back
+from condorlog.events.stamps import Integers, fill_gaps, steps_back
 from condorlog.model.daemons import DAEMONS, daemon_of
 from condorlog.model.identifiers import parse_address
 
@@ -46,7 +46,7 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
 
     parts = []
     for rows in np.split(everything, jumps if of_one_host else np.union1d(jumps, _banners(log))):
-        spread = _spread(writers[rows])
+        spread = fill_gaps(writers[rows], writers[rows] > 0)  # for the messages that any daemon could write
         parts += [(names[number] or hint, rows[spread == number]) for number in np.unique(spread)]
     return parts
 
@@ -81,9 +81,3 @@ def _likeliest(log: Log) -> str | None:
     for number, n_messages in Counter(log.messages.shape_ids.tolist()).items():
         shared.update(dict.fromkeys(log.shapes[number].daemons, n_messages))
     return shared.most_common(1)[0][0] if shared else None
-
-
-def _spread(writers: Integers) -> Integers:
-    """A message that any daemon could write goes with the one before it, or at the start with the one after."""
-    known = writers > 0
-    return writers[np.maximum.accumulate(np.where(known, np.arange(len(writers)), known.argmax()))]

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from condorlog.basics.record import Record
@@ -240,7 +241,7 @@ class Log:
         starts = self._starts(rows)
         begins = starts + self.by_shape([shape.message_start for shape in self.shapes], rows)
         ends = np.append(self.bounds, len(self.text))[self.bounds.searchsorted(self.messages.starts[rows], "right")]
-        return strings.trimmed(self._cut(starts, [begins], [ends])[0])
+        return pc.ascii_trim_whitespace(self._cut(starts, [begins], [ends])[0])
 
     def distinct(self, kinds: Collection[str], *names: str) -> list[tuple[str | None, ...]]:
         """Each combination of these fields that occurs in these kinds, in order of appearance."""

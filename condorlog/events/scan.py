@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from condorlog.basics.numbering import Numbering
 from condorlog.events.shapes import Shape, shape_of
-from condorlog.events.stamps import INVALID, Integers, StampForm, read_stamps, run_starts
+from condorlog.events.stamps import INVALID, Integers, StampForm, fill_gaps, read_stamps, run_starts
 from condorlog.read.lines import DistinctLines, lines_of, open_block
 from condorlog.read.pages import Text, TextPage
 
@@ -74,7 +74,7 @@ def combine(blocks: Iterable[Scan]) -> Scan:
         n_secrets += block.n_secrets
     all_starts, shape_ids, logged = map(np.concatenate, zip(*columns, strict=True))
     valid = logged != INVALID
-    messages = Messages(all_starts, shape_ids, logged if valid.all() or not valid.any() else _fill_gaps(logged, valid))
+    messages = Messages(all_starts, shape_ids, logged if valid.all() or not valid.any() else fill_gaps(logged, valid))
     return Scan(pages, messages if valid.any() else messages.select(valid), list(numbers), n_secrets)
 
 
@@ -115,8 +115,3 @@ def _times(text: bytes, starts: Integers, shape_ids: Integers, shapes: list[Shap
             rows = slice(None) if len(forms) == 1 else (which == number).take(shape_ids)
             logged[rows] = read_stamps(form, text, starts[rows], day_first)
     return logged
-
-
-def _fill_gaps(logged: Integers, valid: NDArray[np.bool_]) -> Integers:
-    """A message with no stamp, or an impossible one, takes the time of its neighbour."""
-    return logged[np.maximum.accumulate(np.where(valid, np.arange(len(logged)), valid.argmax()))]

@@ -4,8 +4,11 @@ A gigabyte of logs has millions of distinct messages, but only thousands of shap
 """
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec.structs import astuple
+
+from condorlog.basics.record import Record
 from condorlog.events.stamps import StampForm
 from condorlog_parsers.intruders import find_intruder
 from condorlog_parsers.lines import parse_line
@@ -14,39 +17,31 @@ _LONGEST_REMEMBERED = 2000
 _WORD_FIELDS = {"state", "subsystem", "universe"}  # each is one of a few words, and no message has two
 
 
-class _Layout(NamedTuple):
+class Shape(Record, gc=False):
+    """Positions count bytes from the start of the line. Lines with their fields in the same places share a shape."""
+
+    fields: dict[str, slice]
     kind: str | None
-    fields: tuple[tuple[str, int, int], ...]
     message_start: int
     words_start: int
     stamp: StampForm | None
     daemons: tuple[str, ...]
     intruder: int | None
+    """Where a second message begins on the same line."""
     word: str | None
-
-
-class Shape:
-    """Positions count bytes from the start of the line. Lines with their fields in the same places share a shape."""
-
-    __slots__ = ("_layout", "daemons", "fields", "intruder", "kind", "message_start", "stamp", "word", "words_start")
-
-    def __init__(self, layout: _Layout) -> None:
-        self._layout = layout
-        self.kind, self.stamp, self.daemons = layout.kind, layout.stamp, layout.daemons
-        self.message_start, self.words_start = layout.message_start, layout.words_start
-        self.fields = {name: slice(start, stop) for name, start, stop in layout.fields}
-        self.intruder = layout.intruder
-        """Where a second message begins on the same line."""
-        self.word = layout.word
-        """The line's state, subsystem or universe, so that lines can be told apart by it in bulk."""
+    """The line's state, subsystem or universe, so that lines can be told apart by it in bulk."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return shared_shape, (self._layout,)
+        return shared_shape, (_hashable(self.fields), *astuple(self)[1:])
 
 
 @lru_cache(maxsize=50_000)
-def shared_shape(layout: _Layout) -> Shape:
-    return Shape(layout)
+def shared_shape(fields: tuple[tuple[str, int, int], ...], *others: Any) -> Shape:
+    return Shape({name: slice(start, stop) for name, start, stop in fields}, *others)
+
+
+def _hashable(fields: dict[str, slice]) -> tuple[tuple[str, int, int], ...]:
+    return tuple([(name, span.start, span.stop) for name, span in fields.items()])
 
 
 def shape_of(zeroed: bytes) -> Shape | None:
@@ -60,16 +55,14 @@ def _parse(zeroed: bytes) -> Shape | None:
     if line is None:
         return None
     return shared_shape(
-        _Layout(
-            line.rule.kind if line.rule else None,
-            tuple([(name, span.start, span.stop) for name, span in line.fields.items()]),
-            line.message_start,
-            line.words_start,
-            _stamp_form(text[: line.message_start]),
-            line.daemons,
-            find_intruder(text, line.message_start),
-            text[line.fields[worded.pop()]] if (worded := line.fields.keys() & _WORD_FIELDS) else None,
-        )
+        _hashable(line.fields),
+        line.rule.kind if line.rule else None,
+        line.message_start,
+        line.words_start,
+        _stamp_form(text[: line.message_start]),
+        line.daemons,
+        find_intruder(text, line.message_start),
+        text[line.fields[worded.pop()]] if (worded := line.fields.keys() & _WORD_FIELDS) else None,
     )
 
 

@@ -50,6 +50,11 @@ def run_starts(values: NDArray[Any]) -> Integers:
     return np.flatnonzero(np.append(True, values[1:] != values[:-1])[: len(values)])
 
 
+def fill_gaps(values: Integers, known: NDArray[np.bool_]) -> Integers:
+    """Replaces each unknown value by the known one before it, or at the start by the first known one."""
+    return values[np.maximum.accumulate(np.where(known, np.arange(len(values)), known.argmax()))]
+
+
 def steps_back(times: Integers, beyond: int) -> Integers:
     """Where a time lies more than so far before the one above it."""
     rows = np.flatnonzero(times[1:] < times[:-1]) + 1

@@ -32,27 +32,18 @@ def of_integers(values: Integers) -> pa.Array:
     return pa.Array.from_buffers(pa.int64(), len(values), [None, pa.py_buffer(values)])
 
 
-def trimmed(column: pa.Array) -> pa.Array:
-    return pc.ascii_trim_whitespace(column)
-
-
 def first_lines(column: pa.Array) -> pa.Array:
     parts = pc.split_pattern(column, "\n", max_splits=1)
     return parts.values.take(parts.offsets[:-1]) if len(column) else column
 
 
-def offsets_of(column: pa.Array) -> Integers:
-    return np.frombuffer(column.buffers()[1], np.int64, len(column) + 1)
-
-
 def characters(column: pa.Array) -> NDArray[np.uint8]:
     """A row of bytes for each string, padded with zeros."""
-    lengths = np.diff(offsets_of(column)) if len(column) else np.empty(0, np.int64)
+    lengths = np.diff(np.frombuffer(column.buffers()[1], np.int64, len(column) + 1) if len(column) else [0])
     table = np.zeros((len(column), lengths.max(initial=0)), np.uint8)
     if table.size:
-        table[np.arange(table.shape[1]) < lengths[:, None]] = np.frombuffer(
-            column.buffers()[2], np.uint8, lengths.sum()
-        )
+        text = np.frombuffer(column.buffers()[2], np.uint8, lengths.sum())
+        table[np.arange(table.shape[1]) < lengths[:, None]] = text
     return table
 
 

@@ -37,9 +37,6 @@ class Meter:
     def finish_file(self) -> None:
         self._report(self._end_of_file)
 
-    def has_room_for(self, unpacked: int) -> bool:
-        return not self.limits or self.unpacked + unpacked <= MAX_TOTAL
-
     def count_done(self, size: int, unpacked: int) -> None:
         """Counts files that another process has read."""
         self.unpacked += unpacked
@@ -60,7 +57,7 @@ class Meter:
             return
         if size > RATIO_APPLIES_ABOVE and size > MAX_RATIO * packed_size:
             limit = f"{RATIO_APPLIES_ABOVE >> 20} MiB at over {MAX_RATIO} times its packed size"
-        elif not self.has_room_for(0):
+        elif self.unpacked > MAX_TOTAL:
             limit = f"{MAX_TOTAL >> 30} GiB for all files together"
         else:
             return

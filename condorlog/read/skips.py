@@ -8,7 +8,7 @@ _SAMPLE_SIZE = 64 * 1024
 _BINARY_STARTS = (b"\x7fELF", b"%PDF-", b"\x00\x05\x16\x07")  # the last is a macOS ._ file
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\a\b\t\n\v\f\r\x1b"))
 _MAX_CONTROL_SHARE = 0.05  # random bytes have twice that
-_NUL_RUN = re.compile(rb"\0\0+")
+NUL_RUN = re.compile(rb"\0\0+")
 
 _HISTORY_NAME = re.compile(r"(?:history|job_queue\.log)[^/]*$", re.IGNORECASE)
 
@@ -36,7 +36,7 @@ def reason_to_skip_content(name: str, start: bytes) -> str | None:
 def _is_binary(sample: bytes) -> bool:
     if sample.startswith(_BINARY_STARTS):
         return True
-    sample = _NUL_RUN.sub(b"\0", sample) if b"\0" in sample else sample  # a power cut leaves such runs in logs
+    sample = NUL_RUN.sub(b"\0", sample) if b"\0" in sample else sample  # a power cut leaves such runs in logs
     n_controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
     return n_controls > max(2, _MAX_CONTROL_SHARE * len(sample))
 

@@ -1,6 +1,5 @@
 """Turns the bytes of one plain file into clean lines of UTF-8."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import cast
@@ -12,12 +11,10 @@ from condorlog.read.pages import Text, TextPage, paged
 from condorlog.read.paste import Paste, split_paste
 from condorlog.read.paste.plain import SAMPLED_ABOVE, is_plain_log
 from condorlog.read.secrets import remove_secrets
-from condorlog.read.skips import reason_to_skip_content
+from condorlog.read.skips import NUL_RUN, reason_to_skip_content
 from condorlog.read.source import Source
 from condorlog.read.stream import ByteStream
 from condorlog_parsers.patterns import TORN_LINE
-
-_NUL_RUN = re.compile(rb"\0\0+")
 
 
 def read_text(source: Source, stream: ByteStream, meter: Meter) -> Source:
@@ -70,7 +67,7 @@ def _decode(stream: ByteStream) -> Iterator[bytes]:
     for characters in decoded:
         piece: bytes = characters.encode()
         if b"\0" in piece:
-            piece = _NUL_RUN.sub(b"\0", piece)
+            piece = NUL_RUN.sub(b"\0", piece)
         if after_nul:
             piece = piece.removeprefix(b"\0")
         if piece:

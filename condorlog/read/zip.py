@@ -56,10 +56,8 @@ def zip_members(
         elif info.flag_bits & _ENCRYPTED:
             yield member.note("encrypted; unzip it with its password first", damaged=True), None
         elif info.compress_type not in (*_STEPS, *_STREAM_METHODS):
-            yield (
-                member.note(f"packed by unsupported zip method {info.compress_type}; unzip it first", damaged=True),
-                None,
-            )
+            method = info.compress_type
+            yield member.note(f"packed by unsupported zip method {method}; unzip it first", damaged=True), None
         else:
             yield member, ByteStream(meter.guard(_content(file, info, meter), unpacks=True))
 

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from condorlog.model.identifiers import is_ip
-from condorlog.redact.wording import is_pseudo_domain, is_slot, is_wording, names_nobody
+from condorlog.redact.wording import PSEUDO_DOMAIN, is_slot, is_wording, names_nobody
 
 
 class Role(Enum):
@@ -55,11 +55,10 @@ def name_marks(line: str, start: int, end: int, role: Role, is_sure: bool = True
         yield from marks(line, start, end, role, is_sure)
         return
     first = line[start : ats[0].start()]
-    of_daemon = (
-        role is Role.HOST or len(ats) > 1 or is_slot(first) or first.startswith(("DedicatedScheduler", "glidein_"))
-    )
+    is_daemon_name = is_slot(first) or first.startswith(("DedicatedScheduler", "glidein_"))
+    of_daemon = role is Role.HOST or len(ats) > 1 or is_daemon_name
     yield from _account_marks(line, start, ats[-1].start(), Role.DAEMON if of_daemon else Role.USER, is_sure)
-    if not is_pseudo_domain(line[ats[-1].end() : end]):
+    if not PSEUDO_DOMAIN.fullmatch(line, ats[-1].end(), end):
         yield from _host_marks(line, ats[-1].end(), end, Role.HOST if of_daemon else Role.DOMAIN, is_sure)
 
 
@@ -77,11 +76,8 @@ def _host_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -> I
 
 
 def _account_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -> Iterator[NameMark]:
-    if (
-        "." in line[start:end]
-        and line[start:end].rpartition(".")[2] in GENERIC_TOPS
-        and _HOST_NAME.fullmatch(line, start, end)
-    ):
+    _, dot, top = line[start:end].rpartition(".")
+    if dot and top in GENERIC_TOPS and _HOST_NAME.fullmatch(line, start, end):
         yield from _host_marks(line, start, end, Role.HOST, is_sure)  # a host's identity, or a startd named after one
         return
     if dynamic := _DYNAMIC.fullmatch(line, start, end):  # the number after it ties a slot to its parent

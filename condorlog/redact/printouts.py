@@ -8,9 +8,9 @@ from condorlog.events import File
 from condorlog.model.identifiers import job_id
 from condorlog.read.paste.wording import is_personal
 from condorlog_parsers.analyze.statements import Statement, statements_in
+from condorlog_parsers.analyze_text import TERMINAL_WIDTH
 from condorlog_parsers.job_events import JobEvent
 
-_TERMINAL_WIDTH = 80
 _PARALLEL = re.compile(r"universe *= *(?:parallel|mpi)", re.IGNORECASE)
 _OPENINGS = {"hold_reason": "Hold reason:", "failure_reason": "Reason for last match failure:"}
 
@@ -50,7 +50,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
     """A terminal wraps in mid-word, and neither half of a name would be known."""
     joined = lines[:1]
     for before, line in pairwise(lines):
-        if len(before) == _TERMINAL_WIDTH and before[-1] != " " and line[:1].strip() and joined[-1].count('"') % 2:
+        if len(before) == TERMINAL_WIDTH and before[-1] != " " and line[:1].strip() and joined[-1].count('"') % 2:
             joined[-1] += line
         else:
             joined.append(line)

@@ -20,18 +20,7 @@ _SERVICE_NAMES = re.compile(
     r"|gss_assist_gridmap",
     re.IGNORECASE,
 )
-_PSEUDO_DOMAINS = {
-    "unmapped",
-    "unmappeduser",
-    "family",
-    "child",
-    "parent",
-    "matchsession",
-    "claimtobe",
-    "password",
-    "gsi",
-    "ssl",
-}
+PSEUDO_DOMAIN = re.compile(r"unmapped(?:user)?|family|child|parent|matchsession|claimtobe|password|gsi|ssl")
 _SLOT = re.compile(r"(?:slot|vm)\d+(?:[_.]\d+)?", re.IGNORECASE)
 
 # What no daemon rule has: condor_q's text, job events, ClassAds, dates and the system's folders.
@@ -61,10 +50,6 @@ def folded(word: str) -> str:
 def names_nobody(word: str) -> bool:
     """Accounts and names that every pool has. Verdicts depend on some of them."""
     return _SERVICE_NAMES.fullmatch(word) is not None
-
-
-def is_pseudo_domain(domain: str) -> bool:
-    return domain in _PSEUDO_DOMAINS
 
 
 def is_slot(word: str) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlog_parsers.expressions import STRING
 
-_TERMINAL_WIDTH = 80
+TERMINAL_WIDTH = 80
 _MAIL_WIDTHS = range(60, 101)
 
 _STRING = re.compile(STRING)
@@ -71,7 +71,7 @@ class Cursor:
 
     def take_continuation(self) -> str:
         """The next line, to be appended to the last. A terminal wraps in mid-word, a mailer at a space."""
-        was_full = len(self.last.raw) == _TERMINAL_WIDTH and not self.last.raw.endswith(" ")
+        was_full = len(self.last.raw) == TERMINAL_WIDTH and not self.last.raw.endswith(" ")
         line = self.take()
         return line.text if was_full and not line.raw[0].isspace() else f" {line.text}"
 

@@ -64,9 +64,10 @@ def _prefix(spans: dict[str, slice], end: int) -> Prefix:
 
 
 _read_header = SpanReader(f"(?:{'|'.join(_STAMPS)})(?:{_SYSLOG}|){_TAGS}", _header).read
-_read_prefix = SpanReader(
+parse_prefix = SpanReader(
     " *+(?:{})".format("|".join(f"{form}(?P<{by}>)" for by, form in _PREFIXES.items())), _prefix
 ).read
+"""A shadow's `(12.0) (4711): `, a startd's `slot1_3: `, or the `(12.0) ` of a starter in the local universe."""
 
 
 def parse_header(line: str, start: int = 0) -> Header | None:
@@ -76,8 +77,3 @@ def parse_header(line: str, start: int = 0) -> Header | None:
     if header and "syslog_host" in header.fields and (own := _read_header(line, header.end)):
         return Header(own.stamp, header.fields | own.fields, own.end)
     return header
-
-
-def parse_prefix(line: str, start: int) -> Prefix | None:
-    """A shadow's `(12.0) (4711): `, a startd's `slot1_3: `, or the `(12.0) ` of a starter in the local universe."""
-    return _read_prefix(line, start)

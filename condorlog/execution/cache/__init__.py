@@ -40,7 +40,7 @@ class Cache:
         except OSError as error:
             raise InputError(f"The cache folder {folder} cannot be made: {error.strerror}.") from None
         self._path = folder / f"{_digest([os.getcwd(), asked]).hex()}{_SUFFIX}"
-        self._entries, self._stamps = entries, _stamps(entries)
+        self._entries, self._stamps = entries, list(map(_stamp, entries))
         with ThreadPoolExecutor() as threads:
             contents = list(threads.map(_content, entries))
         self._key = _digest([_product(), [(entry.source.name, entry.source.notes) for entry in entries], contents])
@@ -56,7 +56,7 @@ class Cache:
         return None
 
     def store(self, diagnosis: Diagnosis) -> None:
-        if _stamps(self._entries) != self._stamps:  # so the key may not be that of what was read
+        if list(map(_stamp, self._entries)) != self._stamps:  # so the key may not be that of what was read
             return
         aligned = diagnosis.scene.aligned
         if aligned.year_note and not all(file.modified for file in aligned.files if file.logs):
@@ -112,16 +112,12 @@ def _content(entry: Entry) -> bytes | int | None:
         return error.errno
 
 
-def _stamps(entries: list[Entry]) -> list[tuple[int, ...] | None]:
-    """With the time of the last change, which a copy that keeps dates cannot set."""
-
-    def stamp(entry: Entry) -> tuple[int, ...] | None:
-        with suppress(OSError):
-            status = os.stat(str(entry.origin))
-            return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        return None
-
-    return list(map(stamp, entries))
+def _stamp(entry: Entry) -> tuple[int, ...] | None:
+    """Shows whether a file has changed. It includes ctime, since a copy can keep the old mtime."""
+    with suppress(OSError):
+        status = os.stat(str(entry.origin))
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return None
 
 
 def _product() -> list[object]:

@@ -4,7 +4,7 @@ import re
 
 from condorlog.read.paste.wording import introduces, reads_as_prose
 from condorlog_parsers.header import parse_header
-from condorlog_parsers.patterns import ANY_STAMP, DAEMON_BLOCK, STAMP_AFTER_TEXT, STAMPED, UNSTAMPED, USUAL_STAMP
+from condorlog_parsers.patterns import DAEMON_BLOCK, STAMP_AFTER_TEXT, STAMPED, UNSTAMPED, USUAL_STAMP
 
 SAMPLED_ABOVE = 256 << 10
 _WINDOW = 8 << 10
@@ -27,10 +27,6 @@ def sample(text: bytes) -> list[bytes]:
     return [
         window[window.find(b"\n") + 1 if n else 0 : window.rfind(b"\n") + 1 or None] for n, window in enumerate(windows)
     ]
-
-
-def has_usual_stamp(text: bytes) -> bool:
-    return ANY_STAMP.search(text) is not None
 
 
 def is_plain_log(text: bytes) -> bool:

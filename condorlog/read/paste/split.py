@@ -1,7 +1,6 @@
 """Sorts the lines of a pasted text into log excerpts and prose."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from condorlog.read.paste import wording
@@ -9,12 +8,12 @@ from condorlog.read.paste.claims import join_claim_ids
 from condorlog.read.paste.escapes import numbered_lines, unescape
 from condorlog.read.paste.heads import mark_heads
 from condorlog.read.paste.known import is_known
-from condorlog.read.paste.plain import SAMPLED_ABOVE, has_usual_stamp, is_plain_log, sample
+from condorlog.read.paste.plain import SAMPLED_ABOVE, is_plain_log, sample
 from condorlog.read.paste.reflow import mend_stamps, split_at_stamps
 from condorlog.read.paste.rows import Row, mark_job_events, unquote
 from condorlog.read.paste.unwrap import unwrap
 from condorlog.read.paste.wrapping import Wrapping
-from condorlog_parsers.patterns import CONTINUATION, FURTHER_CONTINUATION, HEADERLESS
+from condorlog_parsers.patterns import ANY_STAMP, CONTINUATION, FURTHER_CONTINUATION, HEADERLESS
 
 _QUOTE_MARKS = re.compile(r"\n(?:>[ ]?)++")
 _TRAILING_ELISION = re.compile(r" ?(?:\[\.\.\.\]|\.\.\.)$")
@@ -63,11 +62,8 @@ def split_paste(text: bytes) -> Paste | None:
             prose[row.number - 1] = row.indent + row.text
             between.append(row.text)
             index += 1
-    return (
-        None
-        if _is_unchanged(text, excerpts) or _has_only_odd_messages(text, excerpts, prose)
-        else Paste(excerpts, "\n".join(prose))
-    )
+    is_a_log = _is_unchanged(text, excerpts) or _has_only_odd_messages(text, excerpts, prose)
+    return None if is_a_log else Paste(excerpts, "\n".join(prose))
 
 
 def _has_only_odd_messages(text: bytes, excerpts: list[Excerpt], prose: list[str]) -> bool:
@@ -93,7 +89,7 @@ def _rows(text: bytes) -> list[Row]:
 
 
 def _may_hold_log(text: bytes) -> bool:
-    return has_usual_stamp(text) or any(row.is_head for window in sample(text) for row in _rows(window))
+    return bool(ANY_STAMP.search(text)) or any(row.is_head for window in sample(text) for row in _rows(window))
 
 
 def _read_excerpt(rows: list[Row], index: int, wrapping: Wrapping) -> tuple[list[tuple[int, str]], int]:
@@ -148,12 +144,7 @@ def _label(between: list[str], previous: str) -> str:
         return previous if any(map(wording.ELISION.fullmatch, between)) else ""
     if head := wording.FILE_HEAD.fullmatch(words[0]):
         return head[1]
-    return next(_labels(words), "")
-
-
-def _labels(nearest_first: list[str]) -> Iterator[str]:
-    yield from filter(wording.LOG_NAME.search, nearest_first)
-    yield from filter(wording.is_label, nearest_first[:1])
+    return next(filter(wording.LOG_NAME.search, words), words[0] if wording.is_label(words[0]) else "")
 
 
 def _is_unchanged(text: bytes, excerpts: list[Excerpt]) -> bool:

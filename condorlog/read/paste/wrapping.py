@@ -8,11 +8,11 @@ from statistics import median_low
 from condorlog.read.paste.known import LETTERS, daemon_vocabulary, shape, vocabulary, word_pairs
 from condorlog.read.paste.rows import ADDRESS_END, Row, is_in_address
 from condorlog.read.paste.wording import is_heading, is_mark, is_personal, is_sentence
+from condorlog_parsers.analyze_text import TERMINAL_WIDTH
 from condorlog_parsers.patterns import CONTINUATION
 
 _NARROWEST = 30
 _USUAL_WIDTHS = range(60, 135)
-_TERMINAL_WIDTH = 80
 _SLACK = 4  # a quote mark or two, added or lost since
 _CLOSES = re.compile(r"[)\]>,;:#@]|&\w|\.(?!\.)|_\w")
 _OPENS = re.compile(r"(?:[(\[<@_#]|\w[-/\\?&])$")
@@ -24,7 +24,7 @@ class Wrapping:
         breaks = [(before, row) for before, row in pairwise(rows) if before.is_head and _may_be_fragment(row)]
         is_mixed = len({row.is_head for row in rows}) > 1
         self._words = daemon_vocabulary() | _whole_words(rows) if is_mixed else set()
-        self._votes: Counter[tuple[int, int]] = Counter({(0, _TERMINAL_WIDTH): 1})
+        self._votes: Counter[tuple[int, int]] = Counter({(0, TERMINAL_WIDTH): 1})
         """For each width, by how much a cut in mid-word is likelier than a break at a space."""
         self._keeps_spaces = any(_opens_with_space(row, before) for before, row in breaks)
         for before, row in breaks:

@@ -10,11 +10,11 @@ from condorlog_parsers.analyze.grammar import COUNTS, STATUSES, Opening, parse_b
 from condorlog_parsers.analyze_text import Cursor, NumberedLine, Stated, lines_of
 from condorlog_parsers.conditions import take_conditions, unpadded
 from condorlog_parsers.expressions import STRING
+from condorlog_parsers.header import MONTHS
 from condorlog_parsers.job_events import without_job_events
 
 _LINES_PER_STATEMENT = 5
 _LONGEST_OPENING = 400
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 _COMMAND = re.compile(r"condor_q (?=.{0,200}?-(?:ana|bet))(?:\S+ ){0,8}?(\d{1,18}\.\d{1,18})(?!\.?\w)")
 _DAEMON_ANALYSIS = re.compile(r"(?:^|\. )Analysis:$")
@@ -158,6 +158,6 @@ def _date(written: str) -> datetime | None:
     """Reads ctime's form. strptime would want the month in the reader's language."""
     _, month, day, hour, minute, second, year = re.split("[ :]", written)
     try:
-        return datetime(int(year), _MONTHS.index(month) + 1, int(day), int(hour), int(minute), int(second))
+        return datetime(int(year), MONTHS.index(month) + 1, int(day), int(hour), int(minute), int(second))
     except ValueError:
         return None

@@ -1,4 +1,4 @@
-"""What needs all the files: years, host names, rotations, duplicates and clocks."""
+"""The steps that need all files at once: years, host names, rotations, duplicates and clock offsets."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Al
 
 
 def prepare(file: File) -> File:
-    """Does beforehand the part of `align` that needs only one file."""
+    """Caches the part of `align` that needs only one file, so that a worker can do it."""
     for log in file.logs:
         mentions_in(log)
         if log.daemon in MAIN_LOGS:

@@ -1,4 +1,4 @@
-"""Puts every host on one clock: the negotiator's, or else the first schedd's."""
+"""Finds each host's clock offset from the reference clock: the negotiator's, or else the first schedd's."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ _MOST_PARTS = 16  # beyond this, searching each part costs more than sorting the
 
 @dataclass(eq=False)
 class Clock:
-    """The clock behind some logs. `offset` is how far it runs ahead of the reference; None if unknown."""
+    """The clock that stamped some logs. `offset` is how far it runs ahead of the reference; None if unknown."""
 
     origin: str
     streams: list[Stream] = field(default_factory=list)
@@ -56,7 +56,7 @@ class Clock:
 
 
 def set_clocks(streams: list[Stream], names: Names, given: Mapping[str, int]) -> list[Clock]:
-    """The reference comes first."""
+    """Shifts every log's times to the reference clock, which is the first of those returned."""
     clocks = _clocks_of(streams)
     for clock in clocks:
         clock.steps = _steps_back(clock)
@@ -67,7 +67,7 @@ def set_clocks(streams: list[Stream], names: Names, given: Mapping[str, int]) ->
 
 
 def _clocks_of(streams: list[Stream]) -> list[Clock]:
-    """Epoch stamps are UTC whatever the host's zone, so a host can have two clocks. The reference comes first."""
+    """Epoch stamps are UTC whatever the host's zone, so a host can have two clocks. Sorted by rank."""
     clocks: dict[tuple[str, bool], Clock] = {}
     for stream in streams:
         for log in stream.logs:
@@ -108,8 +108,8 @@ def _steps_back(clock: Clock) -> list[tuple[int, int]]:
 def _after_step(logged: Integers, at: int, change: int, began: int) -> Integers:
     """1 for each line written after the step. The repeated hour is told apart by the order of the lines.
 
-    A log that begins in that hour and never falls back is of its second pass, if it runs on beyond the hour or
-    seems older than the logs that do fall back, which `began` before the step.
+    When daylight saving ends, an hour occurs twice. A log that begins in it and never steps back is in the second
+    one if it runs past the hour, or seems to begin before the logs that do step back (at `began`).
     """
     after = logged >= at - min(change, 0)
     if change < 0:
@@ -120,7 +120,7 @@ def _after_step(logged: Integers, at: int, change: int, began: int) -> Integers:
 
 
 class _Aligner:
-    """Works outwards from the reference: each clock that is settled can settle those that saw the same things."""
+    """Aligns each clock with those already aligned, starting from the reference."""
 
     def __init__(self, clocks: list[Clock], names: Names) -> None:
         self._clocks, self._names = clocks, names
@@ -129,7 +129,7 @@ class _Aligner:
         self._observations_in = cache(lambda log: LogObservations(log, names))
         period = period_of(clocks[0].logs)
         self._start = period.first if period and period.from_start else 0
-        """When the reference started, if it and each submit host so far tell all since their start."""
+        """When the reference daemon started; 0 unless its log and each aligned submit host's begin at start-up."""
 
     def run(self, given: dict[Clock, int]) -> None:
         reference = self._clocks[0]
@@ -181,7 +181,7 @@ class _Aligner:
 
 
 def _with_step(clock: Clock, comparison: Comparison, offset: int) -> int:
-    """Notes a change of an hour that splits the observations into before and after. Gives the offset before it."""
+    """If the offset changes by an hour part-way (daylight saving), records that step. Gives the first offset."""
     agreeing = comparison.agreeing(offset)
     for change in (HOUR, -HOUR):
         others = comparison.agreeing(offset + change)

@@ -23,11 +23,11 @@ class LoggedPeriod(NamedTuple):
     first: int
     last: int
     from_start: bool
-    """Each log begins with its daemon's start, so that nothing happened before."""
+    """Each log begins with its daemon's start-up banner, so no earlier event can be missing."""
 
 
 def period_of(logs: list[Log]) -> LoggedPeriod | None:
-    """The time that these logs vouch for. Excerpts vouch for none."""
+    """The period that these logs record in full. None for excerpts, which may skip lines."""
     if any(log.is_excerpt for log in logs):
         return None
     from_start = all(map(_opens_with_banner, logs_to_compare(logs)))
@@ -46,7 +46,7 @@ class Agreement(NamedTuple):
 
 
 class Comparison:
-    """One host's observations, set against the other side's observations of the same topics."""
+    """Compares one host's observations with other hosts' observations of the same things."""
 
     def __init__(self, ours: Observations, theirs: Sequence[Observations]) -> None:
         """Each part of `theirs` is sorted by key."""
@@ -60,7 +60,7 @@ class Comparison:
         shared = Observations.together(part.with_keys(keys) for part in theirs)
         self._theirs = shared.select(np.lexsort((shared.times, shared.keys)))
         self._ranges = self._theirs.ranges(ours.keys)
-        # One sorted array serves all topics: each gets a stretch of the number line to itself.
+        # So that one binary search serves all keys, each key's times get their own range of one sorted array.
         self._first, self._last = (int(shared.times.min()), int(shared.times.max())) if len(keys) else (0, 0)
         self._stretch = (self._last - self._first) // 1000 + 10_000
         line = keys.searchsorted(self._theirs.keys) * self._stretch + (self._theirs.times - self._first) // 1000
@@ -84,7 +84,7 @@ class Comparison:
         return len(set(self._jobs[rows].tolist()) - {0})
 
     def best(self, period: LoggedPeriod | None, their_start: int = 0) -> Agreement | None:
-        """The offset that the observations bear out, if any. Logs with no `period` must prove it with job IDs."""
+        """The best supported offset, if any. Without a `period`, it needs matching job IDs."""
         if not len(self.times):
             return None
         as_logged, sparse = self._agreement(0), period is None
@@ -104,16 +104,16 @@ class Comparison:
         if not zones and top:
             offset = self._centred(offset)
         found = self._agreement(0 if abs(offset) <= _TOLERANCE else offset)
-        # Logs that overlap only in part agree more often when slid along, so agreement where they do overlap wins.
+        # A false offset can win by making the logs overlap more, so keep 0 if they agree where they overlap now.
         outweighed = found.n_jobs >= as_logged.n_jobs + 2 and found.n_agreeing >= 2 * as_logged.n_agreeing
         if as_logged.n_agreeing >= max(0.8 * self._n_overlapping(0), 1) and not outweighed:
             return as_logged
         return found if self._convincing(found, sparse) else as_logged if as_logged.n_agreeing else None
 
     def _from_end_to_end(self, as_logged: Agreement) -> Agreement | None:
-        """If both sides tell all since their daemons started, one job is enough: their first and last must meet."""
+        """If both logs begin at start-up, one job is enough: the first and last times must differ by one offset."""
         ours, theirs = self.times, self._theirs.times
-        if self._jobs.any():  # the rest is seen more often by one side than by the other
+        if self._jobs.any():  # one side logs the events without a job more often than the other
             ours, theirs = ours[self._jobs != 0], theirs[self._theirs.jobs != 0]
         offset, at_the_end = int(ours.min() - theirs.min()), int(ours.max() - theirs.max())
         if abs(offset - at_the_end) > _TOLERANCE or not _TOLERANCE < abs(offset) <= _ZONE_RANGE:
@@ -126,7 +126,7 @@ class Comparison:
     def _skew(
         self, scores: dict[int, int], as_logged: Agreement, period: LoggedPeriod, their_start: int
     ) -> Agreement | None:
-        """Retries agree by chance. But if one side vouches for the time of a job and lacks it, a clock is off."""
+        """Detects a clock that is minutes off: at offset 0, one log covers a job's time but lacks the job."""
         offset = max(scores, key=lambda candidate: (scores[candidate], -abs(candidate)))
         nearly_all = scores[offset] >= max(3, 0.9 * len(self.times), scores[0] + 1)
         by_far = scores[offset] >= max(3, 0.5 * len(self.times), 3 * scores[0])
@@ -140,7 +140,7 @@ class Comparison:
         return found if missed and abs(found.offset) > 2 * _TOLERANCE and found.n_jobs >= as_logged.n_jobs else None
 
     def _seen_by_us(self, times: Integers) -> NDArray[np.bool_]:
-        """For each observation, whether we have its what at that other time too."""
+        """For each of our observations, whether we also logged the same thing at the given time."""
         same_topic = self._ranks[:, None] == self._ranks
         return np.asarray((same_topic & (np.abs(times[:, None] - self.times) <= _TOLERANCE)).any(axis=1))
 
@@ -170,7 +170,7 @@ class Comparison:
         return int(((moved >= self._first - _TOLERANCE) & (moved <= self._last + _TOLERANCE)).sum())
 
     def _convincing(self, found: Agreement, sparse: bool) -> bool:
-        """Logs of different hours must not be slid over each other just because their events recur."""
+        """Whether the agreement is more than periodic events would give by chance."""
         if found.n_agreeing < 0.4 * self._n_overlapping(found.offset):
             return False
         if abs(found.offset) > _ZONE_RANGE:

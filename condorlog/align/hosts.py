@@ -1,4 +1,4 @@
-"""Tells which host wrote each log. A long-lived daemon's log has no banner, so it takes several kinds of evidence."""
+"""Finds which host wrote each log. The start-up banner has often been rotated away, so other clues are used too."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -62,7 +62,7 @@ def _spellings(hosts: set[str]) -> dict[str, str]:
 
 
 def _name_the_only_one(logs: list[Log], named_elsewhere: set[str]) -> None:
-    """If other logs know just one schedd or machine, and one nameless log is of that kind, it is that one's."""
+    """If other logs name only one schedd (or machine), the nameless logs of that kind in one place are its."""
     in_one_place = len({place_of(log.path) for log in logs}) == 1
     if len(named_elsewhere) == 1 and in_one_place and not any(log.host for log in logs):
         for log in logs:

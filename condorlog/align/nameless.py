@@ -1,4 +1,4 @@
-"""A nameless log belongs to the host whose story it tells, as the other logs have it."""
+"""Finds a nameless log's host: the one for which other logs record the same jobs and claims."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -16,7 +16,7 @@ _MOST_CANDIDATES = 20
 
 
 class HostFinder:
-    """What all logs say about other hosts."""
+    """Indexes what each log says about other hosts."""
 
     def __init__(self, logs: list[Log], names: Names) -> None:
         self._numbers = Numbering[Hashable]()
@@ -36,7 +36,7 @@ class HostFinder:
         self._about = Observations.together(
             Observations(own, np.full(len(own), at)) for at, own in enumerate(keys)
         ).by_key()
-        """For each key, the hosts that it was seen of, in the place of times."""
+        """An index from key to host: here `times` holds positions in `_hosts`."""
 
     def _number(self, _: str | None, what: ObservationKind) -> int:
         return self._numbers[what]
@@ -56,7 +56,7 @@ class HostFinder:
         scores.sort(reverse=True)
         if not scores or (len(scores) > 1 and scores[0][0] == scores[1][0]):
             return None
-        # Claims and cycles alone could be any host's, if this log's jobs are known to have run on another.
+        # Reject a match on claims and cycles alone, if this log's jobs are known to have run on another host.
         runs = seen.select(observations.where(lambda *label: label == (None, RUN)) & (seen.jobs != 0))
         its_jobs_are_known = np.less(*self._about.ranges(runs.keys)).any()
         return scores[0][1] if scores[0][0][0] or not its_jobs_are_known else None

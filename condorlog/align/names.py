@@ -23,15 +23,15 @@ _NAMING_A_SCHEDD = {"matched", "rejected", "submitter_started", "claimant"}
 
 class Mentions(NamedTuple):
     slots: list[tuple[str | None, ...]]
-    """Each with its startd's address."""
+    """Pairs of a slot's name and its startd's address."""
     schedds: list[str]
     others: list[tuple[str, str | None]]
-    """The daemon's own address and its shadows', each with the host's name if the log gives that apart."""
+    """The addresses of the daemon and its shadows, each with a host name if another line gives one."""
 
 
 @cached_in_log
 def mentions_in(log: Log) -> Mentions:
-    # A StarterLog says these for every job, so its first jobs stand for all.
+    # A StarterLog repeats these lines for every job, so the first 20 are enough.
     shadows = log.first_values("shadow_contacted", "shadow_addr", 20) if log.daemon == "starter" else []
     by_ip = {parse_address(address).ip: address for address in shadows}
     submit_host = sole(set(log.first_values("submit_host", "submit_host", 20))) if len(by_ip) == 1 else None
@@ -129,7 +129,7 @@ class Names:
     def submit_host(self, peer: str | None) -> str | None:
         """The schedd behind a shadow's address.
 
-        That can be a NAT's or another interface's. So where schedds are known, a stranger is left for the join to name.
+        The address may be a NAT's or another interface's. So one that is no known schedd's gives None.
         """
         head, _, socket = (peer or "").partition("sock=")  # each shadow has a socket of its own
         return self._submit_host(peer if "&" in socket else head)

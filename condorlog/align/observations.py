@@ -1,4 +1,4 @@
-"""Things that two hosts both saw. They tell how far two clocks differ, and whose a nameless log is."""
+"""Things that two hosts both log, such as a job's start. Comparing them gives clock offsets and host names."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Self
@@ -20,7 +20,7 @@ _FIELDS = ("slot", "startd_addr", "schedd_addr", "submitter", "command")
 
 
 class ObservationKind(NamedTuple):
-    """What was seen. Only a job's ID makes it specific: cycles and claims come again and again."""
+    """What was logged. Without a job's ID it is ambiguous, since cycles and claims recur."""
 
     role: str
     what: str
@@ -46,11 +46,11 @@ KINDS = {
 }
 
 Label = tuple[str | None, ObservationKind]
-"""With the host of the schedd or startd that it is about; None if that daemon saw it itself."""
+"""The host that an observation is about (None for the log's own host), and its kind."""
 
 
 class Observations(NamedTuple):
-    """LogObservations, each with a key: one number for a what and its job."""
+    """The time of each observation, and a key that encodes its kind and its job."""
 
     keys: Integers
     times: Integers
@@ -61,7 +61,7 @@ class Observations(NamedTuple):
 
     @property
     def jobs(self) -> Integers:
-        """0 for none."""
+        """Each observation's job number, or 0 if it has no job."""
         return self.keys & (1 << _JOB_BITS) - 1
 
     def select(self, rows: Integers | NDArray[np.bool_] | slice) -> "Observations":
@@ -84,13 +84,13 @@ _NONE = Observations(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
 def logs_to_compare(logs: list[Log]) -> list[Log]:
-    """Of one host's logs. A starter launches its job only after the input has come, and a shadow repeats its schedd."""
+    """Leaves out a starter's log (it lags by the input transfer) or a shadow's, if its parent's log is there."""
     daemons = {log.daemon for log in logs if log.daemon}
     return [log for log in logs if log.daemon in KINDS and daemon_of(log.daemon).parent not in daemons]
 
 
 class _ObservedLines(NamedTuple):
-    """The lines that tell of a observation, before any host in them has its name."""
+    """The lines that give observations, before host names are resolved."""
 
     rows: Integers
     jobs: Integers
@@ -103,7 +103,7 @@ class _ObservedLines(NamedTuple):
 def observed_lines(log: Log) -> _ObservedLines:
     kinds = KINDS.get(log.daemon or "", ())
     rows = log.rows(kinds)
-    # A startd's `slot` is its own, and its lines differ in nothing else that matters here.
+    # An execute host's lines are always about that host, so only the command matters.
     fields = _FIELDS[-1:] if daemon_of(log.daemon).host is Host.EXECUTE else _FIELDS
     jobs, *columns = log.columns(("job_id", *fields), rows)
     which, values = strings.combinations(columns)
@@ -114,7 +114,7 @@ def observed_lines(log: Log) -> _ObservedLines:
 
 
 class LogObservations:
-    """All that one log saw, in the order of its lines."""
+    """One log's observations, in the order of its lines."""
 
     def __init__(self, log: Log, names: Names) -> None:
         rows, jobs, forms, which = observed_lines(log)
@@ -135,7 +135,7 @@ class LogObservations:
         return np.array([test(*label) for label in self.labels], bool)[self.which]
 
     def seen(self, number: Callable[[str | None, ObservationKind], int]) -> Observations:
-        """On the log's clock as it is now set. `number` says which labels are to count as the same."""
+        """With the log's current offset applied. Labels that get the same `number` are compared with each other."""
         numbers = np.array([number(*label) for label in self.labels], np.int64)
         return Observations(numbers[self.which] << _JOB_BITS | self._jobs, self._log.times_at(self._rows))
 
@@ -150,7 +150,7 @@ class LogObservations:
 
 
 def _labels(kind: str, field: Callable[[str], str | None], names: Names) -> Iterator[Label]:
-    """At most two."""
+    """The observations that a line of this kind gives: at most two."""
     session = ObservationKind("schedd", f"session {user(field('submitter'))}")
     match kind:
         case "remote_job" | "job_launching":
@@ -177,7 +177,7 @@ def _labels(kind: str, field: Callable[[str], str | None], names: Names) -> Iter
 
 
 def _job_numbers(column: pa.Array) -> Integers:
-    """One number for every spelling of a job's ID, and 0 where there is none, or the schedd writes -1."""
+    """Turns job IDs into numbers, however they are padded; 0 for a missing ID or one with -1."""
     characters = strings.characters(column)
     cluster, proc = np.zeros((2, len(column)), np.int64)
     for place in characters.T:

@@ -22,7 +22,7 @@ class Place(NamedTuple):
     """What the file's name holds besides the log's own: `ep1` in `ep1-StartLog.old`."""
 
     def words(self) -> list[str]:
-        """Whatever might be a host's name, innermost first."""
+        """The words of the path that might be a host's name, innermost first."""
         parts = [self.tag, *(_ARCHIVE.sub("", part) for part in reversed(self.folder.split("/")))]
         return [word.lower() for part in parts for word in (part, *re.split(r"[_ ]", part), *re.split(r"[-_ ]", part))]
 

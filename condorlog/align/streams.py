@@ -32,7 +32,7 @@ class Stream:
     daemon: str | None
     host: str | None
     origin: str
-    """The host, or for a nameless one the place of its files. Streams of one origin share a clock."""
+    """The host's name or, if that is unknown, where its files lie. Streams of one origin share a clock."""
     slot: str | None
     logs: list[Log]
     name: str | None = None
@@ -63,7 +63,7 @@ class Stream:
 
     @cached_property
     def covered(self) -> list[tuple[int, int]]:
-        """A whole log's silences are covered; the gaps between excerpts are not."""
+        """The periods in which a missing line means that nothing happened. Gaps between excerpts are left out."""
         spans = [(self.start, self.end)] if self.is_whole else self.spans
         return [(first - 2 * SECOND, last + 2 * SECOND) for first, last in spans]
 
@@ -109,7 +109,7 @@ def make_streams(logs: list[Log], names: Names) -> list[Stream]:
 
 
 def _span(log: Log) -> tuple[int, int]:
-    """Not the first and the last stamp: the clock can step back."""
+    """The earliest and the latest stamp, which are not the first and last if the clock stepped back."""
     return int(log.messages.logged.min()), int(log.messages.logged.max())
 
 
@@ -119,7 +119,7 @@ def _age(log: Log) -> tuple[int, bool]:
 
 
 def _chains(logs: list[Log]) -> list[list[Log]]:
-    """Logs that cover the same time with different messages come from different daemons."""
+    """Groups logs by process. Two that cover the same time with different messages are from different ones."""
     chains: list[list[Log]] = []
     for log in sorted(logs, key=len, reverse=True):  # the fuller log keeps a shared line: NegotiatorLog, not MatchLog
         chain = next((chain for chain in chains if _absorb(chain, log)), None)
@@ -131,7 +131,7 @@ def _chains(logs: list[Log]) -> list[list[Log]]:
 
 
 def _absorb(chain: list[Log], log: Log) -> bool:
-    """Takes from the log what the chain already has. False if it is another daemon's."""
+    """Removes from the log the messages that the chain already has. False if it is another process's log."""
     first, last = _span(log)
     repeated = np.zeros(len(log), bool)
     clashes = False
@@ -152,7 +152,7 @@ def _absorb(chain: list[Log], log: Log) -> bool:
 
 
 def _is_rotation(log: Log, other: Log) -> bool:
-    """One file takes over where the other ends, so equal lines on both sides of the cut are different events."""
+    """Whether one file continues the other. Then equal lines on both sides are different events."""
     older, newer = sorted((log, other), key=_age)
     return newer.event(0).kind == "log_continued" and older.event(len(older) - 1).kind == "log_rotated"
 
@@ -175,7 +175,7 @@ def _moments(log: Log) -> Integers:
 
 
 def _identities(log: Log, rows: Integers) -> list[pa.Array]:
-    """Starters and shadows that run side by side say the same in the same second, so their pids count too."""
+    """The columns that identify a line. Concurrent starters and shadows differ only in their pids."""
     pids = [log.column("pid", rows)] if daemon_of(log.daemon).parent else []
     return [strings.of_integers(log.messages.logged[rows]), strings.first_lines(log.message_column(rows)), *pids]
 

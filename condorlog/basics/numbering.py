@@ -1,4 +1,4 @@
-"""Numbers stand in for values wherever work is done in bulk."""
+"""Maps values to small integers, for use in arrays."""
 
 from collections.abc import Hashable
 from typing import TypeVar

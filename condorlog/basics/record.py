@@ -1,4 +1,4 @@
-"""The base of the objects that there are millions of. Unlike dataclasses, they are made in C."""
+"""A base class for objects that exist in millions. Unlike dataclasses, msgspec builds them in C."""
 
 from typing import Any, TypeVar
 
@@ -16,7 +16,7 @@ R = TypeVar("R", bound=Record)
 
 
 class Records(list[R]):
-    """Records of one class that nothing else refers to. Pickling them by column spares pickle's memo."""
+    """A list that is pickled column by column, which is faster. Nothing else may refer to its records."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (_from_columns, (type(self[0]), *zip(*map(astuple, self), strict=True))) if self else (Records, ())

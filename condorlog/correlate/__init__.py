@@ -20,7 +20,7 @@ class Correlated:
     cycles: list[Cycle]
     matches: list[Account]
     claims: list[Claim]
-    """As schedds and startds saw them, so that one claim can be here twice."""
+    """From both SchedLogs and StartLogs, so one claim can appear twice."""
     slots_seen: dict[tuple[str, str | None], int]
     """When a StartLog first showed the state of each machine's slots."""
     queue_changes: list[tuple[str | None, Event]]

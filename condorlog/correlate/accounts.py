@@ -25,9 +25,9 @@ class Phase(Enum):
     REJECTION = auto()
     MATCH = auto()
     REQUEST = auto()
-    """A claim was asked for and never came about."""
+    """A claim was requested, but not granted."""
     CLAIMED = auto()
-    """A claim came about and was never activated."""
+    """A claim was granted, but never activated."""
     RUN = auto()
     """A shadow set out to run a job on the claim."""
     QUEUE = auto()
@@ -46,7 +46,7 @@ class Claim(Record, gc=False):
     claim_id: str | None = None
     submitter: str | None = None
     resumed: bool = False
-    """It is older than the log."""
+    """The claim began before the log does."""
 
 
 class Facts(Record, gc=False):
@@ -67,7 +67,7 @@ class Facts(Record, gc=False):
     resumed: bool = False
     """The try began before the log does."""
     incidental: bool = False
-    """It means nothing by itself, and counts only as the other side of a failure."""
+    """Not an attempt by itself: it is kept only if it joins another daemon's account of a failure."""
     latest: int = 0
     """The time of its last line."""
 
@@ -78,7 +78,7 @@ class Facts(Record, gc=False):
 
 
 class _OwnFacts(Facts, gc=False):
-    """What only one daemon's account has."""
+    """The facts that an account has and an attempt does not."""
 
     pid: int | None = None
     cycle: Cycle | None = None
@@ -87,7 +87,7 @@ class _OwnFacts(Facts, gc=False):
 
 
 class Account(_OwnFacts, gc=False):
-    """There are millions of lines in all, so it holds only their kinds and IDs, and makes events on request."""
+    """What one daemon logged about one try. To save memory, it holds only its lines' kinds and IDs."""
 
     stream: Stream = Stream(None, None, "", None, [])
     kinds: tuple[str | None, ...] = ()
@@ -151,7 +151,7 @@ class Draft(_OwnFacts, gc=False):
 
 
 def finished(drafts: list[Draft], stream: Stream) -> list[Account]:
-    """Works on whole columns, so that little Python runs for each draft."""
+    """Turns drafts into accounts, column by column for speed."""
     if not drafts:
         return []
     columns = dict(zip(Draft.__struct_fields__, zip(*map(astuple, drafts), strict=True), strict=True))
@@ -172,10 +172,10 @@ _KIND = attrgetter("kind")
 
 
 class Attempt(Facts, gc=False):
-    """Each fact comes from the best informed account that has it."""
+    """All daemons' accounts of one try. Each fact comes from the first account that has it."""
 
     accounts: dict[str | None, Account] = {}  # noqa: RUF012 (each gets its own)
-    """Of each daemon that said something, the best informed first."""
+    """By daemon, the most reliable first."""
 
     @classmethod
     def of(cls, lead: Account) -> Self:
@@ -185,7 +185,7 @@ class Attempt(Facts, gc=False):
         return self.accounts.get(daemon, SILENT)
 
     def add(self, account: Account) -> Self:
-        """Takes in an account that is less informed than those before it."""
+        """Adds an account, which only fills in the facts that are still missing."""
         daemon = account.stream.daemon
         self.accounts[daemon] = account
         self.schedd = self.schedd or account.schedd
@@ -227,7 +227,7 @@ _N_FACTS = len(Facts.__struct_fields__)
 
 @lru_cache(maxsize=100_000)
 def _fuller(known: str | None, other: str | None) -> str | None:
-    """The dynamic slot's name, keeping the tail that the submit side knows."""
+    """The more specific of two slot names (`slot1_3` over `slot1`), with the `@host` of `known`."""
     if not other or (known and slot_id(other) == parent_slot_id(other)):
         return known
     return f"{slot_id(other)}@{known.partition('@')[2]}" if known and "@" in known else other

@@ -34,7 +34,7 @@ class Crash:
     events: list[Event]
     back_at: int | None = None
     silent: bool = False
-    """Only a fresh start shows it: the daemon was killed, or the host lost power."""
+    """Shown only by a restart without a shutdown: the daemon was killed, or the host lost power."""
 
 
 def find_crashes(streams: list[Stream]) -> list[Crash]:
@@ -48,7 +48,7 @@ def find_crashes(streams: list[Stream]) -> list[Crash]:
 
 
 def _place_nameless_masters(by_daemon: dict[tuple[str, str], list[Crash]]) -> None:
-    """What a MasterLog with no host tells goes with the one daemon that died when it says."""
+    """Gives crashes from a MasterLog of unknown host to the one daemon whose log shows a death then."""
     for key, told in list(by_daemon.items()):
         if told[0].host is not None or told[0].daemon == "master" or told[0].events[0].log.daemon != "master":
             continue
@@ -131,7 +131,7 @@ def _obeyed(death: Event, told_to_stop: set[int | None]) -> bool:
 
 
 def _merged(crashes: list[Crash]) -> list[Crash]:
-    """The master and the daemon tell of the same death."""
+    """Merges the master's and the daemon's own record of the same death."""
     merged: list[Crash] = []
     for crash in sorted(crashes, key=lambda crash: crash.back_at if crash.silent and crash.back_at else crash.time):
         earlier = merged[-1] if merged else None

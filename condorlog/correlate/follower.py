@@ -35,7 +35,7 @@ NETWORK_DETAIL = (
 
 
 def on(*kinds: str, unless: tuple[str, ...] = ()) -> Callable[[Handler], Handler]:
-    """Marks the method that handles these kinds of event. It is spared lines whose `Shape.word` is in `unless`."""
+    """Marks the method that handles these kinds of event, except lines whose `Shape.word` is in `unless`."""
 
     def mark(handler: Handler) -> Handler:
         handler.kinds, handler.unless = kinds, unless  # type: ignore[attr-defined]
@@ -67,7 +67,7 @@ class Follower:
         self._context: list[KeyedEvent] = []
 
     def rows(self, log: Log) -> Integers:
-        """The lines that it has a use for."""
+        """The rows of the log that some handler wants."""
         handlers: dict[str | None, Any] = dict(self.handlers.items())
         wanted = [shape.kind in handlers and shape.word not in handlers[shape.kind].unless for shape in log.shapes]
         return np.flatnonzero(log.by_shape(wanted))
@@ -87,11 +87,11 @@ class Follower:
         return account
 
     def remember(self, event: KeyedEvent) -> None:
-        """Holds a line that names no job or slot, for the line that soon will."""
+        """Keeps a line that names no job or slot, until a following line does."""
         self._context = [*self._context[-7:], event]
 
     def recall(self, now: KeyedEvent, about: Callable[[KeyedEvent], object] = bool) -> list[KeyedEvent]:
-        """Hands over the remembered lines that were written just before this one."""
+        """Removes and returns the remembered lines that were written just before this one."""
         if not self._context:
             return []
         recent = [event for event in self._context if now.time - event.time <= SAME_MOMENT]

@@ -31,7 +31,7 @@ class HostAttempts:
 
 
 def by_host(streams: list[Stream]) -> list[list[Stream]]:
-    """A nameless schedd or shadow may belong with any other, so then all submit hosts are taken as one."""
+    """Groups streams by host. If a submit host has no name it could be any of them, so all form one group."""
     followed = [
         (daemon.host, stream)
         for daemon in DAEMONS.values()

@@ -15,7 +15,7 @@ from condorlog.model.identifiers import claim_key, slot_id, sole
 
 
 class Side(NamedTuple):
-    """One host's accounts. Each of the first `leads` is about the same try as the one of `seconds` in its place."""
+    """One host's accounts. `leads[i]` and `seconds[i]` are about the same try; further leads have no partner."""
 
     leads: Records[Account]
     seconds: Records[Account]
@@ -169,7 +169,7 @@ def _any(_: object) -> tuple[()]:
 
 
 def _could_answer(schedd: Account, startd: Account) -> bool:
-    """Whether the startd's account can be the other side of the schedd's failed request."""
+    """Whether the startd's account can be about the same request as the schedd's failed one."""
     unsent = schedd.first("claim_not_sent", "startd_connect_failed")
     if unsent and (unsent.kind == "startd_connect_failed" or "SECMAN:2003" in unsent.headline):
         return startd.has("match_timed_out")

@@ -16,7 +16,7 @@ _LONGEST_WAIT = 35 * MINUTE  # REQUEST_CLAIM_TIMEOUT is 30
 
 
 def attach_matches(attempts: list[Attempt], matches: list[Attempt], streams: list[Stream]) -> list[Attempt]:
-    """Gives each attempt its match. Returns the matches of which the logs do not tell what became of them."""
+    """Gives each attempt its match. Returns the matches whose outcome the logs do not show."""
     by_slot: defaultdict[Hashable, list[Account]] = defaultdict(list)
     for match in sorted(matches, key=_TIME):
         for key in {(match.machine, parent_slot_id(match.slot)), (match.machine, None)}:
@@ -53,7 +53,7 @@ def _attach(attempt: Attempt, match: Account) -> None:
     attempt.schedd = attempt.schedd or match.schedd
     attempt.slot = attempt.slot or match.slot
     if not attempt.job_id and (attempt.phase is not RUN or attempt.by("startd").has("claim_established")):
-        attempt.job_id = match.job_id  # it stands for like jobs, one of which was tried
+        attempt.job_id = match.job_id  # a match is for a group of similar jobs, so this is a best guess
     if "@" not in (attempt.submitter or ""):
         attempt.submitter = match.submitter
     if match.latest > attempt.latest:
@@ -104,7 +104,7 @@ def join_negotiation(attempts: list[Attempt], streams: list[Stream]) -> list[Att
         attempt.accounts, attempt.latest = echo.accounts | attempt.accounts, max(attempt.latest, echo.latest)
     taken = {echo for _, echo in joiner.pairs}
 
-    # A schedd's bare count of rejections is news only where no log names the jobs.
+    # A schedd's count of rejections is kept only where no log names the rejected jobs.
     negotiators = [stream for stream in streams if stream.daemon == "negotiator"]
     named = {attempt.by("schedd").stream for attempt in theirs if attempt.by("schedd").has("job_rejected")}
 

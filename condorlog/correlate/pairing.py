@@ -39,7 +39,7 @@ class Joiner(Generic[Try]):
         moment: Callable[[Try], int] = _TIME,
         only_unique: bool = False,
     ) -> None:
-        """Each left with the nearest right that has its key and fits it."""
+        """Pairs each left with the right that is nearest in time, has the same key, and fits."""
         if not (self.lefts and self.rights):
             return
         pairs: list[tuple[Try, Try]] = []
@@ -62,7 +62,7 @@ class Joiner(Generic[Try]):
         def start_fits(left: Try, right: Try) -> object:
             if left.resumed or right.resumed:
                 return False
-            # Two tries that lie apart, each outside the other's log, are two tries.
+            # Tries at different times pair only if one's log covers the other's time.
             together = abs(left.time - right.time) <= SLACK
             covered = together or left.stream.covers(right.time) or right.stream.covers(left.time)
             return covered and agree(left, right) and fits(left, right)
@@ -70,7 +70,7 @@ class Joiner(Generic[Try]):
         self.by(key, start_fits, only_unique=only_unique)
 
     def by_end(self, key: Key[Try], window: int = 30 * DAY) -> None:
-        """For runs whose start one of the logs does not reach back to."""
+        """Pairs by end time, for runs that began before one of the logs does."""
 
         def end_fits(left: Try, right: Try) -> bool:
             apart = _is_before(left, right) or _is_before(right, left)
@@ -84,7 +84,7 @@ def both_run(left: Facts, right: Facts) -> bool:
 
 
 def agree(left: Facts, right: Facts) -> bool:
-    """Nothing that both sides know differs."""
+    """Whether the facts that both sides know are equal."""
     if left.job_id != right.job_id and left.job_id and right.job_id:
         return False
     if left.machine != right.machine and left.machine and right.machine:

@@ -37,7 +37,7 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
         not len(jumps)
         or len({parse_address(address or "").ip for (address,) in log.distinct({"own_address"}, "own_addr")}) < 2
     )
-    if not votes or hint == "transfer_stats":  # which shadows write too, with their prefix
+    if not votes or hint == "transfer_stats":  # shadows write to that log too, with their prefix
         return [(hint or _likeliest(log), everything)]
     if of_one_host and len(votes) == 1 and (daemon_of(hint).has_rules or not hint):
         return [(next(iter(votes)), everything)]
@@ -52,7 +52,7 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
 
 
 def _banners(log: Log) -> Integers:
-    """Where a long-lived daemon starts. Hosts that start together leave no jump in time between their logs."""
+    """The rows at which a long-lived daemon starts. They separate hosts' logs where no jump in time does."""
     starts = (one for one in log.events({"starting_up"}) if one.get("subsystem") not in _PER_JOB)
     return np.array([start.row - 1 for start in starts if start.row > 1], np.int64)
 

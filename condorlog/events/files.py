@@ -1,4 +1,4 @@
-"""Turns one input file into the logs that it holds, and what else bears on a job."""
+"""Turns one input file into its daemon logs, condor_q analyses, job events and ClassAds."""
 
 from dataclasses import dataclass, field, replace
 
@@ -55,7 +55,7 @@ class File:
 
 
 def parse_source(source: Source, scanned: Scan | None = None) -> File:
-    """`scanned` is the source's text, if its blocks were scanned elsewhere."""
+    """`scanned` is given if workers have already scanned the source's text."""
     file = File(source.name, source.modified, list(source.notes), source.damaged, source.n_secrets)
     if source.paste:
         _take_paste(file, source.paste)
@@ -82,7 +82,7 @@ def _take_paste(file: File, paste: Paste) -> None:
         file.logs += _logs_in(whole)
     if may_hold_analysis(paste.prose):
         analyses = parse_analyses(paste.prose)
-        # Beside an output that names its job, one that does not is a quotation. Alone, its ID was masked.
+        # An output without a job ID counts only if none has one (masked IDs). Otherwise it is someone's quotation.
         file.analyses = [one for one in analyses if one.job_id] or [
             one for one in analyses if one.n_slots is not None or one.hold_reason
         ]

@@ -1,4 +1,4 @@
-"""Events for those who walk a whole log: the three fields that nearly every step asks for are cut out in bulk."""
+"""Events with `pid`, `job_id` and `slot` extracted in bulk, since followers need them on nearly every line."""
 
 from collections.abc import Callable, Iterator
 from itertools import chain, repeat

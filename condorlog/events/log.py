@@ -109,9 +109,9 @@ class Log:
     messages: Messages = field(repr=False)
     shapes: list[Shape] = field(repr=False)
     bounds: NDArray[Any] = field(repr=False)
-    """Where each message of the text begins, also those of other logs. There the one before it ends."""
+    """The start of every message in the text, other logs' included. Each message ends where the next starts."""
     is_excerpt: bool = False
-    """Someone picked these lines, so that a line is missing proves nothing."""
+    """Someone picked these lines, so a missing line proves nothing."""
     label: str = ""
     """What the text around an excerpt calls it."""
     given_lines: Integers | None = field(default=None, repr=False)
@@ -122,7 +122,7 @@ class Log:
     first_id: int = 0
     clock_offset: int | None = None
     shift: int | Integers = 0
-    """What to take from the logged times; an array if the offset changes within the log."""
+    """What to subtract from the logged times; an array if the offset changes within the log."""
     cached: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
     """See `cached_in_log`. To be cleared when the messages change."""
 
@@ -158,7 +158,7 @@ class Log:
         return len(self) - len(self.rows({None}))
 
     def by_shape(self, values: list[Any], rows: Integers | slice = slice(None)) -> NDArray[Any]:
-        """Spreads one value for each shape over the messages."""
+        """Given one value for each shape, gives each message its shape's value."""
         return np.array(values).take(self.messages.shape_ids[rows])
 
     @cached_property
@@ -179,7 +179,7 @@ class Log:
         return chain.from_iterable(map(Event, repeat(self), *columns) for _, columns in self.event_batches(rows))
 
     def event_batches(self, rows: Integers) -> Iterator[tuple[Integers, list[list[Any]]]]:
-        """Some thousand rows at a time, with a column for each thing that an event holds."""
+        """Batches of rows, each with one column for each field of `Event`."""
         if not len(rows):
             return
         kinds = np.array([shape.kind for shape in self.shapes], object)
@@ -264,7 +264,7 @@ class Log:
 
 
 def cached_in_log(function: Callable[[Log], T]) -> Callable[[Log], T]:
-    """Keeps the result in the log. So the worker that parses a file can do it, and it travels back with the file."""
+    """Caches the result in the log, so that a worker can compute it and send it back with the file."""
 
     @wraps(function)
     def kept(log: Log) -> T:

@@ -26,7 +26,7 @@ class Messages:
         return Messages(self.starts[rows], self.shape_ids[rows], self.logged[rows])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Many lines share a second, so their time is sent once."""
+        """Pickles the times run-length encoded, since many lines share a second."""
         firsts = run_starts(self.logged)
         counts = np.diff(firsts, append=len(self.logged)).astype(np.int32)
         return messages_from_runs, (self.starts, self.shape_ids, self.logged[firsts], counts)
@@ -95,7 +95,7 @@ def _narrow(ids: Sequence[int] | Integers, n_shapes: int) -> NDArray[np.unsigned
 
 
 def _with_shapes(lines: DistinctLines) -> tuple[DistinctLines, list[Shape | None]]:
-    """Also cuts a line in two where another message intrudes."""
+    """Parses each distinct line, and splits those in which a second message begins."""
     shapes = list(map(shape_of, lines.distinct))
     for _ in range(3):  # shadows that write at once can cut into one line more than once
         cuts = [(shape and shape.intruder) or 0 for shape in shapes]

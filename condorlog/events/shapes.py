@@ -1,4 +1,4 @@
-"""A shape is what the grammars find in a line. Rules are blind to digits, so it holds for all lines that are alike.
+"""A shape is a parsed line: its kind and its fields' positions. Lines that differ only in digits share one.
 
 A gigabyte of logs has millions of distinct messages, but only thousands of shapes.
 """
@@ -45,7 +45,7 @@ def _hashable(fields: dict[str, slice]) -> tuple[tuple[str, int, int], ...]:
 
 
 def shape_of(zeroed: bytes) -> Shape | None:
-    """Takes a line with every digit set to 0. None if it only continues the one before."""
+    """Takes a line with every digit set to 0. None for a continuation line."""
     return _remembered(zeroed) if len(zeroed) <= _LONGEST_REMEMBERED else _parse(zeroed)
 
 

@@ -11,7 +11,7 @@ from condorlog_parsers.header import MONTHS
 Integers = NDArray[np.int64]
 
 NO_YEAR = 1972
-"""Stands in until the year is known: a leap year, long before HTCondor."""
+"""The placeholder for a missing year: a leap year, so that 29 February is valid."""
 INVALID = -1
 
 _LAST_YEAR = 2099
@@ -19,7 +19,7 @@ _MONTH_STARTS = np.arange("1970-01", f"{_LAST_YEAR + 1}-02", dtype="M8[M]").asty
 
 
 class StampForm(NamedTuple):
-    """Where a stamp's numbers stand, and what its words say."""
+    """The positions of a stamp's numbers, its month if that is spelled out, and AM or PM."""
 
     numbers: tuple[tuple[str, int, int], ...]
     month: int | None
@@ -56,7 +56,7 @@ def fill_gaps(values: Integers, known: NDArray[np.bool_]) -> Integers:
 
 
 def steps_back(times: Integers, beyond: int) -> Integers:
-    """Where a time lies more than so far before the one above it."""
+    """The rows whose time is more than `beyond` earlier than the row before."""
     rows = np.flatnonzero(times[1:] < times[:-1]) + 1
     return rows[times[rows - 1] - times[rows] > beyond]
 

@@ -1,4 +1,4 @@
-"""The little that is particular to Dask. Its scheduler places the tasks, and repeats those of a worker that dies."""
+"""Connects to a Dask cluster and submits tasks. Dask itself retries those of a worker that dies."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -43,7 +43,7 @@ def connected(address: str | None) -> Iterator["Client | None"]:
 
 
 def n_threads(client: "Client") -> int:
-    """An adaptive cluster has no workers until it has tasks, so there are tasks for a few."""
+    """Assumes 4 if there are none, since an adaptive cluster starts workers only once it has tasks."""
     return sum(client.nthreads().values()) or 4
 
 

@@ -1,4 +1,4 @@
-"""Shares out the hosts among the workers, which follow each host's daemons."""
+"""Runs the followers of each host in a worker."""
 
 from condorlog.align import Aligned, Names, Stream
 from condorlog.correlate.hosts import HostAccounts, HostAttempts, by_host, follow_host

@@ -7,7 +7,7 @@ from typing import Any
 
 
 def packed_without(shared: Sequence[object], result: object) -> bytes:
-    """The result may hold no other object of a shared one's class."""
+    """Every object in `result` whose class occurs in `shared` must itself be in `shared`."""
     numbers = {id(thing): number for number, thing in enumerate(shared)}
     file = io.BytesIO()
     pickler = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL)
@@ -26,4 +26,4 @@ def unpacked_with(shared: Sequence[object], packed: bytes) -> Any:
 
 
 def _shared(number: int) -> None:
-    """Only its name is sent: the receiver looks the number up in its own things."""
+    """A placeholder in the pickle. Unpickling replaces it by a look-up in `shared`."""

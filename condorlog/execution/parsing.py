@@ -33,7 +33,7 @@ class ParsedBatch(NamedTuple):
 
 
 def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: "Client | None" = None) -> list[File]:
-    """Whole files go to the workers. An archive or a log that is more than a fair share is read here."""
+    """Whole files go to the workers. A file too large for one worker's share is read here and split up."""
     fair_share = math.inf if client else sum(map(_SIZE, entries)) / (2 * workers.count) if workers.others else 0
     kept = [entry for entry in entries if not entry.is_on_disk or entry.size >= fair_share]
     shared = [entry.located() for entry in entries if entry.is_on_disk and entry.size < fair_share]
@@ -68,7 +68,7 @@ def _parse(entries: list[Entry], limits: bool, unpacked_so_far: int) -> ParsedBa
 def _parse_on_cluster(entries: list[Entry], limits: bool) -> ParsedBatch:
     if not any(os.path.exists(str(entry.origin)) for entry in entries):
         raise InputError(f"A Dask worker does not see {entries[0].origin}. All need the logs under the same path.")
-    return _parse([entry._replace(inode=0) for entry in entries], limits, 0)  # each host may number the files anew
+    return _parse([entry._replace(inode=0) for entry in entries], limits, 0)  # inode numbers can differ between hosts
 
 
 def _read_here(entries: list[Entry], meter: Meter, workers: Workers) -> list[File]:
@@ -96,7 +96,7 @@ def _read_here(entries: list[Entry], meter: Meter, workers: Workers) -> list[Fil
 
 
 def _gathered(pending: list[Callable[[], list[T]]]) -> list[T]:
-    """Works from the end, until it meets the workers that began at the start."""
+    """Collects the last task first: this process then does the tasks that no worker has started."""
     results = [pending.pop()() for _ in range(len(pending))]
     return [item for result in reversed(results) for item in result]
 
@@ -106,7 +106,7 @@ def _parse_sources(sources: Iterable[Source]) -> list[File]:
 
 
 def _scan(blocks: list[Sequence[TextPage]]) -> list[Scan]:
-    """Pages go back only if a secret was taken out of them."""
+    """To save copying, pages are sent back only if removing a secret changed them."""
     return [scan if scan.n_secrets else scan._replace(pages=()) for scan in map(scan_block, blocks)]
 
 

@@ -23,13 +23,13 @@ T = TypeVar("T")
 R = TypeVar("R")
 Work = Callable[[list[T]], list[R]]
 
-_WORTH_SHARING = 32 << 20  # less is done before a worker has started
+_WORTH_SHARING = 32 << 20  # smaller input is finished before a worker could start
 _BYTES_FOR_A_WORKER = 128 << 20  # each takes about that much memory
 _TASKS_FOR_A_WORKER = 32
 _SWITCH_INTERVAL = 0.0005  # seconds
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # a large host's logs are no leak
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # or loky restarts a worker that holds large logs
     # One allocator, which keeps a block's memory for the next block: fresh pages cost a third of a scan's time.
     "ARROW_DEFAULT_MEMORY_POOL": "system",
     "MALLOC_MMAP_THRESHOLD_": str(8 << 20),
@@ -48,7 +48,7 @@ class Workers:
         return self.others.submit(function, *arguments)
 
     def later(self, function: Callable[[T], R], argument: T) -> Callable[[], R]:
-        """Gives a way to get the result. If no other process has begun by then, this one does the work."""
+        """Submits a task, and returns a function that waits for it, or runs it here if no worker has started it."""
         future, held = self.submit(function, argument), [argument]
         future.add_done_callback(lambda done: None if done.cancelled() else held.clear())  # to free its memory
 
@@ -64,7 +64,7 @@ class Workers:
     def share(
         self, items: Sequence[T], size_of: Callable[[T], int], here: Work[T, R], elsewhere: Work[T, R]
     ) -> list[R]:
-        """A result for each item, in order. `elsewhere` must do by way of `submit` what `here` does itself."""
+        """A result for each item, in order. `here` does a batch in this process, and `elsewhere` in a worker."""
         todo = deque(sorted(enumerate(batches(items, size_of, self.count)), key=lambda one: -sum(map(size_of, one[1]))))
         results: dict[int, list[R]] = {}
 
@@ -75,7 +75,7 @@ class Workers:
             finally:
                 todo.clear()  # after a failure the others stop too, so that it is told at once
 
-        largest = _next_of(todo)  # stays here, which spares sending the most
+        largest = _next_of(todo)  # done here, to avoid sending the largest batch
         senders = ThreadPoolExecutor(2 * self.count)
         try:
             # Two for each other process, so that its next task travels while it works.
@@ -112,7 +112,7 @@ def batches(items: Sequence[T], size_of: Callable[[T], int], n_workers: int) -> 
 
 
 def release_memory() -> None:
-    """What numpy and Arrow have freed is of no use to Python's own allocator until it goes back to the system."""
+    """Returns memory that numpy and Arrow have freed to the system, so that Python can reuse it."""
     pa.default_memory_pool().release_unused()
     pa.system_memory_pool().release_unused()
 
@@ -128,17 +128,17 @@ def count_for(size: int) -> int:
 
 @contextmanager
 def started(count: int) -> Iterator[Workers]:
-    if count == 1 or current_process().daemon:  # which may have no children
+    if count == 1 or current_process().daemon:  # a daemonic process may not start others
         yield Workers()
         return
     # Unlike multiprocessing, loky neither forks a notebook's threads nor runs the caller's script again.
     from loky import ProcessPoolExecutor
 
     if os.name == "posix":
-        resource_tracker.ensure_running()  # if it started with the first worker, it would let Ctrl-C through to that
+        resource_tracker.ensure_running()  # started later, it would unblock Ctrl-C in a worker
     executor = ProcessPoolExecutor(count - 1, initializer=_set_up_worker, initargs=(os.getpid(),), env=_ENVIRONMENT)
     try:
-        with _interrupts_held():  # the processes are born now and inherit that, so they leave Ctrl-C to this one
+        with _interrupts_held():  # the workers start now, and inherit the blocked Ctrl-C
             executor.submit(int)
         with _quick_switches():
             yield Workers(count, executor)
@@ -150,7 +150,7 @@ def started(count: int) -> Iterator[Workers]:
 
 @contextmanager
 def _quick_switches() -> Iterator[None]:
-    """A pipe gives 64 KiB at a time, and for each its reader waits until this thread yields."""
+    """Switches threads more often: results arrive 64 KiB at a time, and each read waits for the GIL."""
     before = sys.getswitchinterval()
     if before < 2 * _SWITCH_INTERVAL:  # perhaps set by an analysis in another thread, which will put it back
         yield
@@ -169,7 +169,7 @@ def _set_up_worker(parent: int) -> None:
         os._exit(1)
 
     gc.disable()
-    if os.name == "posix":  # a parent that is killed cannot dismiss its workers
+    if os.name == "posix":  # a killed parent cannot stop its workers
         Thread(target=leave_with_parent, daemon=True).start()
     import_module("condorlog.align")  # loads the grammars while the parent prepares the first task
 

@@ -20,12 +20,12 @@ class Entry(NamedTuple):
 
     @property
     def is_on_disk(self) -> bool:
-        """Then it can be read twice, and by another process."""
+        """Whether it is a regular file, which can be read twice and by another process."""
         is_regular = isinstance(self.origin, str) and self.source.modified is not None
         return is_regular and not str(self.origin).startswith(("/dev/fd/", "/dev/stdin", "/proc/self/"))
 
     def located(self) -> "Entry":
-        """For a process that works in another folder."""
+        """With an absolute path, for a worker that has another working directory."""
         return self._replace(origin=os.path.join(os.getcwd(), str(self.origin)))
 
 

@@ -1,4 +1,4 @@
-"""Opens a block of a file's text: finds its distinct lines, and takes the secrets out."""
+"""Decompresses a block of text, finds its distinct lines, and removes its secrets."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class DistinctLines(NamedTuple):
 
 
 def open_block(pages: Sequence[TextPage]) -> tuple[DistinctLines, Sequence[TextPage], int]:
-    """The lines and the pages, both free of secrets, and how many there were."""
+    """The lines and the pages without secrets, and the number of secrets removed."""
     lines = lines_of(joined(pages))
     text, n_secrets = remove_secrets(lines.text, gist=b"".join(lines.distinct))
     if not n_secrets:

@@ -22,7 +22,7 @@ _CODEC = pa.Codec("lz4_raw")
 
 
 class TextPage(Record, gc=False):
-    """Whole lines."""
+    """A compressed run of whole lines."""
 
     packed: bytes
     size: int
@@ -39,7 +39,7 @@ class TextPage(Record, gc=False):
 
 
 unpacked = lru_cache(maxsize=128)(TextPage.unpack)
-"""For reading line by line."""
+"""Cached, since neighbouring lines are often read one after another."""
 
 
 def joined(pages: Iterable[TextPage]) -> bytes:

@@ -18,7 +18,7 @@ _LACKS_TEN = rb"(?<=\][0-9a-f]{22})|" + b"|".join(rb"(?<=[\]\#][0-9a-f]{%d})" % 
 _WRAPPED_KEY = rb"(?:(?:(?!\n[> \t]*+%s)|%s)(?=(?P<line_break>\n[> \t]*+))\n%s)?" % (_EPOCH, _LACKS_TEN, _KEY_END)
 
 SAFE_BREAK = re.compile(rb"\n(?!%s)|\n(?<![0-9a-f]\n)(?=%s)" % (_KEY_END, _EPOCH))
-"""A line end that no key is wrapped over, so that the text on either side can be searched by itself."""
+"""A line end that is not inside a wrapped key, so that each side can be searched for secrets alone."""
 
 # What follows the last "#" of a claim ID. The more of the ID stands before it, the less it has to look like a key.
 _CLAIM_SECRET = re.compile(
@@ -101,7 +101,7 @@ _RULES: tuple[tuple[re.Pattern[bytes], Callable[[re.Match[bytes]], bytes]], ...]
 def remove_secrets(text: bytes, gist: bytes | None = None) -> tuple[bytes, int]:
     """Gives the text with "..." for each secret, and how many there were. Every line keeps its number.
 
-    `gist` saves time: the text's distinct lines, whatever their digits. A pattern that is not in there is not tried.
+    `gist` is the text's distinct lines with digits zeroed. To save time, patterns that it lacks are skipped.
     """
     n_secrets = 0
     for pattern, replace in _RULES:
@@ -112,7 +112,7 @@ def remove_secrets(text: bytes, gist: bytes | None = None) -> tuple[bytes, int]:
             if (public := replace(found)) != found[0]:
                 kept += view[done : found.start()], public
                 done = found.end()
-                if text[done : done + 1].isalnum():  # the rest of this word now opens one, which the gist lacks
+                if text[done : done + 1].isalnum():  # the replacement exposed a new word, which the gist lacks
                     gist = None
         if kept:
             n_secrets += len(kept) // 2

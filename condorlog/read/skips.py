@@ -14,7 +14,7 @@ _HISTORY_NAME = re.compile(r"(?:history|job_queue\.log)[^/]*$", re.IGNORECASE)
 
 
 def reason_to_skip_name(name: str) -> str | None:
-    """For the few files that are not even opened."""
+    """Why a file should not even be opened, or None."""
     *folders, base = name.replace("\\", "/").split("/")
     if ".startd_claim_id" in base:
         return "skipped: holds claim secrets, so it is never read"
@@ -46,5 +46,5 @@ def _is_history(name: str, sample: bytes) -> bool:
         return False
     if _HISTORY_NAME.search(name):
         return True
-    # Under another name it takes more, so that pasted text which merely opens with an ad is still read.
+    # Under another name every line must fit, so that pasted text which only opens with an ad is still read.
     return bool(HISTORY_MARK.search(sample)) and all(map(HISTORY_LINE.match, sample.split(b"\n")[:-1]))

@@ -18,7 +18,7 @@ class Source:
     text: Text = field(default_factory=Text, repr=False)
     """Whole lines of UTF-8, numbered as in the original, with no CR or NUL. Empty if skipped.
 
-    Its secrets go when `open_block` turns it into lines, which is the only use to be made of it.
+    It still holds secrets, so read it only through `open_block`, which removes them.
     """
     modified: float | None = None
     notes: list[str] = field(default_factory=list)

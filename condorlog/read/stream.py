@@ -61,7 +61,7 @@ class ByteStream(io.RawIOBase):
         return self._position
 
     def _next_chunk(self) -> bytes:
-        if self._refusal:  # the archive around a refused member has to hear of it too
+        if self._refusal:  # raised again, so that the enclosing archive stops too
             raise self._refusal
         try:
             return next(self._chunks, b"")

@@ -59,7 +59,7 @@ def _is_syslog(file: File) -> bool:
 
 
 def _own_blocks(log: Log, is_syslog: bool) -> Iterator[bytes]:
-    """Without other programs' lines, and without a first line that was cut, perhaps in the middle of a name."""
+    """The log's text, without other programs' lines or a first line that was cut, perhaps inside a name."""
     is_own = False
     for block in raw_blocks(log):
         if is_own and not is_syslog:

@@ -1,4 +1,4 @@
-"""Finds names by what the rules know of a message: its fields, and where its sample has a name."""
+"""Finds names in known messages: in their fields, and where the rule's sample has a name."""
 
 import re
 from collections.abc import Iterator

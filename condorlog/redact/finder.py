@@ -1,4 +1,4 @@
-"""Marks every name in a shape: first those that their place gives away, then the same words wherever else they are."""
+"""Marks every name in a line: first those known from their position, then the same words anywhere else."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -128,7 +128,7 @@ def _is_name_at(run: str, start: int, end: int) -> bool:
 
 
 def _shortest_beside(run: str, at: int) -> int:
-    """How many letters a name needs in order to be believed if it begins or ends here."""
+    """How many letters a name must have to count, if it begins or ends at this position in a word."""
     if at in (0, len(run)) or not run[at - 1 : at + 1].isalnum():
         return 0
     before, after = run[at - 1], run[at]

@@ -128,7 +128,7 @@ _FILE_ENDINGS = {"py", "sh", "pl", "pm", "so", "cc", "gz", "xz", "md", "in", "ad
 
 
 def opaque_marks(line: str, start: int) -> Iterator[NameMark]:
-    """What is replaced as a whole."""
+    """Marks what is replaced whole: subjects, addresses and secrets."""
     for found in _DN.finditer(line, start) if "=" in line else ():
         yield NameMark(found.start(), _end_of_subject(line, found.end()), Role.SUBJECT)
     for found in _IPV6.finditer(line, start):
@@ -147,7 +147,7 @@ def _is_ipv6(text: str) -> bool:
 
 
 def _end_of_subject(line: str, end: int) -> int:
-    """Nothing closes a subject's last value, so it runs until HTCondor's own words go on."""
+    """A certificate subject has no closing mark, so it ends at the next word that HTCondor uses."""
     start = end
     while (word := _DN_WORD.match(line, end)) and end < start + 200:
         if end > start and word[1].islower() and is_wording(word[1].rstrip(".:")):

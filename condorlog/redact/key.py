@@ -25,7 +25,7 @@ class Replacement(NamedTuple):
 
 class Key:
     def __init__(self, found: Iterable[tuple[Role, str]], shapes: Iterable[str]) -> None:
-        """No new name is like a word of the shapes."""
+        """New names are chosen so that none already occurs in `shapes`."""
         self._entries: dict[tuple[Role, str], Replacement] = {}
         self._widths_in_use = {
             (stem, len(zeros)) for shape in shapes for stem, zeros in _LIKE_A_NEW_NAME.findall(shape.lower())
@@ -74,7 +74,7 @@ class Key:
 
 
 def _identity(role: Role, text: str) -> tuple[Role, str]:
-    """What all spellings of one thing share. A word has one new name, whatever it stands for."""
+    """A key that is equal for all spellings of a name. A word gets one new name, whatever its roles."""
     if role is Role.ADDRESS:
         written = unquote(text).replace("-", ":").lower()
         try:

@@ -1,4 +1,4 @@
-"""A mark says where a name stands. Compound names are marked part by part, so that their relations survive."""
+"""A mark is a name's position in a line. `slot@host.domain` is marked part by part, so shared parts stay shared."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from condorlog.redact.wording import PSEUDO_DOMAIN, is_slot, is_wording, names_n
 
 
 class Role(Enum):
-    """A word with several roles is named after the first."""
+    """What a name stands for. The value begins its new name; of several roles, the first listed wins."""
 
     HOST = "host"
     USER = "user"

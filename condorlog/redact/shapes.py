@@ -1,4 +1,4 @@
-"""Pairs each line with its shape, so that the costly search runs once for all lines that differ only in digits."""
+"""A line's shape has its digits zeroed, so that the costly search for names runs once for all similar lines."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ _FILLERS = {b"3d": b"=", b"40": b"@", b"3a": b"~"}
 
 
 def shapes_of(block: bytes) -> list[str]:
-    """Digits become 0, and a percent escape as many signs, which cannot be taken for part of the name beside it."""
+    """Digits become 0. A percent escape becomes punctuation of equal length, so that it is not part of a name."""
     plain = _ESCAPE.sub(lambda found: _FILLERS.get(found[1].lower(), b"%") * len(found[0]), block)
     return plain.translate(ZERO_DIGITS).decode().split("\n")
 

@@ -1,4 +1,4 @@
-"""HTCondor's own words. A user or host may be called by one of them, and is then renamed only where a name stands."""
+"""HTCondor's vocabulary. A user or host with such a word as its name is renamed only where names belong."""
 
 import re
 from collections.abc import Iterator
@@ -43,12 +43,12 @@ _ZERO_DIGITS = str.maketrans("123456789", "000000000")
 
 
 def folded(word: str) -> str:
-    """Without what the search is blind to: case and the values of digits."""
+    """Lower-cased and with digits zeroed, as names are compared."""
     return word.lower().translate(_ZERO_DIGITS)
 
 
 def names_nobody(word: str) -> bool:
-    """Accounts and names that every pool has. Verdicts depend on some of them."""
+    """Whether every pool has this name. Such names are kept, since some verdicts depend on them."""
     return _SERVICE_NAMES.fullmatch(word) is not None
 
 
@@ -57,7 +57,7 @@ def is_slot(word: str) -> bool:
 
 
 def is_wording(word: str) -> bool:
-    """Whether the word says too little to be taken for a name wherever it stands."""
+    """Whether the word is too common or too short to be renamed wherever it occurs."""
     return len(word) < 2 or not any(map(str.isalpha, word)) or is_slot(word) or folded(word) in _vocabulary()
 
 

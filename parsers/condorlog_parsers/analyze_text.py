@@ -44,7 +44,7 @@ def lines_of(text: str, first_number: int = 1) -> list[NumberedLine]:
 
 
 def is_prose(text: str) -> bool:
-    """Two words in a row, which no expression has."""
+    """Whether it has two words in a row, which no ClassAd expression has."""
     return bool(_TWO_WORDS.search(_WORDS_IN_EXPRESSIONS.sub("=", _STRING.sub("0", text))))
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from condorlog_parsers.rule import Rule, skeleton
 
 _TELLING_LENGTH = 3
-"""A shorter opening says as little as none, so its rule is tried after the others."""
+"""A rule whose opening is shorter is tried after the others."""
 
 _Entry = tuple[str, list[str], Rule]
 """The longest phrase that the rule wants after its opening, the other phrases, and the rule."""
@@ -26,7 +26,7 @@ class Index:
     def candidates(self, message: str) -> Iterator[Rule]:
         """The rules whose fixed words all occur in the message."""
         bare = skeleton(message)
-        # Whatever opening the message has, the one that sorts just before the message begins with it too.
+        # If the message begins with a known opening, so does the opening that sorts just before it.
         opening = self._openings[bisect_right(self._openings, bare) - 1]
         while not bare.startswith(opening):
             opening = self._shorter[opening]

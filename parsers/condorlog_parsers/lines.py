@@ -17,7 +17,7 @@ class Line(NamedTuple):
     rule: Rule | None
     fields: dict[str, slice]
     daemons: tuple[str, ...]
-    """Who could have written it; empty if anyone."""
+    """The daemons that write this message; empty if any can."""
 
 
 def parse_line(line: str) -> Line | None:

@@ -14,7 +14,7 @@ _SPACES = whitespace.encode()
 
 
 def skeleton(words: str) -> str:
-    """The text without what rules are blind to: spacing and the values of digits."""
+    """The text without spaces and with digits zeroed, since rules ignore both."""
     # Bytes translate many times faster than str, but are slower to search.
     return words.encode("ascii", "replace").translate(ZERO_DIGITS, _SPACES).decode()
 
@@ -58,7 +58,7 @@ class Rule:
 
     @cached_property
     def _after_opening(self) -> tuple[str, Derived]:
-        """The opening as a shape usually has it, and the rest. Many rules share a rest, which halves the compiling."""
+        """The opening words with digits zeroed, and the pattern for the rest, which many rules share."""
         opening = " ".join(self.opening_words.split()).encode().translate(ZERO_DIGITS).decode()
         return opening, derive(self.parts[1:] if opening else self.parts)
 

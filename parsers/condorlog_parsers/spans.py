@@ -14,7 +14,7 @@ _Read = TypeVar("_Read")
 
 
 class SpanReader(Generic[_Read]):
-    """A pattern whose groups may share names. Naming them takes longer than matching, so it is done once a shape."""
+    """A pattern whose groups may share names. Results are cached by the matched text with digits zeroed."""
 
     def __init__(self, pattern: str, build: Callable[[dict[str, slice], int], _Read]) -> None:
         self._names = _GROUP.findall(pattern)

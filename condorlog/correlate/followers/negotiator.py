@@ -54,7 +54,7 @@ class NegotiatorFollower(Follower):
 
     def finish(self) -> None:
         self._close_cycle()
-        # A cached connection is found dead once after a schedd restarts, and the next try works.
+        # After a schedd restarts, the cached connection fails once. Ignore that unless the next cycle fails too.
         troubled = defaultdict(set)
         for account in self.accounts:
             if account.phase is NEGOTIATION and account.cycle:
@@ -122,7 +122,7 @@ class NegotiatorFollower(Follower):
             self._close_cycle()
 
     def _outage(self, event: KeyedEvent) -> None:
-        """The early fetch and the main pass fail alike, and make one account between them."""
+        """Records a failed session. Failures of the prefetch and of the main pass share one account."""
         events = [*self.recall(event, lambda detail: detail.kind != "share_left"), event]
         if known := self._outages.get((self._submitter, self._schedd)):
             known.events += events
@@ -161,7 +161,7 @@ class NegotiatorFollower(Follower):
         if self._cycle and event.log is not self._cycle.opening.log and event.log.kinds.isdisjoint(_OF_CYCLES):
             self._close_cycle()  # only the MatchLog has this line, so the NegotiatorLog broke off before it
         self._take_names(event)
-        if self._outages:  # the main pass got through where the early fetch had not
+        if self._outages:  # the main pass worked although the prefetch had failed
             self._outages.pop((self._submitter, self._schedd), None)
         account = self.keep(self._account(phase, [event]))
         account.job_id = event.job_id
@@ -205,7 +205,7 @@ class NegotiatorFollower(Follower):
 
 
 class _Groups:
-    """One cycle's groups. A group at its quota is told "no match found", so the quota has to be read from around."""
+    """One cycle's groups. A group at its quota gets a plain "no match found", so other lines must show the quota."""
 
     def __init__(self) -> None:
         self.current: str | None = None

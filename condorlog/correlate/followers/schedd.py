@@ -72,7 +72,7 @@ class ScheddFollower(Follower):
     def _negotiator_denied(self, event: KeyedEvent) -> None:
         if event.kind == "permission_denied" and not (event.get("command") or "").startswith("NEGOTIATE"):
             return
-        if self._denial and event.time - self._denial.time <= SAME_MOMENT:  # the early fetch, then the main pass
+        if self._denial and event.time - self._denial.time <= SAME_MOMENT:  # the prefetch, then the main pass
             self._denial.events.append(event)
         else:
             self._denial = self.keep(self._account(NEGOTIATION, event))
@@ -110,7 +110,7 @@ class ScheddFollower(Follower):
             run.events += [*context, event]
             self._end_claim(run, event)
         elif (claim := self._claim_for.pop(said.job_id, None)) or not any(e.kind == "claim_unneeded" for e in context):
-            # A claim older than the log ends like this too, so only the startd's part makes it a failure.
+            # A claim that predates the log ends this way too, so it is a failure only if the startd's lines say so.
             said.events[:0] = context
             said.incidental = not (context and self._has_negotiated and said.job_id and not claim)
             self._failing[key] = self._dropped[said.job_id] = self.keep(said)
@@ -118,7 +118,7 @@ class ScheddFollower(Follower):
                 claim.end = event.time
 
     def _run_on_claim(self, deleted: Draft) -> Draft | None:
-        """The last run on the claim. The line's job is that run's, but a held job's reads `2.-1`."""
+        """The last run on the deleted claim. The line names that run's job, or `2.-1` if the job was held."""
         run = self._latest_run.get(deleted.job_id)
         if run and run.machine is None and deleted.time - run.time <= _AFTERMATH:
             run.machine, run.slot, run.submitter = deleted.machine, deleted.slot, deleted.submitter
@@ -251,7 +251,7 @@ class ScheddFollower(Follower):
                 dropped.incidental, run.machine, run.slot = True, dropped.machine, dropped.slot
         run.end, self._just_ended = event.time, run
         run.exit_code = event.number("exit_code") if event.kind == "shadow_exited" else None
-        if run.claim and run.submitter == "DedicatedScheduler":  # its claims go back to a pool, with no line
+        if run.claim and run.submitter == "DedicatedScheduler":  # it keeps its claims for reuse, and logs nothing
             self._claim_for.pop(run.job_id, None)
         elif run.claim and run.claim.end is None:
             self._between_jobs[run.machine, run.slot].append(run)

@@ -40,7 +40,7 @@ class ShadowFollower(Follower):
 
     @on("shadow_initializing")
     def _initializing_for(self, event: KeyedEvent) -> None:
-        """This line has no prefix, so it waits for the job's first line that has."""
+        """This line has no job-and-pid prefix, so it is kept until the job's first prefixed line."""
         job = event.job_id
         self._initializing[job] = event
         if (pid := event.pid) is not None:  # in syslog no line has the prefix, and every line a pid
@@ -50,7 +50,7 @@ class ShadowFollower(Follower):
         return event.job_id or self._job_of_pid.get(event.pid)
 
     def _served(self, pid: int | None, job: str | None) -> Draft | None:
-        """A shadow that is reused serves one job after another."""
+        """The run of this pid and job. A reused shadow runs several jobs under one pid."""
         run = self._by_job.get(job) if job else None
         return run if run and run.pid == pid else self._by_pid.get(pid)
 

@@ -31,7 +31,7 @@ class _Slot:
         self.name = name
         self.claim: Claim | None = None
         self.unused: Draft | None = None
-        """The account of a claim that no shadow has activated yet. It goes on as that of the first run."""
+        """The account of a claim that is not yet activated. It becomes the account of the first run."""
         self.activating: Draft | None = None
         self.refused: Draft | None = None
         self.run: Draft | None = None
@@ -120,7 +120,7 @@ class StartdFollower(Follower):
         claim_id = event.get("claim_id")
         stray = self.accounts[-1].first("claim_not_found") if self.accounts else None
         if stray and stray.get("claim_id") == claim_id and not stray.get("command"):
-            self.accounts[-1].incidental = self.accounts[-1].events[0] is stray  # 7.4 says it twice when clearing up
+            self.accounts[-1].incidental = self.accounts[-1].events[0] is stray  # 7.4 logs this twice on release
         for request in self._requests.values() if claim_id else ():
             if request.claim_id == claim_id and request.end is not None:
                 request.events.append(event)
@@ -205,7 +205,7 @@ class StartdFollower(Follower):
     @on("remote_job")
     def _remote_job(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
-        if slot.activating and slot.activating.job_id:  # grep has left only these lines
+        if slot.activating and slot.activating.job_id:  # a grep excerpt: this line begins another run
             slot.activating = None
         self._activation(slot, event).job_id = event.job_id
 
@@ -263,7 +263,7 @@ class StartdFollower(Follower):
     def _claim_dropped(self, event: KeyedEvent) -> None:
         slot = self._slot(event)
         if event.kind == "withdrawn_by_policy":
-            account = slot.unused  # after a run this is only policy at work
+            account = slot.unused  # after a run, this is no failure
         else:
             account = slot.unused or _deserted(slot.last_run, event) or self._run(slot, event)
             account = self._account(CLAIMED, event) if account is None else account
@@ -336,7 +336,7 @@ class StartdFollower(Follower):
 
 
 def _deserted(run: Draft | None, expiry: KeyedEvent) -> Draft | None:
-    """The starter's lease runs out with the claim's, and it may be the first to leave."""
+    """The run whose starter exited because this lease expired. It can exit just before the startd logs that."""
     left = run.first("starter_exited") if run else None
     return run if left and (left.get("exit_code") == "2" or expiry.time - left.time <= SAME_MOMENT) else None
 

@@ -12,7 +12,7 @@ _TROUBLE = ("memory_exceeded", "machine_out_of_memory", "shadow_lost", "shadow_r
 
 
 def _is_dying(run: Draft, event: KeyedEvent) -> bool:
-    """A starter clears up after a fatal error, and may or may not get as far as its last line."""
+    """Whether the line is clean-up by a starter that has just logged a fatal error."""
     return not run.first("exiting") and event.pid in (None, run.pid) and event.time - (run.end or 0) <= SAME_MOMENT
 
 
@@ -29,7 +29,7 @@ class StarterFollower(Follower):
         return run
 
     def _run(self, event: KeyedEvent) -> Draft:
-        """A transfer writes under a pid of its own, and belongs to the latest starter."""
+        """The line's run. A file transfer logs under its own pid, so an unknown pid goes to the latest starter."""
         run = None if event.pid is None else self._by_pid.get(event.pid)
         if run is None or run.end is not None:
             run = self._current

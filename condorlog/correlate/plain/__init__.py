@@ -1,7 +1,7 @@
-"""Nearly all of a busy pool's runs say the same few things, and those are taken in bulk.
+"""A fast path for ordinary runs, which are nearly all of a busy pool's: they are handled as arrays.
 
-Each module gives the very accounts that the daemon's follower would, and flags the lines that it has dealt with.
-Whatever is in the least unusual is left to the follower, which stays the definition. A test holds the two ways equal.
+Each module gives the same accounts as the daemon's follower would, and flags the lines that it has handled.
+Anything unusual is left to the follower, which defines the result. A test checks that the two agree.
 """
 
 import numpy as np

@@ -63,7 +63,7 @@ class LineColumns:
         return [FieldColumn(pa.concat_arrays(columns)) for columns in parts]
 
     def runs(self, cited: Integers, firsts: Integers, **facts: Iterable[object]) -> list[Account]:
-        """`cited` holds the places of each run's lines, run after run, and `firsts` says where each run's begin."""
+        """Builds accounts. `cited` lists the lines of all runs in turn, and `firsts` where each run starts."""
         spans = list(map(slice, (8 * firsts).tolist(), [*(8 * firsts[1:]).tolist(), None]))
         codes, ids = self._kinds[cited].tobytes(), self.ids[cited].tobytes()
         kinds_of = cache(lambda codes: tuple(self._names[code] for code in array("q", codes)))
@@ -80,7 +80,7 @@ class LineColumns:
 
 
 def count_by(owners: Integers, flags: Flags) -> Integers:
-    """For each owner, how many of its lines are flagged."""
+    """For each group number in `owners`, how many of its lines are flagged."""
     return np.bincount(owners[flags], minlength=owners.max() + 1)
 
 

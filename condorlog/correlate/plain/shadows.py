@@ -1,4 +1,4 @@
-"""Jobs that ran once: their lines are these steps in order, all of one process that says nothing else."""
+"""The fast path for jobs that ran once, and whose shadow logged only the usual steps, in order."""
 
 from itertools import repeat
 
@@ -23,7 +23,7 @@ _OPENS, _ACCEPTED, _TRANSFERRED, _TERMINATED, _REPORTED, _OTHER = range(6)
 def plain_shadows(lines: LineColumns, stream: Stream, names: Names) -> tuple[list[Account], Flags]:
     job, pid, slot, address = lines.fields("job_id", "pid", "slot", "startd_addr")
     steps = np.select([lines.are(*kinds) for kinds in _SHADOW_STEPS], range(_OTHER), _OTHER)
-    # Such a line goes to whichever run its process served last, so the follower has to see all of them.
+    # These lines belong to the latest run of their pid, so all runs of such a pid are left to the follower.
     talkative = pid.numbers[(job.numbers < 0) | lines.are("connect_failed", "denied_by_peer")]
 
     order = np.argsort(job.numbers, kind="stable")

@@ -1,6 +1,6 @@
-"""Claims that were granted at once, and on which every run went from its activation to its starter's exit.
+"""The fast path for claims that were granted at once, and whose runs all ended with the starter's exit.
 
-Each line becomes a letter, each slot's lines a word, and a plain claim is a pattern in that word.
+Each line becomes a letter and each slot's lines a string, in which a regular expression finds such claims.
 """
 
 import re
@@ -96,9 +96,9 @@ def _are(letters: Letters, wanted: str) -> Flags:
 
 
 def _slots(letters: Letters, slot: FieldColumn) -> Integers:
-    """A request is accepted on the parent slot, and a starter's exit names no slot. The line after each does.
+    """Each line's slot. It is the next line's for an accepted request (which names the parent) and a starter's exit.
 
-    Such lines that stand alone are marked as odd.
+    If that next line is missing, the line is marked as unusual.
     """
     slots, is_whole = slot.numbers.copy(), np.zeros(len(letters), bool)
     for group in ("aoe", "XG"):
@@ -120,7 +120,7 @@ def _plain_lines(lines: LineColumns, letters: Letters, slots: Integers) -> Integ
     words, order = np.insert(letters[order], gaps, ord("|")).tobytes(), np.insert(order, gaps, 0)
     begins, ends = np.array([found.span(1) for found in _PLAIN_CLAIM.finditer(words)], np.int64).reshape(-1, 2).T
 
-    # What is odd for all may leave a request open for an hour, or look back at runs. A banner only clears the slate.
+    # An unusual line can affect any claim within an hour of it. A banner affects only the claims that span it.
     firsts, lasts = order[begins], order[ends - 1]
     banners = np.flatnonzero(lines.are("starting_up"))
     odd_times = np.sort(lines.times[_are(letters, _ODD_FOR_ALL) & ~lines.are("starting_up")])

@@ -1,4 +1,4 @@
-"""Starters that had the file to themselves from their banner to their last line, and launched one job."""
+"""The fast path for starters that launched one job, with no other starter's lines among theirs."""
 
 from itertools import repeat
 

@@ -34,7 +34,7 @@ class Cache:
     """One file for each set of paths and options: a checksum, the keys of contents and dates, and the diagnosis."""
 
     def __init__(self, folder: Path, asked: object, entries: list[Entry]) -> None:
-        """`asked` is all that decides the result besides the files."""
+        """`asked` is everything besides the files that affects the result: paths and options."""
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -56,7 +56,7 @@ class Cache:
         return None
 
     def store(self, diagnosis: Diagnosis) -> None:
-        if list(map(_stamp, self._entries)) != self._stamps:  # so the key may not be that of what was read
+        if list(map(_stamp, self._entries)) != self._stamps:  # a file changed while it was read
             return
         aligned = diagnosis.scene.aligned
         if aligned.year_note and not all(file.modified for file in aligned.files if file.logs):
@@ -90,7 +90,7 @@ def can_be_cached(entries: list[Entry]) -> bool:
 
 
 def is_cache_file(entry: Entry) -> bool:
-    """The cache may lie among the logs."""
+    """The cache folder may be inside the input, and its files are no logs."""
     return entry.source.name.endswith(_SUFFIX) and _OWN_NAME.search(entry.source.name) is not None
 
 
@@ -121,7 +121,7 @@ def _stamp(entry: Entry) -> tuple[int, ...] | None:
 
 
 def _product() -> list[object]:
-    """The source counts too, since it changes between releases while the version does not."""
+    """Identifies this build. It hashes the source, which changes between releases while the version does not."""
     roots = Path(__file__).parents[2], Path(condorlog_parsers.__file__).parent
     source = [xxh3_128(path.read_bytes()).digest() for root in roots for path in sorted(root.rglob("*.py"))]
     return [__version__, source, sys.version, np.__version__, find_spec("classad2") is not None]

@@ -33,7 +33,7 @@ def _goes_on(tail: str, row: Row) -> bool:
         return False
     if "eyJ" in tail.rpartition(" ")[2] and _TOKEN_GOES_ON.match(row.text):
         return True
-    # Only the last of each can open what is unfinished, and a search would try them all for every row.
+    # Only the last "#[" or "#" can begin an unfinished claim ID, so match there instead of searching.
     last_info, last_mark = max(tail.rfind("#["), 0), max(tail.rfind("#"), 0)
     if _IN_INFO.match(tail, last_info):
         return _INFO_GOES_ON.match(row.text) is not None

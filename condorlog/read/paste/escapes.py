@@ -25,7 +25,7 @@ _TYPOGRAPHY = {
 
 
 def numbered_lines(text: bytes) -> list[tuple[int, str]]:
-    """The lines as they were typed. Numbers are missing where quoted-printable had spread one over several."""
+    """The decoded lines with their numbers. A line that quoted-printable had split keeps its first number."""
     if not _is_quoted_printable(text):
         return list(enumerate(unescape(text).split("\n"), 1))
     lines = []

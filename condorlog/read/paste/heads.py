@@ -64,7 +64,7 @@ def _make_head(row: Row, start: int) -> None:
 
 
 def _strip_prefixes_after_heads(rows: list[Row]) -> None:
-    """A row without a stamp has a prefix only if it is like that of the message before."""
+    """Strips from each unstamped row a prefix of the same form as that of the message before it."""
     head = None
     for row in rows:
         if row.is_head:

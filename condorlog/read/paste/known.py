@@ -16,7 +16,7 @@ LETTERS = re.compile(r"[A-Za-z]+")
 
 
 def is_known(line: str) -> bool:
-    # Rules are blind to digits, and without them few need compiling in full.
+    # Zeroing the digits does not change the result, and lets rules use their faster form.
     parsed = parse_line(line.translate(_ZERO_DIGITS)) if len(line) <= _MAX_PARSED else None
     return parsed is not None and parsed.rule is not None
 
@@ -26,7 +26,7 @@ def shape(token: str) -> str:
 
 
 def vocabulary(text: str) -> set[str]:
-    """The shapes of what stands between spaces, the words within, and each word with the next."""
+    """The text's tokens (with numbers as 0), its words, and its pairs of adjacent words."""
     return {*shape(text).split(), *LETTERS.findall(text), *word_pairs(text)}
 
 

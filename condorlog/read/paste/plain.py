@@ -1,4 +1,4 @@
-"""Tells a daemon's own file from pasted text. Every file is asked, so this works on bytes and samples big ones."""
+"""Tells an untouched log from pasted text. It runs on every file, so it works on bytes and samples big files."""
 
 import re
 
@@ -11,7 +11,7 @@ _WINDOW = 8 << 10
 _N_WINDOWS = 8
 _LONG = 130  # wider than mail is wrapped
 _LONG_RUN = 100
-_MAX_PASTE = 16 << 20  # beyond this a heading on top is not worth leaving the bulk path for
+_MAX_PASTE = 16 << 20  # a larger file counts as a log even with a heading, for speed
 
 _LONG_LINE = re.compile(rb"\n(?:%s)[^\n]{%d}" % (USUAL_STAMP, _LONG))
 _TIME = re.compile(r"\d\d:\d\d:\d\d")
@@ -30,7 +30,7 @@ def sample(text: bytes) -> list[bytes]:
 
 
 def is_plain_log(text: bytes) -> bool:
-    """May say no to a small log with an unusual multi-line message, which a closer look then clears."""
+    """May wrongly say no to a small log with an unusual multi-line message; `split_paste` corrects that."""
     windows = sample(text)
     if len(text) <= SAMPLED_ABOVE and _was_mailed(text):
         return False
@@ -60,7 +60,7 @@ def _is_stamped(line: bytes) -> bool:
 
 
 def _count_lines(window: bytes) -> tuple[int, int]:
-    """About how many lines have a stamp, and how many runs of other lines speak of pasting."""
+    """Estimates the stamped lines, and counts the runs of other lines that suggest pasted text."""
     n_stamped = n_odd = position = 0
     has_long_lines = None
     while position < len(window):
@@ -84,7 +84,7 @@ def _count_lines(window: bytes) -> tuple[int, int]:
 
 
 def _had_room(line: bytes, following: bytes) -> bool:
-    """Whether a wrap that spared the long lines cannot have broken this one. A claim ID gets a closer look anyway."""
+    """Whether the next word would have fitted, so that this is no wrap. Never true near a claim ID."""
     return len(line) + len(following.partition(b" ")[0]) < _LONG - 10 and b"#" not in line + following
 
 

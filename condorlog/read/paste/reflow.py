@@ -22,7 +22,7 @@ _STRAY_QUOTE_MARKS = re.compile(r"(?:\s++>++)++$")
 
 
 def mend_stamps(rows: list[Row]) -> list[Row]:
-    """Moves the start of a stamp that a wrap tore in two down to the rest of it."""
+    """Rejoins a stamp that wrapping split over two rows."""
     for before, row in pairwise(rows):
         start = STAMP_START.search(before.text, max(len(before.text) - 18, 0))
         if not start or FULL_STAMP.match(row.text) or before.text.endswith(f"touched {start[0]}"):

@@ -32,7 +32,7 @@ class Row:
     ends_in_space: bool = False
     mid_line: bool = False
     lines_up: int = 0
-    """How far above its stamp begins, if a wrap tore that."""
+    """How many lines earlier its stamp began, if wrapping split the stamp."""
     is_head: bool = False
     """Whether a message begins here."""
     in_job_event: bool = False
@@ -77,7 +77,7 @@ def is_in_address(text: str) -> bool:
 
 
 def _without_markup(line: str) -> str:
-    """Only what shares a line with the text. A fence on a line of its own stays, to end the excerpt."""
+    """Strips bullets, emphasis and inline fences. A fence on its own line stays, since it ends the excerpt."""
     if found := _BULLET.match(line):
         line = line[found.end() :]
     if found := _EMPHASIS.match(line):
@@ -88,7 +88,7 @@ def _without_markup(line: str) -> str:
 
 
 def _other_marks(lines: list[str]) -> list[str]:
-    """A "|" or "Name>" quotes only before a stamp or on line after line, since "noUDP>" ends an address."""
+    """Finds quote marks such as "|" and "Bob>". They must precede a stamp or repeat, unlike "noUDP>"."""
     marks: dict[str, None] = {}
     for before, line in pairwise(["", *lines]):
         found = _OTHER_MARK.match(line)

@@ -39,7 +39,7 @@ class Paste:
 
 
 def split_paste(text: bytes) -> Paste | None:
-    """None for a log as its daemon wrote it. Secrets are put together but stay in, in the prose too."""
+    """None for an untouched log. Wrapped secrets are rejoined, but not yet removed."""
     if is_plain_log(text):
         return None
     if len(text) > SAMPLED_ABOVE and not _may_hold_log(text):
@@ -67,7 +67,7 @@ def split_paste(text: bytes) -> Paste | None:
 
 
 def _has_only_odd_messages(text: bytes, excerpts: list[Excerpt], prose: list[str]) -> bool:
-    """Some messages go on in plain English; one is a haiku. People also leave labels, gaps or changed lines."""
+    """Whether it is a whole log, and the few "prose" lines belong to multi-line messages in plain English."""
     lines, said = text.split(b"\n"), [number for number, line in enumerate(prose) if line.strip()]
     kept = [(line, number) for one in excerpts for line, number in zip(one.text.split(b"\n"), one.lines, strict=False)]
     return (
@@ -123,7 +123,7 @@ def _is_continuation(line: str, row: Row, head: Row, in_block: bool) -> bool:
 
 
 def _is_enclosed(rows: list[Row], index: int) -> bool:
-    """Lines close between two messages are the daemon's, unless they read as a person's."""
+    """A few unstamped lines between two messages belong to the log, unless they read as prose."""
     for row in rows[index : index + _MAX_UNUSUAL_LINES + 1]:
         if row.after_blank or row.is_head:
             return not row.after_blank
@@ -133,7 +133,7 @@ def _is_enclosed(rows: list[Row], index: int) -> bool:
 
 
 def _without_elision(line: str) -> str:
-    """Dots that a person put at the end of a message."""
+    """Removes a "..." that a person added, if that makes the message a known one."""
     found = _TRAILING_ELISION.search(line, max(len(line) - 6, 0))
     return line[: found.start()] if found and not is_known(line) and is_known(line[: found.start()]) else line
 

@@ -40,7 +40,7 @@ def unwrap(rows: list[Row], start: int, head: Row, wrapping: Wrapping) -> tuple[
 
 
 def _counts_to_try(rows: list[Row], start: int, n_likely: int, n_pieces: int, wrapping: Wrapping) -> Iterator[int]:
-    """The grammars overrule the layout where they know a longer or a shorter line, but not the likely one."""
+    """How many rows to try joining: first as the layout suggests, then more, then fewer."""
     yield n_likely
     yield from range(n_likely + 1, n_pieces + 1)
     for count in range(n_likely - 1, 0, -1):

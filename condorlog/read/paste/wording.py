@@ -47,12 +47,12 @@ def is_mark(line: str) -> bool:
 
 
 def is_personal(line: str) -> bool:
-    """Daemons seldom use these words."""
+    """Whether the line has words that people use and daemons seldom do."""
     return _PERSONAL.search(line) is not None
 
 
 def is_sentence(line: str) -> bool:
-    """Daemons write such lines too, but people write little else."""
+    """Whether the line looks like an English sentence. Some log messages do too."""
     return bool(_SENTENCE.match(line) or _WORDS_ONLY.fullmatch(line))
 
 

@@ -56,7 +56,7 @@ class Wrapping:
         return sum(part in self._words for part in parts) >= 0.7 * len(parts)
 
     def glue(self, head: Row, text: str, before: Row, row: Row) -> str:
-        """What stood where the line was broken between `before`, with which `text` ends, and `row`."""
+        """What to put between `text`, which ends with the row `before`, and `row`: a space or nothing."""
         if _continues_address(text, row.text):
             return ""
         if before.ends_in_space or _opens_with_space(row, head):
@@ -66,7 +66,7 @@ class Wrapping:
         return glue if glue is not None else "" if is_cut else " "
 
     def evident_glue(self, text: str, more: str) -> str | None:
-        """What the characters on both sides of a break tell, if anything."""
+        """A space or nothing, if the words on both sides of the break decide it; else None."""
         if _continues_address(text, more) or continues_ruler(text, more):
             return ""
         left, right = text[-200:].rsplit(None, 1)[-1], more[:200].split(None, 1)[0]
@@ -96,7 +96,7 @@ def _continues_address(text: str, more: str) -> bool:
 
 
 def _measures(row: Row) -> tuple[tuple[int, int], ...]:
-    """The margin counts towards the width only if it was there before the wrap."""
+    """The row's width with and without its quote marks, which may have been added after wrapping."""
     return (0, row.width), (1, len(row.text))
 
 

@@ -59,7 +59,7 @@ class Opening(NamedTuple):
 
 
 def parse_beginning(text: str) -> Opening | None:
-    """What the text begins with. It must have single spaces."""
+    """The statement that the text begins with. Runs of spaces must already be collapsed."""
     for kind, cues, grammar in _forms():
         if any(cue in text for cue in cues):
             try:

@@ -63,7 +63,7 @@ class _Output:
         return not (self.job_id and statement.job_id) or self.job_id == statement.job_id
 
     def is_quoted_by(self, statement: Statement) -> bool:
-        """People repeat the count that puzzles them."""
+        """Whether the statement only repeats one of this output's counts, as people do when they ask about it."""
         return statement.kind == "count" and all(
             key in self.facts and self.facts[key].n == count.n for key, count in statement.facts.items()
         )

@@ -6,8 +6,8 @@ import pytest
 
 from condorlog_parsers.analyze import parse_analyses
 from condorlog_parsers.catalog import RULES, recognise
-from condorlog_parsers.intruders import find_intruder
 from condorlog_parsers.job_events import parse_job_events
+from condorlog_parsers.lines import find_intruder
 from pools import load, log, rows
 
 STAMP = "03/07/26 09:00:00"

@@ -29,13 +29,10 @@ class HostFinder:
                 if subject:
                     parts[subject][observer].append(seen)
         self._hosts = sorted(parts)
-        self._by_observer = {
-            host: [Observations.together(told).by_key() for told in parts[host].values()] for host in parts
-        }
-        keys = [np.unique(Observations.together(self._by_observer[host]).keys) for host in self._hosts]
-        self._about = Observations.together(
-            Observations(own, np.full(len(own), at)) for at, own in enumerate(keys)
-        ).by_key()
+        together = Observations.together
+        self._by_observer = {host: [together(told).by_key() for told in parts[host].values()] for host in parts}
+        keys = [np.unique(together(self._by_observer[host]).keys) for host in self._hosts]
+        self._about = together(Observations(own, np.full(len(own), at)) for at, own in enumerate(keys)).by_key()
         """An index from key to host: here `times` holds positions in `_hosts`."""
 
     def _number(self, _: str | None, what: ObservationKind) -> int:

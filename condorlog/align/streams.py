@@ -16,7 +16,7 @@ from condorlog.align.names import Names
 from condorlog.align.places import ROLES, place_of, slot_in_name
 from condorlog.basics.times import HOUR, SECOND
 from condorlog.events import Event, File, Log, strings
-from condorlog.events.keyed import KeyedEvent, keyed_events
+from condorlog.events.log import KeyedEvent, keyed_events
 from condorlog.events.stamps import Integers, run_starts
 from condorlog.model.daemons import daemon_of
 

@@ -1,7 +1,6 @@
 """Applies the grammars to each file on its own: lines in, events in logged time out."""
 
 from condorlog.events.files import File, parse_source
-from condorlog.events.keyed import KeyedEvent
-from condorlog.events.log import Event, Log
+from condorlog.events.log import Event, KeyedEvent, Log
 
 __all__ = ["Event", "File", "KeyedEvent", "Log", "parse_source"]

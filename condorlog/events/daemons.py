@@ -1,7 +1,8 @@
 """Tells which daemon wrote each message. The messages decide; a file's name only helps where they do not."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers, fill_gaps, steps_back
 from condorlog.model.daemons import DAEMONS, daemon_of
 from condorlog.model.identifiers import parse_address
+from condorlog_parsers.patterns import SYSLOG_PROGRAM
 
 _BY_LOG_NAME = {
     log.lower().removesuffix("log"): one.name for one in DAEMONS.values() for log in (one.log, *one.other_logs)
@@ -23,6 +25,23 @@ _PER_JOB = {name.upper() for name, daemon in DAEMONS.items() if daemon.parent}
 def daemon_named_by(name: str) -> str | None:
     found = LOG_NAME.search(name.rpartition("/")[2] or name)
     return _BY_LOG_NAME[found[1].lower()] if found else None
+
+
+def split_by_writer(log: Log) -> list[Log]:
+    """Splits syslog into one log for each host and HTCondor program. Other programs' lines are left out."""
+    if not any("syslog_tag" in shape.fields for shape in log.shapes):
+        return [log]
+    rows = np.arange(len(log))
+    columns = (column.to_pylist() for column in log.columns(("syslog_host", "syslog_tag", "pid"), rows))
+    writers: defaultdict[tuple[str | None, str, str | None], list[int]] = defaultdict(list)
+    for row, (host, program, pid) in enumerate(zip(*columns, strict=True)):
+        if found := SYSLOG_PROGRAM.fullmatch(program or "condor"):
+            # Under one tag for all daemons, as systemd gives them, only the pid tells them apart.
+            writers[host, (found[1] or "").lower(), None if found[1] else pid].append(row)
+    return [
+        replace(log, messages=log.messages.select(np.array(own)), host=host, daemon=daemon or None)
+        for (host, daemon, _), own in writers.items()
+    ]
 
 
 def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from condorlog.basics.times import from_datetime
-from condorlog.events.daemons import split_by_daemon
+from condorlog.events.daemons import split_by_daemon, split_by_writer
 from condorlog.events.log import Log
 from condorlog.events.scan import Scan, scan
-from condorlog.events.syslog import split_by_writer
 from condorlog.read import Source
 from condorlog.read.pages import Text
 from condorlog.read.paste import Paste

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from itertools import chain, repeat
+from sys import intern
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ from condorlog.events import strings
 from condorlog.events.scan import Messages
 from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers
+from condorlog.model.identifiers import job_id
 from condorlog.read.pages import Text, TextPage, unpacked
 
 T = TypeVar("T")
@@ -24,6 +26,7 @@ T = TypeVar("T")
 _BATCH = 10_000
 _PATH = re.compile(r"(?:[\w.-]+/)+\w+Log[\w.]*")
 _NOWHERE = slice(0, 0)
+_KEYS: dict[str, Callable[[str], object]] = {"pid": int, "job_id": job_id, "slot": intern}
 
 
 class Event(Record, gc=False):
@@ -274,3 +277,25 @@ def cached_in_log(function: Callable[[Log], T]) -> Callable[[Log], T]:
         return result
 
     return kept
+
+
+class KeyedEvent(Event, gc=False):
+    """Has three fields extracted in bulk, since followers need them on nearly every line."""
+
+    pid: int | None
+    job_id: str | None
+    slot: str | None
+
+
+def keyed_events(log: Log, rows: Integers) -> Iterator[KeyedEvent]:
+    present = [name for name in _KEYS if any(name in shape.fields for shape in log.shapes)]
+
+    def make(batch: Integers, columns: list[list[Any]]) -> Iterator[KeyedEvent]:
+        keys = {}
+        for name, column in zip(present, log.columns(present, batch), strict=True):
+            which, values = strings.numbered(column)
+            convert = _KEYS[name]
+            keys[name] = np.array([value and convert(value) for value in values.to_pylist()], object)[which].tolist()
+        return map(KeyedEvent, repeat(log), *columns, *(keys.get(name, repeat(None)) for name in _KEYS))
+
+    return chain.from_iterable(make(*batch) for batch in log.event_batches(rows))

@@ -10,8 +10,7 @@ from msgspec.structs import astuple
 
 from condorlog.basics.record import Record
 from condorlog.events.stamps import StampForm
-from condorlog_parsers.intruders import find_intruder
-from condorlog_parsers.lines import parse_line
+from condorlog_parsers.lines import find_intruder, parse_line
 
 _LONGEST_REMEMBERED = 2000
 _WORD_FIELDS = {"state", "subsystem", "universe"}  # each is one of a few words, and no message has two

@@ -1,5 +1,6 @@
 """What goes into the bundle for each file, still under the old names: HTCondor's own text, and nothing else."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -8,9 +9,12 @@ from condorlog.events import File, Log
 from condorlog.events.daemons import LOG_NAME
 from condorlog.read.pages import joined
 from condorlog.redact.printouts import printouts
-from condorlog.redact.shapes import shaped_lines
 from condorlog_parsers.lines import parse_line
 from condorlog_parsers.patterns import SYSLOG_WITHOUT_PID
+from condorlog_parsers.spans import ZERO_DIGITS
+
+_ESCAPE = re.compile(rb"%(?:25){0,3}([2357][0-9a-fA-F]|40)")
+_FILLERS = {b"3d": b"=", b"40": b"@", b"3a": b"~"}
 
 
 @dataclass
@@ -27,6 +31,16 @@ class Document:
 
     def blocks(self) -> Iterator[bytes]:
         return (block for section in self.sections for block in section.blocks())
+
+
+def shapes_of(block: bytes) -> list[str]:
+    """Each line with digits as 0, and each percent escape as punctuation of equal length, which no name contains."""
+    plain = _ESCAPE.sub(lambda found: _FILLERS.get(found[1].lower(), b"%") * len(found[0]), block)
+    return plain.translate(ZERO_DIGITS).decode().split("\n")
+
+
+def shaped_lines(block: bytes) -> Iterator[tuple[str, str]]:
+    return zip(block.decode().split("\n"), shapes_of(block), strict=True)
 
 
 def raw_blocks(log: Log) -> Iterator[bytes]:

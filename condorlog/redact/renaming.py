@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from condorlog.model.identifiers import is_ip
-from condorlog.redact.documents import Document
+from condorlog.redact.documents import Document, shaped_lines, shapes_of
 from condorlog.redact.finder import NameFinder
 from condorlog.redact.key import Key, Replacement
 from condorlog.redact.marks import NameMark, Role, name_marks
 from condorlog.redact.remains import Remains
-from condorlog.redact.shapes import shaped_lines, shapes_of
 
 
 def learn_names(documents: Sequence[Document], named: Sequence[tuple[str, Role]]) -> tuple[NameFinder, Key]:

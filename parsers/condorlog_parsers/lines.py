@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from condorlog_parsers.catalog import recognise
 from condorlog_parsers.header import Header, parse_header, parse_prefix
-from condorlog_parsers.patterns import HEADERLESS
+from condorlog_parsers.patterns import HEADERLESS, INTRUDING_STAMP
 from condorlog_parsers.rule import Rule
 
 
@@ -44,3 +44,17 @@ def is_fixed_message(line: str) -> bool:
     if parsed is None or parsed.rule is None:
         return False
     return parsed.rule.is_fixed or parsed.words_start == len(line)
+
+
+def find_intruder(line: str, start: int) -> int | None:
+    """Where a second message begins in mid-line, after one that lacks its newline. Searches from `start`.
+
+    A job's owner can put a stamp into an argument, a file name or a hold reason. So it counts only after a message
+    that has no room for such text, and not after an unknown one.
+    """
+    found = INTRUDING_STAMP.search(line, start + 2)
+    if not found:
+        return None
+    cut = found.start() - 2
+    whole = parse_line(line)
+    return cut if whole and not whole.rule and is_fixed_message(line[:cut]) else None

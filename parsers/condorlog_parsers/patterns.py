@@ -38,6 +38,8 @@ STAMP_AFTER_TEXT = re.compile(rb"/(?<=[^:\n] \d\d/)\d\d(?:/\d\d)? \d\d:\d\d:\d\d
 ANY_STAMP = re.compile(rb"\n[> \t]*+\d\d/\d\d/\d\d \d\d:")
 PREFIXED_STAMP = re.compile(r"(?:[>|\s]*|\S+?:|[\w.-]+: |\d+\t)\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
 TORN_LINE = re.compile(rb"^[^\n]*\0(?=\d\d?/\d\d?[/ ]|\d{4}-\d\d-\d\d|\(?\d{10}\b)", re.MULTILINE)
+# A stamp straight after text. The match begins at its first slash, because a search for a literal is several times faster.
+INTRUDING_STAMP = re.compile(r"/(?<=[^\s\"'(\[=/]\d\d/)\d\d/\d\d \d\d:\d\d:\d\d[ .]", re.ASCII)
 
 # Stamps, to separate lines that a mail client ran together
 _TIME = r"\d\d:\d\d:\d\d"

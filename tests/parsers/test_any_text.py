@@ -9,9 +9,8 @@ from condorlog_parsers.analyze import parse_analyses
 from condorlog_parsers.catalog import RULES
 from condorlog_parsers.conditions import parse_ads, parse_refusal
 from condorlog_parsers.expressions import attributes_in, clauses
-from condorlog_parsers.intruders import find_intruder
 from condorlog_parsers.job_events import parse_job_events
-from condorlog_parsers.lines import parse_line
+from condorlog_parsers.lines import find_intruder, parse_line
 
 HEADERS = [
     "03/07/26 09:05:01.123 (fd:3) (pid:14) (D_ALWAYS:2) (12.0) (4711>4720): ",

@@ -31,7 +31,7 @@ def mark_heads(rows: list[Row]) -> None:
             continue
         if in_bare_log and row.text[:start].endswith(" "):  # "port: 9618 " ends a message that was re-flowed
             continue
-        if "month" in header.stamp or "program" in header.fields:
+        if "month" in header.stamp or "syslog_tag" in header.fields:
             _make_head(row, start)
             in_bare_log = not start
         elif header.end < len(row.text):

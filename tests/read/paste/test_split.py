@@ -142,3 +142,11 @@ def test_damage_is_undone(pasted: list[str], wanted: list[str]) -> None:
 
 def test_a_time_in_a_sentence_is_no_message() -> None:
     assert logs("It failed at 03/07/24 09:05:01 and again later.", "Last failed match: Thu Mar 7 09:05:01 2024") == []
+
+
+def test_a_short_syslog_excerpt_is_a_log_even_if_no_message_is_known() -> None:
+    log = [
+        "Mar  7 09:05:01 ep1 condor_startd[7]: Site hook counted 3 widgets",
+        "Mar  7 09:05:02 ep1 condor_startd[7]: Site hook gave up",
+    ]
+    assert logs("Here is my journal:", "", *log, "", "Thanks, Bob") == [log]

@@ -1,4 +1,4 @@
-"""What needs all the files: years, host names, rotations, duplicates and clocks."""
+"""The steps that need all files at once: years, host names, rotations, duplicates and clock offsets."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from condorlog.align.clocks import Clock, set_clocks
 from condorlog.align.hosts import name_hosts
 from condorlog.align.names import Names, mentions_in
-from condorlog.align.sightings import telling_lines
+from condorlog.align.observations import observed_lines
 from condorlog.align.streams import Stream, drop_copies, make_streams
 from condorlog.align.years import infer_years
 from condorlog.events import File, Log
+from condorlog.model.daemons import MAIN_LOGS
 
 __all__ = ["Aligned", "Names", "Stream", "align", "prepare"]
 
@@ -41,14 +42,14 @@ def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Al
     for log in aligned.logs:
         log.first_id, next_id = next_id, next_id + len(log)
     for log in logs:
-        log.digests.clear()
+        log.cached.clear()
     return aligned
 
 
 def prepare(file: File) -> File:
-    """Does beforehand the part of `align` that needs only one file."""
+    """Caches the part of `align` that needs only one file, so that a worker can do it."""
     for log in file.logs:
         mentions_in(log)
-        if log.daemon in ("negotiator", "schedd", "startd"):
-            telling_lines(log)
+        if log.daemon in MAIN_LOGS:
+            observed_lines(log)
     return file

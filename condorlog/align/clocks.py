@@ -1,4 +1,4 @@
-"""Puts every host on one clock: the negotiator's, or else the first schedd's."""
+"""Finds each host's clock offset from the reference clock: the negotiator's, or else the first schedd's."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
@@ -6,26 +6,28 @@ from functools import cache
 
 import numpy as np
 
-from condorlog.align.comparison import Comparison, span_of
+from condorlog.align.comparison import Comparison, period_of
 from condorlog.align.names import Names
-from condorlog.align.sightings import Seen, Sightings, Topic, telling_logs
+from condorlog.align.observations import LogObservations, ObservationKind, Observations, logs_to_compare
 from condorlog.align.streams import Stream
-from condorlog.align.zones import zones_of
+from condorlog.align.zones import startd_start_times, zone_of
 from condorlog.basics.errors import InputError
 from condorlog.basics.numbering import Numbering
 from condorlog.basics.times import HOUR, MINUTE
 from condorlog.events import Log
 from condorlog.events.stamps import Integers, steps_back
+from condorlog.model.daemons import DAEMONS, Host, daemon_of
 from condorlog.model.identifiers import short_host
 
-_RANK = {"negotiator": 0, "schedd": 1, "shadow": 2, "startd": 3, "starter": 4}
+_RANK: dict[str | None, int] = {name: rank for rank, name in enumerate(DAEMONS) if DAEMONS[name].is_followed}
+_SUBMIT_RANK = max(rank for name, rank in _RANK.items() if daemon_of(name).host is Host.SUBMIT)
 _HOURS_OF_CHANGE = (23, 0, 1, 2, 3)
 _MOST_PARTS = 16  # beyond this, searching each part costs more than sorting them into one
 
 
 @dataclass(eq=False)
 class Clock:
-    """The clock behind some logs. `offset` is how far it runs ahead of the reference; None if unknown."""
+    """The clock that stamped some logs. `offset` is how far it runs ahead of the reference; None if unknown."""
 
     origin: str
     streams: list[Stream] = field(default_factory=list)
@@ -40,7 +42,7 @@ class Clock:
 
     @property
     def rank(self) -> int:
-        return min(_RANK.get(stream.daemon or "", 9) for stream in self.streams)
+        return min(_RANK.get(stream.daemon, len(DAEMONS)) for stream in self.streams)
 
     def apply(self, offset: int) -> None:
         turning = [log.messages.logged for log in self.logs if self.steps and len(_falls_back(log.messages.logged))]
@@ -54,7 +56,7 @@ class Clock:
 
 
 def set_clocks(streams: list[Stream], names: Names, given: Mapping[str, int]) -> list[Clock]:
-    """The reference comes first."""
+    """Shifts every log's times to the reference clock, which is the first of those returned."""
     clocks = _clocks_of(streams)
     for clock in clocks:
         clock.steps = _steps_back(clock)
@@ -65,7 +67,7 @@ def set_clocks(streams: list[Stream], names: Names, given: Mapping[str, int]) ->
 
 
 def _clocks_of(streams: list[Stream]) -> list[Clock]:
-    """Epoch stamps are UTC whatever the host's zone, so a host can have two clocks. The reference comes first."""
+    """Epoch stamps are UTC whatever the host's zone, so a host can have two clocks. Sorted by rank."""
     clocks: dict[tuple[str, bool], Clock] = {}
     for stream in streams:
         for log in stream.logs:
@@ -106,8 +108,8 @@ def _steps_back(clock: Clock) -> list[tuple[int, int]]:
 def _after_step(logged: Integers, at: int, change: int, began: int) -> Integers:
     """1 for each line written after the step. The repeated hour is told apart by the order of the lines.
 
-    A log that begins in that hour and never falls back is of its second pass, if it runs on beyond the hour or
-    seems older than the logs that do fall back, which `began` before the step.
+    When daylight saving ends, an hour occurs twice. A log that begins in it and never steps back is in the second
+    one if it runs past the hour, or seems to begin before the logs that do step back (at `began`).
     """
     after = logged >= at - min(change, 0)
     if change < 0:
@@ -118,16 +120,16 @@ def _after_step(logged: Integers, at: int, change: int, began: int) -> Integers:
 
 
 class _Aligner:
-    """Works outwards from the reference: each clock that is settled can settle those that saw the same things."""
+    """Aligns each clock with those already aligned, starting from the reference."""
 
     def __init__(self, clocks: list[Clock], names: Names) -> None:
         self._clocks, self._names = clocks, names
-        self._settled: list[Seen] = []
+        self._settled: list[Observations] = []
         self._numbers = Numbering[Hashable]()
-        self._sightings_in = cache(lambda log: Sightings(log, names))
-        span = span_of(clocks[0].logs)
-        self._birth = span.first if span and span.from_birth else 0
-        """When the reference started, if it and each submit host so far tell all since their start."""
+        self._observations_in = cache(lambda log: LogObservations(log, names))
+        period = period_of(clocks[0].logs)
+        self._start = period.first if period and period.from_start else 0
+        """When the reference daemon started; 0 unless its log and each aligned submit host's begin at start-up."""
 
     def run(self, given: dict[Clock, int]) -> None:
         reference = self._clocks[0]
@@ -135,7 +137,8 @@ class _Aligner:
             self._settle(clock, offset)
         waiting = self._spread([clock for clock in self._clocks if clock.offset is None], known=True)
         if waiting:
-            zones = zones_of(self._clocks, self._names)
+            starts = startd_start_times((log for clock in self._clocks for log in clock.logs), self._names)
+            zones = {one: zone for one in self._clocks if (zone := zone_of(one.logs, starts[one.host])) is not None}
             home = next((zone - clock.offset for clock, zone in zones.items() if clock.offset is not None), None)
             for clock in waiting:
                 if home is not None and clock in zones:
@@ -143,7 +146,7 @@ class _Aligner:
             waiting = self._spread([clock for clock in waiting if clock.offset is None], known=True)
         while waiting:  # hosts that share nothing with the reference can still be aligned with each other
             self._settle(waiting[0], 0, known=False)
-            waiting = self._spread(waiting[1:], known=False) if waiting[0].rank <= _RANK["shadow"] else waiting[1:]
+            waiting = self._spread(waiting[1:], known=False) if waiting[0].rank <= _SUBMIT_RANK else waiting[1:]
 
     def _spread(self, waiting: list[Clock], known: bool) -> list[Clock]:
         while True:
@@ -153,8 +156,8 @@ class _Aligner:
             waiting = left
 
     def _compare(self, clock: Clock, known: bool) -> bool:
-        comparison = Comparison(self._sightings(clock, as_the_other_side=True), self._settled)
-        found = comparison.best(span_of(clock.logs), self._birth)
+        comparison = Comparison(self._observations_of(clock, as_the_other_side=True), self._settled)
+        found = comparison.best(period_of(clock.logs), self._start)
         if found:
             offset = _with_step(clock, comparison, found.offset)
             self._settle(clock, offset, known=known or offset != 0)
@@ -163,22 +166,22 @@ class _Aligner:
     def _settle(self, clock: Clock, offset: int, known: bool = True) -> None:
         clock.offset = offset if known else None
         clock.apply(offset)
-        if clock.rank <= _RANK["shadow"] and not ((span := span_of(clock.logs)) and span.from_birth):
-            self._birth = 0
-        if clock.rank <= _RANK["shadow"] or len(self._clocks) < 50:  # one execute host says nothing about another
-            self._settled.append(self._sightings(clock, as_the_other_side=False).by_key())
+        if clock.rank <= _SUBMIT_RANK and not ((period := period_of(clock.logs)) and period.from_start):
+            self._start = 0
+        if clock.rank <= _SUBMIT_RANK or len(self._clocks) < 50:  # one execute host says nothing about another
+            self._settled.append(self._observations_of(clock, as_the_other_side=False).by_key())
             if len(self._settled) > _MOST_PARTS:
-                self._settled = [Seen.together(self._settled).by_key()]
+                self._settled = [Observations.together(self._settled).by_key()]
 
-    def _sightings(self, clock: Clock, as_the_other_side: bool) -> Seen:
-        def number(subject: str | None, topic: Topic) -> int:
-            return self._numbers[subject or clock.origin, (subject is None) != as_the_other_side, topic]
+    def _observations_of(self, clock: Clock, as_the_other_side: bool) -> Observations:
+        def number(subject: str | None, what: ObservationKind) -> int:
+            return self._numbers[subject or clock.origin, (subject is None) != as_the_other_side, what]
 
-        return Seen.together(self._sightings_in(log).seen(number) for log in telling_logs(clock.logs))
+        return Observations.together(self._observations_in(log).seen(number) for log in logs_to_compare(clock.logs))
 
 
 def _with_step(clock: Clock, comparison: Comparison, offset: int) -> int:
-    """Notes a change of an hour that splits the sightings into before and after. Gives the offset before it."""
+    """If the offset changes by an hour part-way (daylight saving), records that step. Gives the first offset."""
     agreeing = comparison.agreeing(offset)
     for change in (HOUR, -HOUR):
         others = comparison.agreeing(offset + change)

@@ -13,12 +13,12 @@ import numpy as np
 import pyarrow as pa
 
 from condorlog.align.names import Names
-from condorlog.align.places import place_of, slot_in_name
-from condorlog.align.witnesses import ROLES
+from condorlog.align.places import ROLES, place_of, slot_in_name
 from condorlog.basics.times import HOUR, SECOND
 from condorlog.events import Event, File, Log, strings
-from condorlog.events.keyed import KeyedEvent, keyed_events
+from condorlog.events.log import KeyedEvent, keyed_events
 from condorlog.events.stamps import Integers, run_starts
+from condorlog.model.daemons import daemon_of
 
 E = TypeVar("E", bound=Event)
 
@@ -32,7 +32,7 @@ class Stream:
     daemon: str | None
     host: str | None
     origin: str
-    """The host, or for a nameless one the place of its files. Streams of one origin share a clock."""
+    """The host's name or, if that is unknown, where its files lie. Streams of one origin share a clock."""
     slot: str | None
     logs: list[Log]
     name: str | None = None
@@ -63,7 +63,7 @@ class Stream:
 
     @cached_property
     def covered(self) -> list[tuple[int, int]]:
-        """A whole log's silences are covered; the gaps between excerpts are not."""
+        """The periods in which a missing line means that nothing happened. Gaps between excerpts are left out."""
         spans = [(self.start, self.end)] if self.is_whole else self.spans
         return [(first - 2 * SECOND, last + 2 * SECOND) for first, last in spans]
 
@@ -96,7 +96,7 @@ def drop_copies(files: list[File]) -> None:
 def make_streams(logs: list[Log], names: Names) -> list[Stream]:
     groups: defaultdict[tuple[str, str, str], list[Log]] = defaultdict(list)
     for log in logs:
-        origin = log.host or f"{ROLES.get(log.daemon or '', log.daemon)} in {'/'.join(place_of(log.path))}"
+        origin = log.host or f"{ROLES.get(log.daemon, log.daemon)} in {'/'.join(place_of(log.path))}"
         slot = slot_in_name(log.path) if log.daemon == "starter" else None
         groups[origin, log.daemon or "", slot or ""].append(log)
     streams = [
@@ -109,7 +109,7 @@ def make_streams(logs: list[Log], names: Names) -> list[Stream]:
 
 
 def _span(log: Log) -> tuple[int, int]:
-    """Not the first and the last stamp: the clock can step back."""
+    """The earliest and the latest stamp, which are not the first and last if the clock stepped back."""
     return int(log.messages.logged.min()), int(log.messages.logged.max())
 
 
@@ -119,7 +119,7 @@ def _age(log: Log) -> tuple[int, bool]:
 
 
 def _chains(logs: list[Log]) -> list[list[Log]]:
-    """Logs that cover the same time with different messages come from different daemons."""
+    """Groups logs by process. Two that cover the same time with different messages are from different ones."""
     chains: list[list[Log]] = []
     for log in sorted(logs, key=len, reverse=True):  # the fuller log keeps a shared line: NegotiatorLog, not MatchLog
         chain = next((chain for chain in chains if _absorb(chain, log)), None)
@@ -131,7 +131,7 @@ def _chains(logs: list[Log]) -> list[list[Log]]:
 
 
 def _absorb(chain: list[Log], log: Log) -> bool:
-    """Takes from the log what the chain already has. False if it is another daemon's."""
+    """Removes from the log the messages that the chain already has. False if it is another process's log."""
     first, last = _span(log)
     repeated = np.zeros(len(log), bool)
     clashes = False
@@ -146,13 +146,13 @@ def _absorb(chain: list[Log], log: Log) -> bool:
         near = place_of(log.path) == place_of(other.path) and (end - begin <= HOUR and _is_rotation(log, other))
         clashes |= end - begin > 2 * SECOND and len(shared) < inside / 2 and not (near or log.is_excerpt)
     if not clashes and repeated.any():
-        log.messages, log.digests = log.messages.select(~repeated), {}
+        log.messages, log.cached = log.messages.select(~repeated), {}
         log.notes += (f"{repeated.sum():,} messages are also in another file, and count there",)
     return not clashes
 
 
 def _is_rotation(log: Log, other: Log) -> bool:
-    """One file takes over where the other ends, so equal lines on both sides of the cut are different events."""
+    """Whether one file continues the other. Then equal lines on both sides are different events."""
     older, newer = sorted((log, other), key=_age)
     return newer.event(0).kind == "log_continued" and older.event(len(older) - 1).kind == "log_rotated"
 
@@ -175,8 +175,8 @@ def _moments(log: Log) -> Integers:
 
 
 def _identities(log: Log, rows: Integers) -> list[pa.Array]:
-    """Starters and shadows that run side by side say the same in the same second, so their pids count too."""
-    pids = [log.column("pid", rows)] if log.daemon in ("shadow", "starter") else []
+    """The columns that identify a line. Concurrent starters and shadows differ only in their pids."""
+    pids = [log.column("pid", rows)] if daemon_of(log.daemon).parent else []
     return [strings.of_integers(log.messages.logged[rows]), strings.first_lines(log.message_column(rows)), *pids]
 
 

@@ -1,7 +1,8 @@
 """Tells which daemon wrote each message. The messages decide; a file's name only helps where they do not."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,40 +10,38 @@ from condorlog.basics.numbering import Numbering
 from condorlog.basics.times import SECOND
 from condorlog.events.log import Log
 from condorlog.events.shapes import Shape
-from condorlog.events.stamps import Integers, steps_back
+from condorlog.events.stamps import Integers, fill_gaps, steps_back
+from condorlog.model.daemons import DAEMONS, daemon_of
 from condorlog.model.identifiers import parse_address
+from condorlog_parsers.patterns import SYSLOG_PROGRAM
 
 _BY_LOG_NAME = {
-    "negotiator": "negotiator",
-    "negot": "negotiator",
-    "match": "negotiator",
-    "schedaudit": "schedd_audit",
-    "schedd": "schedd",
-    "sched": "schedd",
-    "shadow": "shadow",
-    "starter": "starter",
-    "startd": "startd",
-    "start": "startd",
-    "master": "master",
-    "collector": "collector",
-    "sharedport": "shared_port",
-    "proc": "procd",
-    "xferstats": "transfer_stats",
-    "gridmanager": "gridmanager",
-    "jobrouter": "job_router",
-    "defrag": "defrag",
-    "cred": "credd",
-    "kbd": "kbdd",
-    "had": "had",
-    "gangliad": "gangliad",
+    log.lower().removesuffix("log"): one.name for one in DAEMONS.values() for log in (one.log, *one.other_logs)
 }
 LOG_NAME = re.compile(rf"({'|'.join(_BY_LOG_NAME)})[-_. ]?log", re.IGNORECASE)
-_WITH_RULES = {"negotiator", "schedd", "shadow", "startd", "starter", "master"}
+_PER_JOB = {name.upper() for name, daemon in DAEMONS.items() if daemon.parent}
 
 
 def daemon_named_by(name: str) -> str | None:
     found = LOG_NAME.search(name.rpartition("/")[2] or name)
     return _BY_LOG_NAME[found[1].lower()] if found else None
+
+
+def split_by_writer(log: Log) -> list[Log]:
+    """Splits syslog into one log for each host and HTCondor program. Other programs' lines are left out."""
+    if not any("syslog_tag" in shape.fields for shape in log.shapes):
+        return [log]
+    rows = np.arange(len(log))
+    columns = (column.to_pylist() for column in log.columns(("syslog_host", "syslog_tag", "pid"), rows))
+    writers: defaultdict[tuple[str | None, str, str | None], list[int]] = defaultdict(list)
+    for row, (host, program, pid) in enumerate(zip(*columns, strict=True)):
+        if found := SYSLOG_PROGRAM.fullmatch(program or "condor"):
+            # Under one tag for all daemons, as systemd gives them, only the pid tells them apart.
+            writers[host, (found[1] or "").lower(), None if found[1] else pid].append(row)
+    return [
+        replace(log, messages=log.messages.select(np.array(own)), host=host, daemon=daemon or None)
+        for (host, daemon, _), own in writers.items()
+    ]
 
 
 def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
@@ -57,30 +56,30 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
         not len(jumps)
         or len({parse_address(address or "").ip for (address,) in log.distinct({"own_address"}, "own_addr")}) < 2
     )
-    if not votes or hint == "transfer_stats":  # which shadows write too, with their prefix
+    if not votes or hint == "transfer_stats":  # shadows write to that log too, with their prefix
         return [(hint or _likeliest(log), everything)]
-    if of_one_host and len(votes) == 1 and (hint in _WITH_RULES or not hint):
+    if of_one_host and len(votes) == 1 and (daemon_of(hint).has_rules or not hint):
         return [(next(iter(votes)), everything)]
     if of_one_host and hint and _fits(hint, votes, log):
         return [(hint, everything)]
 
     parts = []
     for rows in np.split(everything, jumps if of_one_host else np.union1d(jumps, _banners(log))):
-        spread = _spread(writers[rows])
+        spread = fill_gaps(writers[rows], writers[rows] > 0)  # for the messages that any daemon could write
         parts += [(names[number] or hint, rows[spread == number]) for number in np.unique(spread)]
     return parts
 
 
 def _banners(log: Log) -> Integers:
-    """Where a long-lived daemon starts. Hosts that start together leave no jump in time between their logs."""
-    starts = (one for one in log.events({"starting_up"}) if one.get("subsystem") not in ("SHADOW", "STARTER"))
+    """The rows at which a long-lived daemon starts. They separate hosts' logs where no jump in time does."""
+    starts = (one for one in log.events({"starting_up"}) if one.get("subsystem") not in _PER_JOB)
     return np.array([start.row - 1 for start in starts if start.row > 1], np.int64)
 
 
 def _fits(hint: str, votes: Counter[str], log: Log) -> bool:
     """Daemons share code, so a whole log may hold a few lines that are typical of another."""
     others = votes.total() - votes[hint]
-    return others <= 0.1 * (votes.total() if hint in _WITH_RULES else len(log)) and not log.is_excerpt
+    return others <= 0.1 * (votes.total() if daemon_of(hint).has_rules else len(log)) and not log.is_excerpt
 
 
 def _writers(log: Log) -> tuple[list[str], Integers]:
@@ -101,9 +100,3 @@ def _likeliest(log: Log) -> str | None:
     for number, n_messages in Counter(log.messages.shape_ids.tolist()).items():
         shared.update(dict.fromkeys(log.shapes[number].daemons, n_messages))
     return shared.most_common(1)[0][0] if shared else None
-
-
-def _spread(writers: Integers) -> Integers:
-    """A message that any daemon could write goes with the one before it, or at the start with the one after."""
-    known = writers > 0
-    return writers[np.maximum.accumulate(np.where(known, np.arange(len(writers)), known.argmax()))]

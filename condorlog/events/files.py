@@ -1,18 +1,18 @@
-"""Turns one input file into the logs that it holds, and what else bears on a job."""
+"""Turns one input file into its daemon logs, condor_q analyses, job events and ClassAds."""
 
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from condorlog.basics.times import from_datetime
-from condorlog.events.daemons import split_by_daemon
+from condorlog.events.daemons import split_by_daemon, split_by_writer
 from condorlog.events.log import Log
 from condorlog.events.scan import Scan, scan
-from condorlog.events.syslog import split_by_writer
 from condorlog.read import Source
 from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
 from condorlog_parsers.analyze import Analysis, Stated, parse_analyses
+from condorlog_parsers.analyze.grammar import may_hold_analysis
 from condorlog_parsers.catalog import recognise
 from condorlog_parsers.conditions import parse_ads
 from condorlog_parsers.job_events import JobEvent, parse_job_events
@@ -20,16 +20,6 @@ from condorlog_parsers.job_events import JobEvent, parse_job_events
 Ad = dict[str, Stated]
 
 _PROBED = 50
-_ANALYZE_WORDS = (
-    "nalysis summary",
-    "equirements expression",
-    "match failure",
-    "Job is ",
-    "Request is ",
-    "Hold reason",
-    "Autocluster",
-    "Considered",
-)
 
 
 @dataclass(eq=False)
@@ -64,7 +54,7 @@ class File:
 
 
 def parse_source(source: Source, scanned: Scan | None = None) -> File:
-    """`scanned` is the source's text, if its blocks were scanned elsewhere."""
+    """`scanned` is given if workers have already scanned the source's text."""
     file = File(source.name, source.modified, list(source.notes), source.damaged, source.n_secrets)
     if source.paste:
         _take_paste(file, source.paste)
@@ -89,9 +79,9 @@ def _take_paste(file: File, paste: Paste) -> None:
         whole = _whole(file, scan(Text.of(excerpt.text)))
         whole.is_excerpt, whole.label, whole.given_lines = True, excerpt.label, np.array(excerpt.lines, np.int64)
         file.logs += _logs_in(whole)
-    if any(words in paste.prose for words in _ANALYZE_WORDS):
+    if may_hold_analysis(paste.prose):
         analyses = parse_analyses(paste.prose)
-        # Beside an output that names its job, one that does not is a quotation. Alone, its ID was masked.
+        # An output without a job ID counts only if none has one (masked IDs). Otherwise it is someone's quotation.
         file.analyses = [one for one in analyses if one.job_id] or [
             one for one in analyses if one.n_slots is not None or one.hold_reason
         ]

@@ -1,28 +1,107 @@
-"""A log is what one daemon wrote in one file, held as arrays."""
+"""A log is what one daemon wrote in one file, held as arrays. An event is a view of one of its messages."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from itertools import chain, repeat
+from sys import intern
 from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from condorlog.basics.record import Record
 from condorlog.events import strings
-from condorlog.events.event import Event
 from condorlog.events.scan import Messages
 from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers
-from condorlog.read.pages import Text
+from condorlog.model.identifiers import job_id
+from condorlog.read.pages import Text, TextPage, unpacked
 
 T = TypeVar("T")
 
 _BATCH = 10_000
 _PATH = re.compile(r"(?:[\w.-]+/)+\w+Log[\w.]*")
 _NOWHERE = slice(0, 0)
+_KEYS: dict[str, Callable[[str], object]] = {"pid": int, "job_id": job_id, "slot": intern}
+
+
+class Event(Record, gc=False):
+    """One message. Its fields are cut from the text only when asked for."""
+
+    log: "Log"
+    id: int
+    time: int
+    kind: str | None
+    _fields: dict[str, slice]
+    _page: TextPage
+    _start: int
+
+    def __repr__(self) -> str:
+        return f"<{self.log.file}:{self.line} {self.headline}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Event) and self.id == other.id and self.log is other.log
+
+    def __hash__(self) -> int:
+        return hash((self.log, self.id))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return event_of, (self.log, self.row)
+
+    def get(self, name: str) -> str | None:
+        span = self._fields.get(name)
+        if span is None:
+            return None
+        return unpacked(self._page)[self._start + span.start : self._start + span.stop].decode() or None
+
+    def number(self, name: str) -> int | None:
+        span = self._fields.get(name)
+        if span is None:
+            return None
+        return int(unpacked(self._page)[self._start + span.start : self._start + span.stop])
+
+    @property
+    def row(self) -> int:
+        return self.id - self.log.first_id
+
+    @property
+    def line(self) -> int:
+        return self.log.line_of(self.row)
+
+    @property
+    def message(self) -> str:
+        """The text after the header, with its continuation lines."""
+        return self.log.text_of(self.row, self._shape.message_start)
+
+    @property
+    def headline(self) -> str:
+        return self._first_line(self._shape.message_start)
+
+    @property
+    def words_and_continuation(self) -> str:
+        """The message without the daemon's prefix."""
+        return self.log.text_of(self.row, self._shape.words_start)
+
+    @property
+    def words(self) -> str:
+        return self._first_line(self._shape.words_start)
+
+    def _first_line(self, skipping: int) -> str:
+        page, intruder = unpacked(self._page), self._shape.intruder
+        end = self._start + intruder if intruder else page.find(b"\n", self._start)
+        return page[self._start + skipping : end].decode().strip()
+
+    @property
+    def _shape(self) -> Shape:
+        return self.log.shapes[self.log.messages.shape_ids.item(self.row)]
+
+
+def event_of(log: "Log", row: int) -> Event:
+    return log.event(row)
 
 
 @dataclass(eq=False)
@@ -33,9 +112,9 @@ class Log:
     messages: Messages = field(repr=False)
     shapes: list[Shape] = field(repr=False)
     bounds: NDArray[Any] = field(repr=False)
-    """Where each message of the text begins, also those of other logs. There the one before it ends."""
+    """The start of every message in the text, other logs' included. Each message ends where the next starts."""
     is_excerpt: bool = False
-    """Someone picked these lines, so that a line is missing proves nothing."""
+    """Someone picked these lines, so a missing line proves nothing."""
     label: str = ""
     """What the text around an excerpt calls it."""
     given_lines: Integers | None = field(default=None, repr=False)
@@ -46,9 +125,9 @@ class Log:
     first_id: int = 0
     clock_offset: int | None = None
     shift: int | Integers = 0
-    """What to take from the logged times; an array if the offset changes within the log."""
-    digests: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
-    """See `digest`. To be cleared when the messages change."""
+    """What to subtract from the logged times; an array if the offset changes within the log."""
+    cached: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
+    """See `cached_in_log`. To be cleared when the messages change."""
 
     def __len__(self) -> int:
         return len(self.messages.starts)
@@ -82,7 +161,7 @@ class Log:
         return len(self) - len(self.rows({None}))
 
     def by_shape(self, values: list[Any], rows: Integers | slice = slice(None)) -> NDArray[Any]:
-        """Spreads one value for each shape over the messages."""
+        """Given one value for each shape, gives each message its shape's value."""
         return np.array(values).take(self.messages.shape_ids[rows])
 
     @cached_property
@@ -103,7 +182,7 @@ class Log:
         return chain.from_iterable(map(Event, repeat(self), *columns) for _, columns in self.event_batches(rows))
 
     def event_batches(self, rows: Integers) -> Iterator[tuple[Integers, list[list[Any]]]]:
-        """Some thousand rows at a time, with a column for each thing that an event holds."""
+        """Batches of rows, each with one column for each field of `Event`."""
         if not len(rows):
             return
         kinds = np.array([shape.kind for shape in self.shapes], object)
@@ -165,7 +244,7 @@ class Log:
         starts = self._starts(rows)
         begins = starts + self.by_shape([shape.message_start for shape in self.shapes], rows)
         ends = np.append(self.bounds, len(self.text))[self.bounds.searchsorted(self.messages.starts[rows], "right")]
-        return strings.trimmed(self._cut(starts, [begins], [ends])[0])
+        return pc.ascii_trim_whitespace(self._cut(starts, [begins], [ends])[0])
 
     def distinct(self, kinds: Collection[str], *names: str) -> list[tuple[str | None, ...]]:
         """Each combination of these fields that occurs in these kinds, in order of appearance."""
@@ -187,14 +266,36 @@ class Log:
         ]
 
 
-def digest(function: Callable[[Log], T]) -> Callable[[Log], T]:
-    """Keeps the result in the log. So the worker that parses a file can do it, and it travels back with the file."""
+def cached_in_log(function: Callable[[Log], T]) -> Callable[[Log], T]:
+    """Caches the result in the log, so that a worker can compute it and send it back with the file."""
 
     @wraps(function)
     def kept(log: Log) -> T:
-        if function.__name__ not in log.digests:
-            log.digests[function.__name__] = function(log)
-        result: T = log.digests[function.__name__]
+        if function.__name__ not in log.cached:
+            log.cached[function.__name__] = function(log)
+        result: T = log.cached[function.__name__]
         return result
 
     return kept
+
+
+class KeyedEvent(Event, gc=False):
+    """Has three fields extracted in bulk, since followers need them on nearly every line."""
+
+    pid: int | None
+    job_id: str | None
+    slot: str | None
+
+
+def keyed_events(log: Log, rows: Integers) -> Iterator[KeyedEvent]:
+    present = [name for name in _KEYS if any(name in shape.fields for shape in log.shapes)]
+
+    def make(batch: Integers, columns: list[list[Any]]) -> Iterator[KeyedEvent]:
+        keys = {}
+        for name, column in zip(present, log.columns(present, batch), strict=True):
+            which, values = strings.numbered(column)
+            convert = _KEYS[name]
+            keys[name] = np.array([value and convert(value) for value in values.to_pylist()], object)[which].tolist()
+        return map(KeyedEvent, repeat(log), *columns, *(keys.get(name, repeat(None)) for name in _KEYS))
+
+    return chain.from_iterable(make(*batch) for batch in log.event_batches(rows))

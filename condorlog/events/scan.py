@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from condorlog.basics.numbering import Numbering
 from condorlog.events.shapes import Shape, shape_of
-from condorlog.events.stamps import INVALID, Integers, StampForm, read_stamps, run_starts
-from condorlog.read.lines import Lines, lines_of, open_block
-from condorlog.read.pages import Page, Text
+from condorlog.events.stamps import INVALID, Integers, StampForm, fill_gaps, read_stamps, run_starts
+from condorlog.read.lines import DistinctLines, lines_of, open_block
+from condorlog.read.pages import Text, TextPage
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,7 +26,7 @@ class Messages:
         return Messages(self.starts[rows], self.shape_ids[rows], self.logged[rows])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Many lines share a second, so their time is sent once."""
+        """Pickles the times run-length encoded, since many lines share a second."""
         firsts = run_starts(self.logged)
         counts = np.diff(firsts, append=len(self.logged)).astype(np.int32)
         return messages_from_runs, (self.starts, self.shape_ids, self.logged[firsts], counts)
@@ -37,7 +37,7 @@ def messages_from_runs(starts: NDArray[Any], ids: NDArray[Any], times: Integers,
 
 
 class Scan(NamedTuple):
-    pages: Sequence[Page]
+    pages: Sequence[TextPage]
     """Free of secrets."""
     messages: Messages
     shapes: list[Shape]
@@ -49,7 +49,7 @@ def scan(text: Text) -> Scan:
     return combine(map(scan_block, text.blocks))
 
 
-def scan_block(pages: Sequence[Page], day_first: bool = False) -> Scan:
+def scan_block(pages: Sequence[TextPage], day_first: bool = False) -> Scan:
     lines, pages, n_secrets = open_block(pages)
     lines, found = _with_shapes(lines)
     numbers = Numbering[Shape]()
@@ -62,7 +62,7 @@ def scan_block(pages: Sequence[Page], day_first: bool = False) -> Scan:
 def combine(blocks: Iterable[Scan]) -> Scan:
     """Puts the blocks of one text together. No messages if no stamp is valid."""
     numbers = Numbering[Shape]()
-    pages: list[Page] = []
+    pages: list[TextPage] = []
     columns: list[tuple[NDArray[Any], ...]] = []
     size = n_secrets = 0
     for block in _with_dates_in_order(list(blocks)):
@@ -74,7 +74,7 @@ def combine(blocks: Iterable[Scan]) -> Scan:
         n_secrets += block.n_secrets
     all_starts, shape_ids, logged = map(np.concatenate, zip(*columns, strict=True))
     valid = logged != INVALID
-    messages = Messages(all_starts, shape_ids, logged if valid.all() or not valid.any() else _fill_gaps(logged, valid))
+    messages = Messages(all_starts, shape_ids, logged if valid.all() or not valid.any() else fill_gaps(logged, valid))
     return Scan(pages, messages if valid.any() else messages.select(valid), list(numbers), n_secrets)
 
 
@@ -94,8 +94,8 @@ def _narrow(ids: Sequence[int] | Integers, n_shapes: int) -> NDArray[np.unsigned
     return np.asarray(ids, np.min_scalar_type(n_shapes))
 
 
-def _with_shapes(lines: Lines) -> tuple[Lines, list[Shape | None]]:
-    """Also cuts a line in two where another message intrudes."""
+def _with_shapes(lines: DistinctLines) -> tuple[DistinctLines, list[Shape | None]]:
+    """Parses each distinct line, and splits those in which a second message begins."""
     shapes = list(map(shape_of, lines.distinct))
     for _ in range(3):  # shadows that write at once can cut into one line more than once
         cuts = [(shape and shape.intruder) or 0 for shape in shapes]
@@ -115,8 +115,3 @@ def _times(text: bytes, starts: Integers, shape_ids: Integers, shapes: list[Shap
             rows = slice(None) if len(forms) == 1 else (which == number).take(shape_ids)
             logged[rows] = read_stamps(form, text, starts[rows], day_first)
     return logged
-
-
-def _fill_gaps(logged: Integers, valid: NDArray[np.bool_]) -> Integers:
-    """A message with no stamp, or an impossible one, takes the time of its neighbour."""
-    return logged[np.maximum.accumulate(np.where(valid, np.arange(len(logged)), valid.argmax()))]

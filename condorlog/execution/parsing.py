@@ -16,7 +16,7 @@ from condorlog.events.scan import Scan, combine, scan_block
 from condorlog.execution.cluster import n_threads, submit
 from condorlog.execution.workers import Workers, batches
 from condorlog.read import Entry, Meter, Source, read_sources
-from condorlog.read.pages import PAGES_IN_A_BLOCK, Page
+from condorlog.read.pages import PAGES_IN_A_BLOCK, TextPage
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -27,19 +27,19 @@ _BLOCKS_IN_A_TASK = 4
 _SIZE = attrgetter("size")
 
 
-class Parsed(NamedTuple):
+class ParsedBatch(NamedTuple):
     files: list[File]
     n_unpacked: int
 
 
 def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: "Client | None" = None) -> list[File]:
-    """Whole files go to the workers. An archive or a log that is more than a fair share is read here."""
+    """Whole files go to the workers. A file too large for one worker's share is read here and split up."""
     fair_share = math.inf if client else sum(map(_SIZE, entries)) / (2 * workers.count) if workers.others else 0
     kept = [entry for entry in entries if not entry.is_on_disk or entry.size >= fair_share]
     shared = [entry.located() for entry in entries if entry.is_on_disk and entry.size < fair_share]
     counting = Lock()
 
-    def counted(batch: list[Entry], parsed: Parsed) -> list[File]:
+    def counted(batch: list[Entry], parsed: ParsedBatch) -> list[File]:
         with counting:  # results come in on several threads, and the caller's `progress` expects one at a time
             meter.count_done(sum(map(_SIZE, batch)), parsed.n_unpacked)
         return parsed.files
@@ -58,17 +58,17 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
     return files + [file for batch in tasks for file in counted(batch, futures.popleft().result())]
 
 
-def _parse(entries: list[Entry], limits: bool, unpacked_so_far: int) -> Parsed:
+def _parse(entries: list[Entry], limits: bool, unpacked_so_far: int) -> ParsedBatch:
     meter = Meter(0, limits=limits)
     meter.count_done(0, unpacked_so_far)
     files = _parse_sources(read_sources(entries, meter))
-    return Parsed(files, meter.unpacked - unpacked_so_far)
+    return ParsedBatch(files, meter.unpacked - unpacked_so_far)
 
 
-def _parse_on_cluster(entries: list[Entry], limits: bool) -> Parsed:
+def _parse_on_cluster(entries: list[Entry], limits: bool) -> ParsedBatch:
     if not any(os.path.exists(str(entry.origin)) for entry in entries):
         raise InputError(f"A Dask worker does not see {entries[0].origin}. All need the logs under the same path.")
-    return _parse([entry._replace(inode=0) for entry in entries], limits, 0)  # each host may number the files anew
+    return _parse([entry._replace(inode=0) for entry in entries], limits, 0)  # inode numbers can differ between hosts
 
 
 def _read_here(entries: list[Entry], meter: Meter, workers: Workers) -> list[File]:
@@ -96,7 +96,7 @@ def _read_here(entries: list[Entry], meter: Meter, workers: Workers) -> list[Fil
 
 
 def _gathered(pending: list[Callable[[], list[T]]]) -> list[T]:
-    """Works from the end, until it meets the workers that began at the start."""
+    """Collects the last task first: this process then does the tasks that no worker has started."""
     results = [pending.pop()() for _ in range(len(pending))]
     return [item for result in reversed(results) for item in result]
 
@@ -105,8 +105,8 @@ def _parse_sources(sources: Iterable[Source]) -> list[File]:
     return [prepare(parse_source(source)) for source in sources]
 
 
-def _scan(blocks: list[Sequence[Page]]) -> list[Scan]:
-    """Pages go back only if a secret was taken out of them."""
+def _scan(blocks: list[Sequence[TextPage]]) -> list[Scan]:
+    """To save copying, pages are sent back only if removing a secret changed them."""
     return [scan if scan.n_secrets else scan._replace(pages=()) for scan in map(scan_block, blocks)]
 
 

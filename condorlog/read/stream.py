@@ -20,7 +20,7 @@ _MAX_READ = 16 * CHUNK  # a corrupt tar header can claim a name of any length
 READ_ERRORS = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, ZstdError, zipfile.BadZipFile)
 
 
-class Stream(io.RawIOBase):
+class ByteStream(io.RawIOBase):
     """Readers see damage as the end of the data, so they keep all that came before; `damage` then says what it was."""
 
     def __init__(self, chunks: Iterator[bytes]) -> None:
@@ -61,7 +61,7 @@ class Stream(io.RawIOBase):
         return self._position
 
     def _next_chunk(self) -> bytes:
-        if self._refusal:  # the archive around a refused member has to hear of it too
+        if self._refusal:  # raised again, so that the enclosing archive stops too
             raise self._refusal
         try:
             return next(self._chunks, b"")

@@ -9,10 +9,12 @@ from condorlog.events import File, Log
 from condorlog.events.daemons import LOG_NAME
 from condorlog.read.pages import joined
 from condorlog.redact.printouts import printouts
-from condorlog.redact.shapes import shaped_lines
 from condorlog_parsers.lines import parse_line
+from condorlog_parsers.patterns import SYSLOG_WITHOUT_PID
+from condorlog_parsers.spans import ZERO_DIGITS
 
-_WITHOUT_PID = re.compile(r"[\w.-]+ [\w./()-]+: ")  # as the kernel and sudo write to syslog
+_ESCAPE = re.compile(rb"%(?:25){0,3}([2357][0-9a-fA-F]|40)")
+_FILLERS = {b"3d": b"=", b"40": b"@", b"3a": b"~"}
 
 
 @dataclass
@@ -29,6 +31,16 @@ class Document:
 
     def blocks(self) -> Iterator[bytes]:
         return (block for section in self.sections for block in section.blocks())
+
+
+def shapes_of(block: bytes) -> list[str]:
+    """Each line with digits as 0, and each percent escape as punctuation of equal length, which no name contains."""
+    plain = _ESCAPE.sub(lambda found: _FILLERS.get(found[1].lower(), b"%") * len(found[0]), block)
+    return plain.translate(ZERO_DIGITS).decode().split("\n")
+
+
+def shaped_lines(block: bytes) -> Iterator[tuple[str, str]]:
+    return zip(block.decode().split("\n"), shapes_of(block), strict=True)
 
 
 def raw_blocks(log: Log) -> Iterator[bytes]:
@@ -61,7 +73,7 @@ def _is_syslog(file: File) -> bool:
 
 
 def _own_blocks(log: Log, is_syslog: bool) -> Iterator[bytes]:
-    """Without other programs' lines, and without a first line that was cut, perhaps in the middle of a name."""
+    """The log's text, without other programs' lines or a first line that was cut, perhaps inside a name."""
     is_own = False
     for block in raw_blocks(log):
         if is_own and not is_syslog:
@@ -85,4 +97,4 @@ def _is_htcondors(shape: str, is_syslog: bool) -> bool | None:
         return None
     if tag := parsed.fields.get("syslog_tag"):
         return "condor" in shape[tag].lower()
-    return not is_syslog or parsed.rule is not None or not _WITHOUT_PID.match(shape, parsed.message_start)
+    return not is_syslog or parsed.rule is not None or not SYSLOG_WITHOUT_PID.match(shape, parsed.message_start)

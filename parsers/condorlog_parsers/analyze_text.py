@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlog_parsers.expressions import STRING
 
-_TERMINAL_WIDTH = 80
+TERMINAL_WIDTH = 80
 _MAIL_WIDTHS = range(60, 101)
 
 _STRING = re.compile(STRING)
@@ -28,30 +28,32 @@ class Stated(NamedTuple):
     line: int
 
 
-class Line(NamedTuple):
+class NumberedLine(NamedTuple):
     number: int
     text: str
     """With single spaces and no indentation."""
     raw: str
 
 
-def lines_of(text: str, first_number: int = 1) -> list[Line]:
+def lines_of(text: str, first_number: int = 1) -> list[NumberedLine]:
     """The lines that are not blank."""
     numbered = enumerate(text.split("\n"), first_number)
-    return [Line(number, " ".join(words), raw.rstrip("\r")) for number, raw in numbered if (words := raw.split())]
+    return [
+        NumberedLine(number, " ".join(words), raw.rstrip("\r")) for number, raw in numbered if (words := raw.split())
+    ]
 
 
 def is_prose(text: str) -> bool:
-    """Two words in a row, which no expression has."""
+    """Whether it has two words in a row, which no ClassAd expression has."""
     return bool(_TWO_WORDS.search(_WORDS_IN_EXPRESSIONS.sub("=", _STRING.sub("0", text))))
 
 
 class Cursor:
     """Hands out lines in order, and puts wrapped values together again."""
 
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[NumberedLine]) -> None:
         self._ahead = deque(lines)
-        self.last = Line(0, "", "")
+        self.last = NumberedLine(0, "", "")
 
     def __bool__(self) -> bool:
         return bool(self._ahead)
@@ -60,16 +62,16 @@ class Cursor:
     def next_text(self) -> str:
         return self._ahead[0].text if self._ahead else ""
 
-    def peek(self, count: int) -> list[Line]:
+    def peek(self, count: int) -> list[NumberedLine]:
         return list(islice(self._ahead, count))
 
-    def take(self) -> Line:
+    def take(self) -> NumberedLine:
         self.last = self._ahead.popleft()
         return self.last
 
     def take_continuation(self) -> str:
         """The next line, to be appended to the last. A terminal wraps in mid-word, a mailer at a space."""
-        was_full = len(self.last.raw) == _TERMINAL_WIDTH and not self.last.raw.endswith(" ")
+        was_full = len(self.last.raw) == TERMINAL_WIDTH and not self.last.raw.endswith(" ")
         line = self.take()
         return line.text if was_full and not line.raw[0].isspace() else f" {line.text}"
 

@@ -4,10 +4,8 @@ from typing import NamedTuple
 
 from condorlog_parsers.catalog import recognise
 from condorlog_parsers.header import Header, parse_header, parse_prefix
+from condorlog_parsers.patterns import HEADERLESS, INTRUDING_STAMP
 from condorlog_parsers.rule import Rule
-
-# A crashing daemon writes these without a header. Any other such line continues the message before it.
-_HEADERLESS = ("Caught signal ", "Stack dump for process ")
 
 
 class Line(NamedTuple):
@@ -19,14 +17,14 @@ class Line(NamedTuple):
     rule: Rule | None
     fields: dict[str, slice]
     daemons: tuple[str, ...]
-    """Who could have written it; empty if anyone."""
+    """The daemons that write this message; empty if any can."""
 
 
 def parse_line(line: str) -> Line | None:
     """None if the line only continues the one before."""
     header = parse_header(line, 1 if line[:1] == " " else 0)  # some messages end in a newline and a space
     if header is None:
-        if not line.startswith(_HEADERLESS):
+        if not line.startswith(HEADERLESS):
             return None
         header = Header({}, {}, 0)
     stamp, header_fields, start = header
@@ -46,3 +44,17 @@ def is_fixed_message(line: str) -> bool:
     if parsed is None or parsed.rule is None:
         return False
     return parsed.rule.is_fixed or parsed.words_start == len(line)
+
+
+def find_intruder(line: str, start: int) -> int | None:
+    """Where a second message begins in mid-line, after one that lacks its newline. Searches from `start`.
+
+    A job's owner can put a stamp into an argument, a file name or a hold reason. So it counts only after a message
+    that has no room for such text, and not after an unknown one.
+    """
+    found = INTRUDING_STAMP.search(line, start + 2)
+    if not found:
+        return None
+    cut = found.start() - 2
+    whole = parse_line(line)
+    return cut if whole and not whole.rule and is_fixed_message(line[:cut]) else None

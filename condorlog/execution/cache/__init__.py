@@ -34,13 +34,13 @@ class Cache:
     """One file for each set of paths and options: a checksum, the keys of contents and dates, and the diagnosis."""
 
     def __init__(self, folder: Path, asked: object, entries: list[Entry]) -> None:
-        """`asked` is all that decides the result besides the files."""
+        """`asked` is everything besides the files that affects the result: paths and options."""
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"The cache folder {folder} cannot be made: {error.strerror}.") from None
         self._path = folder / f"{_digest([os.getcwd(), asked]).hex()}{_SUFFIX}"
-        self._entries, self._stamps = entries, _stamps(entries)
+        self._entries, self._stamps = entries, list(map(_stamp, entries))
         with ThreadPoolExecutor() as threads:
             contents = list(threads.map(_content, entries))
         self._key = _digest([_product(), [(entry.source.name, entry.source.notes) for entry in entries], contents])
@@ -56,7 +56,7 @@ class Cache:
         return None
 
     def store(self, diagnosis: Diagnosis) -> None:
-        if _stamps(self._entries) != self._stamps:  # so the key may not be that of what was read
+        if list(map(_stamp, self._entries)) != self._stamps:  # a file changed while it was read
             return
         aligned = diagnosis.pool.aligned
         if aligned.year_note and not all(file.modified for file in aligned.files if file.logs):
@@ -90,7 +90,7 @@ def can_be_cached(entries: list[Entry]) -> bool:
 
 
 def is_cache_file(entry: Entry) -> bool:
-    """The cache may lie among the logs."""
+    """The cache folder may be inside the input, and its files are no logs."""
     return entry.source.name.endswith(_SUFFIX) and _OWN_NAME.search(entry.source.name) is not None
 
 
@@ -112,20 +112,16 @@ def _content(entry: Entry) -> bytes | int | None:
         return error.errno
 
 
-def _stamps(entries: list[Entry]) -> list[tuple[int, ...] | None]:
-    """With the time of the last change, which a copy that keeps dates cannot set."""
-
-    def stamp(entry: Entry) -> tuple[int, ...] | None:
-        with suppress(OSError):
-            status = os.stat(str(entry.origin))
-            return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        return None
-
-    return list(map(stamp, entries))
+def _stamp(entry: Entry) -> tuple[int, ...] | None:
+    """Shows whether a file has changed. It includes ctime, since a copy can keep the old mtime."""
+    with suppress(OSError):
+        status = os.stat(str(entry.origin))
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return None
 
 
 def _product() -> list[object]:
-    """The source counts too, since it changes between releases while the version does not."""
+    """Identifies this build. It hashes the source, which changes between releases while the version does not."""
     roots = Path(__file__).parents[2], Path(condorlog_parsers.__file__).parent
     source = [xxh3_128(path.read_bytes()).digest() for root in roots for path in sorted(root.rglob("*.py"))]
     return [__version__, source, sys.version, np.__version__, find_spec("classad2") is not None]

@@ -4,8 +4,9 @@ import re
 
 from condorlog.read.paste.known import is_known
 from condorlog.read.paste.rows import Row
-from condorlog.read.paste.wording import HEADERLESS, is_heading
+from condorlog.read.paste.wording import is_heading
 from condorlog_parsers.header import Header, parse_header
+from condorlog_parsers.patterns import HEADERLESS
 
 _MAY_HOLD_STAMP = re.compile(r":\d\d:\d\d|\d{10}")
 _PREFIX_END = re.compile(r"[:-][ \t]*|(?<=\d)[ \t]+")
@@ -30,7 +31,7 @@ def mark_heads(rows: list[Row]) -> None:
             continue
         if in_bare_log and row.text[:start].endswith(" "):  # "port: 9618 " ends a message that was re-flowed
             continue
-        if "month" in header.stamp or "program" in header.fields:
+        if "month" in header.stamp or "syslog_tag" in header.fields:
             _make_head(row, start)
             in_bare_log = not start
         elif header.end < len(row.text):
@@ -63,7 +64,7 @@ def _make_head(row: Row, start: int) -> None:
 
 
 def _strip_prefixes_after_heads(rows: list[Row]) -> None:
-    """A row without a stamp has a prefix only if it is like that of the message before."""
+    """Strips from each unstamped row a prefix of the same form as that of the message before it."""
     head = None
     for row in rows:
         if row.is_head:

@@ -1,40 +1,20 @@
-"""Tells a daemon's own file from pasted text. Every file is asked, so this works on bytes and samples big ones."""
+"""Tells an untouched log from pasted text. It runs on every file, so it works on bytes and samples big files."""
 
 import re
 
-from condorlog.read.paste.wording import CONTINUATION, FURTHER_CONTINUATION, introduces, reads_as_prose
+from condorlog.read.paste.wording import introduces, reads_as_prose
 from condorlog_parsers.header import parse_header
+from condorlog_parsers.patterns import DAEMON_BLOCK, STAMP_AFTER_TEXT, STAMPED, UNSTAMPED, USUAL_STAMP
 
 SAMPLED_ABOVE = 256 << 10
 _WINDOW = 8 << 10
 _N_WINDOWS = 8
 _LONG = 130  # wider than mail is wrapped
 _LONG_RUN = 100
-_MAX_PASTE = 16 << 20  # beyond this a heading on top is not worth leaving the bulk path for
+_MAX_PASTE = 16 << 20  # a larger file counts as a log even with a heading, for speed
 
-_USUAL_STAMP = (
-    rb"\d\d/\d\d/\d\d \d\d:|\d\d?/\d\d? \d\d:\d\d:\d\d |\d{4}-\d\d-\d\d[ T]\d\d:"
-    rb"|[A-Z][a-z][a-z] [ \d]\d \d\d:\d\d:\d\d |\(?\d{10}[.) ]"
-)
-_UNSTAMPED = re.compile(rb"\n(?!%s)" % _USUAL_STAMP)
-_BLOCK = re.compile(
-    rb"""(?:
-        [ \t]*+\n
-      | --[ ](?:Logs[ ]begin|Journal[ ]begins|Boot|Reboot|No[ ]entries).*+\n | [ ]{24}(?![ ]*\d).*+\n   # journalctl
-      | [ ]\d\d/\d\d/\d\d[ ].*+\n(?=\d\d/)         # after a message that ends in a newline and a space
-      | [ ]RealUID[ ]=[ ]\d+\n                           # a banner that another shadow cut into
-      | (?:\d\d?(?:/[\d/:. ]*+)?|\d{4}-[\d:. -]*+)\n\Z   # a stamp cut short
-      | (?![A-Z_]\w*[ ]=[ ].*+\n(?!\w+[ ]=[ ]))      # one attribute alone may be the end of a wrapped line
-        (?-x:%s).*+\n (?:(?![ \t]*+(?-x:%s))(?-x:%s).*+\n)*+
-    )*+"""
-    % (CONTINUATION.pattern.encode(), _USUAL_STAMP, FURTHER_CONTINUATION.pattern.encode()),
-    re.VERBOSE,
-)
-_STAMPED = re.compile(rb"\n(?=%s)" % _USUAL_STAMP)
-_LONG_LINE = re.compile(rb"\n(?:%s)[^\n]{%d}" % (_USUAL_STAMP, _LONG))
+_LONG_LINE = re.compile(rb"\n(?:%s)[^\n]{%d}" % (USUAL_STAMP, _LONG))
 _TIME = re.compile(r"\d\d:\d\d:\d\d")
-_MID_LINE_STAMP = re.compile(rb"/(?<=[^:\n] \d\d/)\d\d(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
-_ANY_STAMP = re.compile(rb"\n[> \t]*+\d\d/\d\d/\d\d \d\d:")
 _MAIL_CHARACTERS = tuple(mark.encode() for mark in ("\xa0", "\u201c", "n\u2019t"))
 
 
@@ -49,12 +29,8 @@ def sample(text: bytes) -> list[bytes]:
     ]
 
 
-def has_usual_stamp(text: bytes) -> bool:
-    return _ANY_STAMP.search(text) is not None
-
-
 def is_plain_log(text: bytes) -> bool:
-    """May say no to a small log with an unusual multi-line message, which a closer look then clears."""
+    """May wrongly say no to a small log with an unusual multi-line message; `split_paste` corrects that."""
     windows = sample(text)
     if len(text) <= SAMPLED_ABOVE and _was_mailed(text):
         return False
@@ -75,7 +51,7 @@ def _was_mailed(text: bytes) -> bool:
         (not text.isascii() and any(mark in text for mark in _MAIL_CHARACTERS))
         or (b"<" not in start and (b"&lt;" in start or b"-&gt;" in start))
         or any(mark in start for mark in (b"=3D", b"<mailto:", b"<http://", b"@<", b"<br"))
-        or 4 * len(_MID_LINE_STAMP.findall(start)) > start.count(b"\n")
+        or 4 * len(STAMP_AFTER_TEXT.findall(start)) > start.count(b"\n")
     )
 
 
@@ -84,20 +60,20 @@ def _is_stamped(line: bytes) -> bool:
 
 
 def _count_lines(window: bytes) -> tuple[int, int]:
-    """About how many lines have a stamp, and how many runs of other lines speak of pasting."""
+    """Estimates the stamped lines, and counts the runs of other lines that suggest pasted text."""
     n_stamped = n_odd = position = 0
     has_long_lines = None
     while position < len(window):
-        start, block = position, _BLOCK.match(window, position)
+        start, block = position, DAEMON_BLOCK.match(window, position)
         if block and block.end() > start:
             position = block.end()
         elif _is_stamped(window[start : start + 100].partition(b"\n")[0]):
-            position = _end_of(_UNSTAMPED, window, start)
+            position = _end_of(UNSTAMPED, window, start)
             n_stamped += 1 + (position - start) // 100
         elif start == 0:  # the first line may be cut short
             position = window.find(b"\n") + 1 or len(window)
         else:
-            position = _end_of(_STAMPED, window, start)
+            position = _end_of(STAMPED, window, start)
             before = window[window.rfind(b"\n", 0, start - 1) + 1 : start]
             run = window[start:position].split(b"\n", _LONG_RUN)
             if has_long_lines is None:
@@ -108,7 +84,7 @@ def _count_lines(window: bytes) -> tuple[int, int]:
 
 
 def _had_room(line: bytes, following: bytes) -> bool:
-    """Whether a wrap that spared the long lines cannot have broken this one. A claim ID gets a closer look anyway."""
+    """Whether the next word would have fitted, so that this is no wrap. Never true near a claim ID."""
     return len(line) + len(following.partition(b" ")[0]) < _LONG - 10 and b"#" not in line + following
 
 

@@ -1,7 +1,6 @@
 """Sorts the lines of a pasted text into log excerpts and prose."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from condorlog.read.paste import wording
@@ -9,11 +8,12 @@ from condorlog.read.paste.claims import join_claim_ids
 from condorlog.read.paste.escapes import numbered_lines, unescape
 from condorlog.read.paste.heads import mark_heads
 from condorlog.read.paste.known import is_known
-from condorlog.read.paste.plain import SAMPLED_ABOVE, has_usual_stamp, is_plain_log, sample
+from condorlog.read.paste.plain import SAMPLED_ABOVE, is_plain_log, sample
 from condorlog.read.paste.reflow import mend_stamps, split_at_stamps
 from condorlog.read.paste.rows import Row, mark_job_events, unquote
 from condorlog.read.paste.unwrap import unwrap
 from condorlog.read.paste.wrapping import Wrapping
+from condorlog_parsers.patterns import ANY_STAMP, CONTINUATION, FURTHER_CONTINUATION, HEADERLESS
 
 _QUOTE_MARKS = re.compile(r"\n(?:>[ ]?)++")
 _TRAILING_ELISION = re.compile(r" ?(?:\[\.\.\.\]|\.\.\.)$")
@@ -39,7 +39,7 @@ class Paste:
 
 
 def split_paste(text: bytes) -> Paste | None:
-    """None for a log as its daemon wrote it. Secrets are put together but stay in, in the prose too."""
+    """None for an untouched log. Wrapped secrets are rejoined, but not yet removed."""
     if is_plain_log(text):
         return None
     if len(text) > SAMPLED_ABOVE and not _may_hold_log(text):
@@ -62,15 +62,12 @@ def split_paste(text: bytes) -> Paste | None:
             prose[row.number - 1] = row.indent + row.text
             between.append(row.text)
             index += 1
-    return (
-        None
-        if _is_unchanged(text, excerpts) or _has_only_odd_messages(text, excerpts, prose)
-        else Paste(excerpts, "\n".join(prose))
-    )
+    is_a_log = _is_unchanged(text, excerpts) or _has_only_odd_messages(text, excerpts, prose)
+    return None if is_a_log else Paste(excerpts, "\n".join(prose))
 
 
 def _has_only_odd_messages(text: bytes, excerpts: list[Excerpt], prose: list[str]) -> bool:
-    """Some messages go on in plain English; one is a haiku. People also leave labels, gaps or changed lines."""
+    """Whether it is a whole log, and the few "prose" lines belong to multi-line messages in plain English."""
     lines, said = text.split(b"\n"), [number for number, line in enumerate(prose) if line.strip()]
     kept = [(line, number) for one in excerpts for line, number in zip(one.text.split(b"\n"), one.lines, strict=False)]
     return (
@@ -92,7 +89,7 @@ def _rows(text: bytes) -> list[Row]:
 
 
 def _may_hold_log(text: bytes) -> bool:
-    return has_usual_stamp(text) or any(row.is_head for window in sample(text) for row in _rows(window))
+    return bool(ANY_STAMP.search(text)) or any(row.is_head for window in sample(text) for row in _rows(window))
 
 
 def _read_excerpt(rows: list[Row], index: int, wrapping: Wrapping) -> tuple[list[tuple[int, str]], int]:
@@ -106,7 +103,7 @@ def _read_excerpt(rows: list[Row], index: int, wrapping: Wrapping) -> tuple[list
         if row.is_head:
             if (row.depth, row.source) != (first.depth, first.source) and not row.mid_line:
                 break
-            head, in_block = row, row.text.startswith(wording.HEADERLESS)
+            head, in_block = row, row.text.startswith(HEADERLESS)
         elif _is_continuation(indent + row.text, row, head, in_block) or _is_enclosed(rows, index):
             in_block = True
         else:
@@ -122,11 +119,11 @@ def _is_continuation(line: str, row: Row, head: Row, in_block: bool) -> bool:
         return False
     if row.prefix or (head.text.startswith("Stack dump") and " " not in row.text and "/" in row.text):
         return True
-    return (wording.FURTHER_CONTINUATION if in_block else wording.CONTINUATION).match(line) is not None
+    return (FURTHER_CONTINUATION if in_block else CONTINUATION).match(line) is not None
 
 
 def _is_enclosed(rows: list[Row], index: int) -> bool:
-    """Lines close between two messages are the daemon's, unless they read as a person's."""
+    """A few unstamped lines between two messages belong to the log, unless they read as prose."""
     for row in rows[index : index + _MAX_UNUSUAL_LINES + 1]:
         if row.after_blank or row.is_head:
             return not row.after_blank
@@ -136,7 +133,7 @@ def _is_enclosed(rows: list[Row], index: int) -> bool:
 
 
 def _without_elision(line: str) -> str:
-    """Dots that a person put at the end of a message."""
+    """Removes a "..." that a person added, if that makes the message a known one."""
     found = _TRAILING_ELISION.search(line, max(len(line) - 6, 0))
     return line[: found.start()] if found and not is_known(line) and is_known(line[: found.start()]) else line
 
@@ -147,12 +144,7 @@ def _label(between: list[str], previous: str) -> str:
         return previous if any(map(wording.ELISION.fullmatch, between)) else ""
     if head := wording.FILE_HEAD.fullmatch(words[0]):
         return head[1]
-    return next(_labels(words), "")
-
-
-def _labels(nearest_first: list[str]) -> Iterator[str]:
-    yield from filter(wording.LOG_NAME.search, nearest_first)
-    yield from filter(wording.is_label, nearest_first[:1])
+    return next(filter(wording.LOG_NAME.search, words), words[0] if wording.is_label(words[0]) else "")
 
 
 def _is_unchanged(text: bytes, excerpts: list[Excerpt]) -> bool:

@@ -5,17 +5,10 @@ from collections.abc import Iterator
 
 from condorlog.read.paste.known import is_known
 from condorlog.read.paste.rows import Row
-from condorlog.read.paste.wording import (
-    ATTRIBUTE,
-    CONTINUATION,
-    FURTHER_CONTINUATION,
-    is_heading,
-    is_mark,
-    is_personal,
-    is_sentence,
-)
+from condorlog.read.paste.wording import is_heading, is_mark, is_personal, is_sentence
 from condorlog.read.paste.wrapping import Wrapping, continues_ruler
 from condorlog_parsers.header import parse_header, parse_prefix
+from condorlog_parsers.patterns import ATTRIBUTE, CONTINUATION, FURTHER_CONTINUATION
 
 _MAX_PIECES = 200
 _MAX_PARSED_PIECES = 16
@@ -47,7 +40,7 @@ def unwrap(rows: list[Row], start: int, head: Row, wrapping: Wrapping) -> tuple[
 
 
 def _counts_to_try(rows: list[Row], start: int, n_likely: int, n_pieces: int, wrapping: Wrapping) -> Iterator[int]:
-    """The grammars overrule the layout where they know a longer or a shorter line, but not the likely one."""
+    """How many rows to try joining: first as the layout suggests, then more, then fewer."""
     yield n_likely
     yield from range(n_likely + 1, n_pieces + 1)
     for count in range(n_likely - 1, 0, -1):

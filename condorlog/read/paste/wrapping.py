@@ -7,11 +7,12 @@ from statistics import median_low
 
 from condorlog.read.paste.known import LETTERS, daemon_vocabulary, shape, vocabulary, word_pairs
 from condorlog.read.paste.rows import ADDRESS_END, Row, is_in_address
-from condorlog.read.paste.wording import CONTINUATION, is_heading, is_mark, is_personal, is_sentence
+from condorlog.read.paste.wording import is_heading, is_mark, is_personal, is_sentence
+from condorlog_parsers.analyze_text import TERMINAL_WIDTH
+from condorlog_parsers.patterns import CONTINUATION
 
 _NARROWEST = 30
 _USUAL_WIDTHS = range(60, 135)
-_TERMINAL_WIDTH = 80
 _SLACK = 4  # a quote mark or two, added or lost since
 _CLOSES = re.compile(r"[)\]>,;:#@]|&\w|\.(?!\.)|_\w")
 _OPENS = re.compile(r"(?:[(\[<@_#]|\w[-/\\?&])$")
@@ -23,7 +24,7 @@ class Wrapping:
         breaks = [(before, row) for before, row in pairwise(rows) if before.is_head and _may_be_fragment(row)]
         is_mixed = len({row.is_head for row in rows}) > 1
         self._words = daemon_vocabulary() | _whole_words(rows) if is_mixed else set()
-        self._votes: Counter[tuple[int, int]] = Counter({(0, _TERMINAL_WIDTH): 1})
+        self._votes: Counter[tuple[int, int]] = Counter({(0, TERMINAL_WIDTH): 1})
         """For each width, by how much a cut in mid-word is likelier than a break at a space."""
         self._keeps_spaces = any(_opens_with_space(row, before) for before, row in breaks)
         for before, row in breaks:
@@ -55,7 +56,7 @@ class Wrapping:
         return sum(part in self._words for part in parts) >= 0.7 * len(parts)
 
     def glue(self, head: Row, text: str, before: Row, row: Row) -> str:
-        """What stood where the line was broken between `before`, with which `text` ends, and `row`."""
+        """What to put between `text`, which ends with the row `before`, and `row`: a space or nothing."""
         if _continues_address(text, row.text):
             return ""
         if before.ends_in_space or _opens_with_space(row, head):
@@ -65,7 +66,7 @@ class Wrapping:
         return glue if glue is not None else "" if is_cut else " "
 
     def evident_glue(self, text: str, more: str) -> str | None:
-        """What the characters on both sides of a break tell, if anything."""
+        """A space or nothing, if the words on both sides of the break decide it; else None."""
         if _continues_address(text, more) or continues_ruler(text, more):
             return ""
         left, right = text[-200:].rsplit(None, 1)[-1], more[:200].split(None, 1)[0]
@@ -95,7 +96,7 @@ def _continues_address(text: str, more: str) -> bool:
 
 
 def _measures(row: Row) -> tuple[tuple[int, int], ...]:
-    """The margin counts towards the width only if it was there before the wrap."""
+    """The row's width with and without its quote marks, which may have been added after wrapping."""
     return (0, row.width), (1, len(row.text))
 
 

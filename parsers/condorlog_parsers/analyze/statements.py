@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from condorlog_parsers.analyze.grammar import COUNTS, STATUSES, Parsed, parse_beginning
-from condorlog_parsers.analyze_text import Cursor, Line, Stated, lines_of
+from condorlog_parsers.analyze.grammar import COUNTS, STATUSES, Opening, parse_beginning
+from condorlog_parsers.analyze_text import Cursor, NumberedLine, Stated, lines_of
 from condorlog_parsers.conditions import take_conditions, unpadded
 from condorlog_parsers.expressions import STRING
+from condorlog_parsers.header import MONTHS
 from condorlog_parsers.job_events import without_job_events
 
 _LINES_PER_STATEMENT = 5
 _LONGEST_OPENING = 400
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 _COMMAND = re.compile(r"condor_q (?=.{0,200}?-(?:ana|bet))(?:\S+ ){0,8}?(\d{1,18}\.\d{1,18})(?!\.?\w)")
 _DAEMON_ANALYSIS = re.compile(r"(?:^|\. )Analysis:$")
@@ -80,17 +80,17 @@ def statements_in(text: str) -> Iterator[Statement]:
             yield Statement(kind, job_id, first.number, cursor.last.number, facts)
 
 
-def _with_breaks_restored(line: Line) -> Iterator[Line]:
+def _with_breaks_restored(line: NumberedLine) -> Iterator[NumberedLine]:
     start = 0
     for lost in _LOST_BREAK.finditer(line.text):
         if lost[1]:
             piece = line.text[start : lost.start(1)]
-            yield Line(line.number, piece, piece)
+            yield NumberedLine(line.number, piece, piece)
             start = lost.end()
-    yield Line(line.number, line.text[start:], line.raw)
+    yield NumberedLine(line.number, line.text[start:], line.raw)
 
 
-def _parse_next(cursor: Cursor) -> Parsed | None:
+def _parse_next(cursor: Cursor) -> Opening | None:
     """The following lines are included because the statement may have been wrapped."""
     if not cursor.next_text.strip("-"):
         return None
@@ -158,6 +158,6 @@ def _date(written: str) -> datetime | None:
     """Reads ctime's form. strptime would want the month in the reader's language."""
     _, month, day, hour, minute, second, year = re.split("[ :]", written)
     try:
-        return datetime(int(year), _MONTHS.index(month) + 1, int(day), int(hour), int(minute), int(second))
+        return datetime(int(year), MONTHS.index(month) + 1, int(day), int(hour), int(minute), int(second))
     except ValueError:
         return None

@@ -47,7 +47,7 @@ def next_steps(diagnosis: Diagnosis, job: Job) -> Sequence[Step]:
     if job.cause == "ok" or job.state == "removed":
         return []
     if verdict and verdict.is_failure and not verdict.follows_crash:
-        is_black_hole = finding and job.cause == "starter_failed" and finding.machine
+        is_black_hole = finding and finding.is_black_hole
         return finding.steps if finding and is_black_hole else advise(diagnosis.pool, verdict)
     if finding and len(finding.job_ids) > 1:  # its commands name another of its jobs
         others = {other for _, other in finding.job_ids}

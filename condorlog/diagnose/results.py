@@ -197,6 +197,7 @@ class Finding(Result, frozen=True, kw_only=True):
     """Those of them that a single job's own story does not already tell."""
     quotes: tuple[Quote, ...] = ()
     steps: tuple[Step, ...] = ()
+    is_black_hole: bool = False
 
 
 def ids_of(results: Iterable[Verdict] | Iterable[Job]) -> tuple[Any, ...]:

@@ -187,3 +187,14 @@ def test_a_nameless_master_and_its_daemon_tell_of_one_crash():
         """,
     )
     assert rows(logs.findings, "summary") == [("The schedd crashed",)]
+
+
+def test_explain_gives_the_advice_for_the_jobs_own_failure():
+    def starter(second, job, error):
+        return f"{second} ** condor_starter (CONDOR_STARTER) STARTING UP\n{second} Job {job} set to execute immediately\n{second} {error}\n"
+
+    no_folder = "couldn't create dir /var/lib/condor/execute/dir_2: Not a directory"
+    no_account = 'ERROR: Uid for "bob" not found in passwd file and SOFT_UID_DOMAIN is False'
+    story = str(written(StarterLog=starter(0, "1.0", no_folder) + starter(9, "2.0", no_account)).explain("2.0"))
+    assert "SOFT_UID_DOMAIN" in story.partition("Next")[2]
+    assert "EXECUTE" not in story

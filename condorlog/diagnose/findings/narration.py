@@ -71,6 +71,7 @@ def finding_for(pattern: Pattern) -> Finding:
         context=(*[where + extent] * concerns_others, *history),
         quotes=tuple(quotes),
         steps=tuple(_steps(pattern)),
+        is_black_hole=pattern.is_black_hole,
     )
 
 

@@ -123,7 +123,7 @@ class Logs:
 
     def fields(self, kind: str) -> pd.DataFrame:
         """The events of one kind, with its own fields as typed columns. `kinds` lists the kinds."""
-        return field_table(self._diagnosis.pool.aligned, kind)
+        return field_table(self._diagnosis, kind)
 
     def explain(self, job: str | None = None, *, schedd: str | None = None, machine: str | None = None) -> Page:
         """The story of a job (`"12.0"`), a cluster (`"12"`) or a machine, with evidence and next steps.

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from condorlog.align import Stream
 from condorlog.basics.record import Records
 from condorlog.basics.times import DAY, MINUTE, SECOND
-from condorlog.correlate.accounts import CLAIMED, MATCH, ON_A_SLOT, REQUEST, RUN, Account, Attempt
+from condorlog.correlate.accounts import CLAIMED, MATCH, ON_A_SLOT, REJECTION, REQUEST, RUN, Account, Attempt
 from condorlog.correlate.matches import attach_matches, join_negotiation
 from condorlog.correlate.pairing import LAST_MOMENT, SLACK, Joiner, agree, both_run
 from condorlog.model.identifiers import claim_key, slot_id, sole
@@ -69,7 +69,7 @@ def join(submit: list[Attempt], execute: list[Attempt], others: list[Attempt], s
     slotless = [one for one in others if one.phase not in ON_A_SLOT and not one.incidental]
     unused_matches = attach_matches(tries, [one for one in slotless if one.phase is MATCH], streams)
     answers = join_negotiation([one for one in slotless if one.phase is not MATCH], streams)
-    attempts = sorted([*unused_matches, *answers, *tries], key=_place_in_time)
+    attempts = _in_order([*unused_matches, *answers, *tries])
     _name_schedds(attempts)
     return attempts
 
@@ -90,6 +90,23 @@ def _name_schedds(attempts: list[Attempt]) -> None:
         for attempt in attempts:
             if attempt.job_id and not attempt.by("schedd"):
                 attempt.schedd = only
+
+
+def _in_order(attempts: list[Attempt]) -> list[Attempt]:
+    """A cycle can match a job and then reject it in the name of similar jobs. That rejection follows the try."""
+    rejections = {_request(one): one for one in attempts if one.phase is REJECTION and one.by("negotiator")}
+    rejected_jobs, places = {job for _, _, job in rejections}, dict[Attempt, tuple[int, int, int, str]]()
+    for attempt in attempts:
+        rejection = attempt.job_id in rejected_jobs and rejections.get(_request(attempt))
+        if rejection and attempt.by("negotiator").ids[0] < rejection.by("negotiator").ids[0]:
+            own = _place_in_time(attempt)
+            places[rejection] = min(places.get(rejection, own), own)
+    moved = {one: (*max(_place_in_time(one), place), "after") for one, place in places.items()}
+    return sorted(attempts, key=lambda one: moved.get(one) or _place_in_time(one))
+
+
+def _request(attempt: Attempt) -> tuple[Hashable, str | None, str | None]:
+    return attempt.by("negotiator").cycle or attempt, attempt.schedd, attempt.job_id
 
 
 def _place_in_time(attempt: Attempt) -> tuple[int, int, int, str]:

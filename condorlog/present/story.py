@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
-from condorlog.basics.times import SECOND
 from condorlog.basics.words import counted, listed, times
-from condorlog.correlate import Attempt
+from condorlog.correlate.order import in_protocol_order
 from condorlog.diagnose import Pool, Quote, Verdict
-from condorlog.events import Event
 from condorlog.model.identifiers import short_host
 from condorlog.present.page import Page, Span, shortened
 
@@ -31,40 +29,6 @@ _FILLER = {
     "want_hold",
     "starter_stopping",
 }
-# Stamps are whole seconds, so within one the protocol gives the order. A log's own order is always kept.
-_TURN_OF_DAEMON = {"negotiator": 0, "startd": 1, "schedd": 2, "shadow": 2, "starter": 5}
-_TURN_OF_KIND = {
-    "activation_requested": 3,
-    "remote_job": 3,
-    "run_accepted": 4,
-    "run_refused": 4,
-    "eviction_reason": 5,
-    "state_changed": 5,
-    "starter_stopping": 6,
-    "transfer_completed": 6,
-    "deactivated": 7,
-    "job_exited": 6,
-    "starter_exited": 7,
-    "starter_died": 7,
-    "starter_lost": 8,
-    "being_evicted": 9,
-    "job_terminated": 9,
-    "transfer_error": 6,
-    "starter_not_located": 9,
-    "locate_failed": 10,
-    "shadow_exited": 11,
-    "claim_released": 12,
-}
-
-
-def in_protocol_order(attempt: Attempt) -> list[Event]:
-    keyed = []
-    for account in attempt.accounts.values():
-        turn, second = _TURN_OF_DAEMON.get(account.stream.daemon or "", 0), 0
-        for event in sorted(set(account.events), key=lambda event: event.id):
-            turn, second = max(turn, _TURN_OF_KIND.get(event.kind or "", 0)), max(second, event.time // SECOND)
-            keyed.append((second, turn, event.id, event))
-    return [event for *_, event in sorted(keyed, key=lambda item: item[:3])]
 
 
 def add_story(

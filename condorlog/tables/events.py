@@ -10,8 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from condorlog.align import Aligned, Names, Stream
+from condorlog.align import Names, Stream
 from condorlog.basics.errors import InputError
+from condorlog.correlate.order import places_in_time
 from condorlog.diagnose import Diagnosis
 from condorlog.events import Log
 from condorlog.events.stamps import Integers
@@ -22,7 +23,6 @@ from condorlog.tables.selection import Selection, is_host
 from condorlog_parsers.catalog import RULES
 
 _TEXT = pa.large_string()
-_WITHIN_A_SECOND = {"negotiator": 0, "startd": 1, "starter": 2, "shadow": 3, "schedd": 4}
 
 
 def event_table(diagnosis: Diagnosis, selection: Selection) -> pd.DataFrame:
@@ -30,7 +30,7 @@ def event_table(diagnosis: Diagnosis, selection: Selection) -> pd.DataFrame:
     pieces = [
         _columns(aligned.names, stream, log, np.arange(len(log))) for stream in aligned.streams for log in stream.logs
     ]
-    events = _in_order(pieces)
+    events = _in_order(diagnosis, pieces)
     return _select(events, diagnosis, selection).reset_index(drop=True) if selection else events
 
 
@@ -39,11 +39,11 @@ def own_fields(kind: str) -> dict[str, type]:
     return {name: type_ for name, type_ in fields.items() if name not in TABLES["events"].columns}
 
 
-def field_table(aligned: Aligned, kind: str) -> pd.DataFrame:
+def field_table(diagnosis: Diagnosis, kind: str) -> pd.DataFrame:
     if kind not in (kinds := {rule.kind for rule in RULES}):
         near = get_close_matches(kind, kinds, 3)
         raise InputError(f"{kind!r} is not a kind of message{'; the nearest are ' + ', '.join(near) if near else ''}.")
-    types = own_fields(kind)
+    aligned, types = diagnosis.pool.aligned, own_fields(kind)
     pieces = []
     for stream in aligned.streams:
         for log in stream.logs:
@@ -51,19 +51,20 @@ def field_table(aligned: Aligned, kind: str) -> pd.DataFrame:
                 pieces.append(
                     _columns(aligned.names, stream, log, rows) | {name: log.column(name, rows) for name in types}
                 )
-    events = _in_order(pieces)
+    events = _in_order(diagnosis, pieces)
     for name, type_ in types.items():
         column = events[name] if name in events else pd.Series([], dtype="str")
         events[name] = column if type_ is str else column.astype("Int64" if type_ is int else "float64")
     return events
 
 
-def _in_order(pieces: list[dict[str, pa.Array]]) -> pd.DataFrame:
+def _in_order(diagnosis: Diagnosis, pieces: list[dict[str, pa.Array]]) -> pd.DataFrame:
     if not pieces:
         return frame("events", [])
     table = pa.concat_tables(map(pa.table, pieces))
-    order = np.lexsort([table[key].to_numpy() for key in ("event_id", "_rank", "_order")])
-    events: pd.DataFrame = table.drop_columns(["_rank", "_order"]).take(order).to_pandas()
+    ids, pool = table["event_id"].to_numpy(), diagnosis.pool
+    order = np.lexsort([ids, places_in_time(pool.aligned.logs, pool.correlated.attempts)[ids]])
+    events: pd.DataFrame = table.take(order).to_pandas()
     return events
 
 
@@ -86,10 +87,9 @@ def _columns(names: Names, stream: Stream, log: Log, rows: Integers) -> dict[str
     else:
         machine = pc.coalesce(mapped("slot", lambda slot: names.machine(slot, None)), mapped("startd_addr", names.host))
         slot = mapped("slot", str)
-    times = log.times
     return {
         "event_id": pa.array(rows + log.first_id),
-        "time": pa.array(times[rows], pa.timestamp("us")),
+        "time": pa.array(log.times_at(rows), pa.timestamp("us")),
         "logged_time": pa.array(log.messages.logged[rows], pa.timestamp("us")),
         "host": constant(log.host),
         "daemon": constant(log.daemon),
@@ -102,14 +102,7 @@ def _columns(names: Names, stream: Stream, log: Log, rows: Integers) -> dict[str
         "message": log.message_column(rows),
         "file": constant(log.file),
         "line": pa.array(log.lines_of(rows)),
-        "_order": pa.array(_never_backwards(times)[rows]),
-        "_rank": pa.array(np.full(len(rows), _WITHIN_A_SECOND.get(log.daemon or "", 5), np.int8)),
     }
-
-
-def _never_backwards(times: Integers) -> Integers:
-    """Within a file, line order wins over stamps."""
-    return np.minimum.accumulate(times[::-1])[::-1]
 
 
 def _select(events: pd.DataFrame, diagnosis: Diagnosis, selection: Selection) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from pools import CASES, files_of, load, recorded
 def accounts(files, monkeypatch, worth_bulk):
     monkeypatch.setattr(bulk, "_WORTH_BULK", worth_bulk)
     correlated = load(files)._diagnosis.pool.correlated
-    sides = (side for attempt in correlated.attempts for side in attempt.accounts)
+    sides = (side for attempt in correlated.attempts for side in attempt.accounts.values())
     facts = [asdict(one) | {"stream": one.stream.origin, "claim": repr(one.claim), "cycle": None} for one in sides]
     return facts, sorted(map(repr, correlated.claims)), correlated.slots_seen
 

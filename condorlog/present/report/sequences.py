@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from condorlog.basics.numbering import Numbering
+from condorlog.correlate.order import in_protocol_order
 from condorlog.diagnose import Quote, Verdict
 from condorlog.events import Event
 from condorlog.present.report import limits
 from condorlog.present.report.handoffs import HANDOFFS, Handoff
 from condorlog.present.report.text import displayable, milliseconds, script_json
-from condorlog.present.story import in_protocol_order
 
 _NONE = -1
 

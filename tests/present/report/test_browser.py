@@ -120,7 +120,7 @@ def test_job_search(busy: Page) -> None:
 
 def test_link_opens_the_diagram_at_the_failing_line(browse: Browse, busy_html: str, recorded: Recorded) -> None:
     verdict = [verdict for verdict in recorded("busy").verdicts if verdict.cause == "starter_failed"][-1]
-    page, failing = browse(busy_html, f"#attempt-{verdict.number}"), verdict.evidence[0]
+    page, failing = browse(busy_html, f"#attempt-{verdict.id}"), verdict.evidence[0]
     expect(page.locator("#attempt .failing")).to_contain_text(f"{Path(failing.log.file).name}:{failing.line} ")
     expect(page.locator("#attempt .failing")).to_contain_text(failing.headline)
     expect(page.locator("#attempt .lifelines b")).to_have_text(["negotiator", "schedd", "startd", "shadow", "starter"])
@@ -153,7 +153,7 @@ def test_attempt_without_lines_says_how_to_get_them(
 ) -> None:
     monkeypatch.setattr(limits, "MOST_BYTES", 200_000)
     last = [verdict for verdict in recorded("busy").verdicts if verdict.cause == "ok"][-1]
-    page = browse(report_html(recorded("busy"), Selection()), f"#attempt-{last.number}")
+    page = browse(report_html(recorded("busy"), Selection()), f"#attempt-{last.id}")
     expect(page.locator("#attempt")).to_contain_text(f"--job {last.attempt.job_id}")
     page.get_by_role("link", name="See a like attempt").click()
     expect(page.locator("#attempt .sequence")).to_be_visible()

@@ -58,7 +58,7 @@ def test_large_pool_keeps_rare_causes_and_examples(recorded: Recorded, monkeypat
     assert f"{drawn['ok']} of 600 ok" in html
     assert f"Log lines are included for {len(told)} of" in html
     assert set(re.findall(r'href="#attempt-(\d+)"', html)) <= told
-    assert all(any(str(v.number) in told for v in finding.verdicts) for finding in recorded("busy").findings)
+    assert all(any(str(one) in told for one in finding.attempt_ids) for finding in recorded("busy").findings)
 
 
 def test_cut_lists_are_declared(recorded: Recorded, monkeypatch: pytest.MonkeyPatch) -> None:
@@ -80,7 +80,7 @@ def test_filters_narrow_it(recorded: Recorded) -> None:
 def test_attempts_keep_their_ids_under_filters(recorded: Recorded) -> None:
     selection = Selection(cause="claim_refused")
     columns = data_of(report_html(recorded("busy"), selection), "timeline")["attempts"]
-    assert set(accumulate(columns["idSteps"])) == {v.number for v in selection.apply(recorded("busy")).verdicts}
+    assert set(accumulate(columns["idSteps"])) == {v.id for v in selection.apply(recorded("busy")).verdicts}
 
 
 def test_flow_puts_each_loss_at_its_step(recorded: Recorded) -> None:

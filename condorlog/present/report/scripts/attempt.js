@@ -28,6 +28,7 @@ function drawAttempt() {
 function siblingLinks(attempt) {
   if (!jobOf(attempt)) return [];
   const siblings = attempts.filter(jobTest(jobOf(attempt))).filter((other) => other.owner.schedd === attempt.owner.schedd);
+  siblings.sort((a, b) => a.id - b.id);
   if (siblings.length === 1) return [];
   const at = siblings.indexOf(attempt);
   const link = (other, text) => other && html("a", { href: linkTo(other) }, text);

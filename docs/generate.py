@@ -1,11 +1,18 @@
 """Writes the reference pages from the definitions in the code. Run it with `make docs`."""
 
+import contextlib
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from pathlib import Path
 
+import condorlog
 from condorlog.model.causes import CAUSES
 from condorlog.model.schema import TABLES
+from condorlog.model.steps import AnyStep, Fetch, Step
+from condorlog.reasons import TOPICS
+from condorlog.reasons.reason import Reason
 from condorlog_parsers import chatter
 from condorlog_parsers.catalog import RULES
 from condorlog_parsers.rule import Rule
@@ -30,14 +37,50 @@ def table(header: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
         yield "| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |"
 
 
+def _step(step: AnyStep) -> str:
+    match step:
+        case Step():
+            return " ".join([step.text, *(f"`{command.line}`" for command in step.commands)])
+        case Fetch():
+            return f"Add the {step.daemon}'s log."
+    return step.value
+
+
 def causes() -> Iterator[str]:
     yield NOTICE.format("`condorlog/model/causes.py`")
     yield "# Causes\n"
-    yield "The set is open: a later release may add to it. [Verdicts](verdicts.md) says how a cause is chosen."
+    yield (
+        "A cause says which step failed, and a [reason](reasons.md) says why. The steps here are given when no reason "
+        "is known, with real names in place of the braces. A later release may add causes."
+    )
     for name, cause in CAUSES.items():
         yield f"\n## {name}\n\n{cause.meaning}\n"
         yield from [f"- **Stage:** {cause.stage}"] if cause.stage else []
-        yield f"- **Evidence:** {cause.evidence}\n- **Next:** {cause.advice}"
+        yield f"- **Evidence:** {cause.evidence}"
+        yield from (f"- **Next:** {_step(step)}" for step in (*cause.steps, *cause.then))
+
+
+def diagnosed_sample(reason: Reason) -> condorlog.Logs:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for name, text in reason.sample.items():
+            Path(name).write_text(text)
+        return condorlog.load(sorted(reason.sample))
+
+
+def reasons() -> Iterator[str]:
+    yield NOTICE.format("`condorlog/reasons/`")
+    yield "# Reasons\n"
+    yield (
+        "The `reason` column has these values. Each is shown with its [causes](causes.md), with who can mend it, and "
+        "with what condorlog prints for a small sample of logs. A later release may add reasons."
+    )
+    for topic, own in TOPICS.items():
+        yield f"\n## {topic.replace('_', ' ').capitalize()}\n\n{import_module(f'condorlog.reasons.{topic}').__doc__}"
+        for reason in own:
+            yield f"\n### {reason.name}\n\n{', '.join(reason.causes.split())}; for the {reason.audience}.\n"
+            findings = diagnosed_sample(reason).findings
+            for finding in findings[findings["reason"] == reason.name].head(1).itertuples():
+                yield f"```text\n{finding.summary}\n{finding.advice}\n```"
 
 
 def tables() -> Iterator[str]:
@@ -79,7 +122,7 @@ def messages() -> Iterator[str]:
 
 
 def pages() -> dict[str, str]:
-    return {f"{page.__name__}.md": "\n".join(page()) + "\n" for page in (causes, tables, messages)}
+    return {f"{page.__name__}.md": "\n".join(page()) + "\n" for page in (causes, reasons, tables, messages)}
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ def test_log_text_stays_text_in_a_notebook():
 def test_a_job_that_no_log_names_is_explained_by_its_cluster():
     story = str(recorded("claim_refused").explain("2.7"))
     assert "Job 2.7 is not named in these logs" in story
-    assert "Job 2.0 has not started" in story
+    assert "Job 2.0 is refused by ep1.example.org" in story
 
 
 def test_each_schedds_job_of_one_id_is_explained():

@@ -5,13 +5,17 @@ import runpy
 
 import pytest
 
+from condorlog import reasons
 from condorlog.correlate.follower import follower_of
 from condorlog.model.causes import CAUSES
 from condorlog.model.daemons import DAEMONS
 from condorlog_parsers.catalog import RULES
+from condorlog_parsers.phrases import all_phrases
+from condorlog_parsers.phrases.outcomes import FAILED_MATCH
 from pools import ROOT
 
 KINDS = {rule.kind for rule in RULES}
+GENERATE = runpy.run_path(str(ROOT / "docs/generate.py"))
 FOLLOWERS = [follower_of(name) for name, daemon in DAEMONS.items() if daemon.is_followed]
 CALLS = [
     node
@@ -45,6 +49,21 @@ def test_every_ruling_has_a_defined_cause():
     assert ruled <= CAUSES.keys()
 
 
-@pytest.mark.parametrize("page", ["causes.md", "tables.md", "messages.md"])
+def test_every_clue_that_the_catalogue_asks_for_can_occur():
+    made = {
+        kind
+        for call in CALLS
+        if getattr(call.func, "id", "") in ("Clue", "_numbers")
+        for kind in strings(ast.walk(call))
+    }
+    phrases = {phrase.kind for within in all_phrases().values() for phrase in within}
+    assert reasons.KINDS - made - phrases - KINDS == set()
+
+
+def test_every_phrase_is_looked_for_in_a_kind_that_exists():
+    assert all_phrases().keys() - KINDS == {FAILED_MATCH}
+
+
+@pytest.mark.parametrize("page", ["causes.md", "reasons.md", "tables.md", "messages.md"])
 def test_the_reference_pages_are_current(page):
-    assert (ROOT / "docs" / page).read_text() == runpy.run_path(str(ROOT / "docs/generate.py"))["pages"]()[page]
+    assert (ROOT / "docs" / page).read_text() == "\n".join(GENERATE[page.removesuffix(".md")]()) + "\n"

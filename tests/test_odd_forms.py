@@ -6,8 +6,6 @@ from datetime import timedelta
 import pytest
 
 import condorlog
-from condorlog.diagnose.jobs.summary import _WHAT_WENT_WRONG
-from condorlog.model.causes import CAUSES
 from pools import files_of, load, log, recorded, restamped, rows, verdicts, written
 
 
@@ -83,10 +81,6 @@ def test_analyses_that_are_masked_empty_or_cut(label, n_slots, n_rejected, last,
     logs = load({"mail.txt": text})
     assert list(logs.findings.cause) == [cause]
     assert "held" not in str(logs)
-
-
-def test_every_cause_can_end_a_sentence_about_a_job():
-    assert set(_WHAT_WENT_WRONG) == set(CAUSES) - {"ok"}
 
 
 def test_one_pasted_denial_of_a_startds_ad_is_a_finding():

@@ -46,3 +46,11 @@ def capitalised(text: str) -> str:
 def sentence(text: str) -> str:
     text = capitalised(text)
     return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def abridged(text: str, room: int = 200) -> str:
+    """An error's cause stands at its end, so it is the middle that goes."""
+    if len(text) <= room:
+        return text
+    head, tail = text[: room // 3], text[-room // 2 :]
+    return f"{head.rpartition(' ')[0] or head} ... {tail.partition(' ')[2] or tail}"

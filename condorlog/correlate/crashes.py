@@ -8,6 +8,7 @@ from operator import attrgetter
 from condorlog.align import Stream
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.events import Event
+from condorlog.model.codes import DaemonExit
 from condorlog.model.daemons import daemon_of
 
 _FATAL = {"fatal_error", "caught_signal", "stack_dump", "unhandled_exception", "startd_aborting"}
@@ -119,15 +120,15 @@ def _in_master_log(stream: Stream) -> Iterator[Crash]:
             told_to_stop.discard(event.number("child_pid"))
             if crash := down.pop(daemon, None):
                 crash.back_at = event.time
-        elif event.number("exit_code") not in (0, 99) and not _obeyed(event, told_to_stop):
+        elif event.number("exit_code") not in (DaemonExit.NORMAL, DaemonExit.NO_RESTART) and not _obeyed(
+            event, told_to_stop
+        ):
             down[daemon] = Crash(daemon, stream.host, event.time, [event])
             yield down[daemon]
 
 
 def _obeyed(death: Event, told_to_stop: set[int | None]) -> bool:
-    return death.number("child_pid") in told_to_stop and not any(
-        word in death.headline for word in ("Segmentation", "Abort")
-    )
+    return death.number("child_pid") in told_to_stop and "own_fault" not in death.phrases
 
 
 def _merged(crashes: list[Crash]) -> list[Crash]:

@@ -11,6 +11,7 @@ from condorlog.basics.times import DAY, MINUTE, SECOND
 from condorlog.correlate.accounts import CLAIMED, MATCH, ON_A_SLOT, REJECTION, REQUEST, RUN, Account, Attempt
 from condorlog.correlate.matches import attach_matches, join_negotiation
 from condorlog.correlate.pairing import LAST_MOMENT, SLACK, Joiner, agree, both_run
+from condorlog.model.codes import ShadowExit
 from condorlog.model.identifiers import claim_key, slot_id, sole
 
 
@@ -188,7 +189,7 @@ def _any(_: object) -> tuple[()]:
 def _could_answer(schedd: Account, startd: Account) -> bool:
     """Whether the startd's account can be about the same request as the schedd's failed one."""
     unsent = schedd.first("claim_not_sent", "startd_connect_failed")
-    if unsent and (unsent.kind == "startd_connect_failed" or "SECMAN:2003" in unsent.headline):
+    if unsent and (unsent.kind == "startd_connect_failed" or "never_connected" in unsent.phrases):
         return startd.has("match_timed_out")
     if schedd.has("claim_not_accepted") or (unsent and not schedd.has("claim_unanswered", "claim_canceled")):
         return startd.phase is REQUEST
@@ -197,7 +198,7 @@ def _could_answer(schedd: Account, startd: Account) -> bool:
 
 def _completed(attempt: Attempt) -> bool:
     reported = (event.number("exit_code") for event in attempt.by("shadow").all("run_reported"))
-    return attempt.by("schedd").exit_code == 100 or 100 in reported
+    return attempt.by("schedd").exit_code == ShadowExit.EXITED or ShadowExit.EXITED in reported
 
 
 def _never_activated(attempt: Attempt) -> bool:

@@ -7,10 +7,10 @@ from condorlog.diagnose.diagnosis import Diagnosis
 from condorlog.diagnose.findings import find_problems
 from condorlog.diagnose.jobs import judge_jobs
 from condorlog.diagnose.pool import Coverage, Pool
-from condorlog.diagnose.results import Finding, Job, Quote, Step, Verdict
+from condorlog.diagnose.results import Advice, Finding, Job, Quote, Verdict
 from condorlog.diagnose.sources import job_sources
 
-__all__ = ["Diagnosis", "Finding", "Job", "Pool", "Quote", "Step", "Verdict", "diagnose"]
+__all__ = ["Advice", "Diagnosis", "Finding", "Job", "Pool", "Quote", "Verdict", "diagnose"]
 
 
 def diagnose(aligned: Aligned, correlated: Correlated) -> Diagnosis:

@@ -5,10 +5,12 @@ from typing import Literal, NamedTuple
 
 from condorlog.basics.words import counted, sentence
 from condorlog.diagnose.advice import advise
-from condorlog.diagnose.attempts.refusal import WITH_CLAUSES, Refusal, refusal_of
+from condorlog.diagnose.attempts.refusal import Refusal, analysed_refusal
+from condorlog.diagnose.case import Case
 from condorlog.diagnose.diagnosis import Diagnosis
 from condorlog.diagnose.jobs.analyses import false_conditions, quotes_from
-from condorlog.diagnose.results import Job, Quote, Step, Verdict
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import Advice, Job, Quote, Verdict
 from condorlog.events import File
 from condorlog_parsers.analyze import Analysis
 
@@ -30,10 +32,10 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
     yield Point("Why", form="heading")
     told: Sequence[str] = ()
     if verdict and verdict.is_failure:
-        yield from _failure(verdict, job.quotes)
+        yield from _failure(diagnosis.pool, verdict, job.quotes)
         yield from _context(diagnosis, job, verdict)
     else:
-        told = finding.story if finding else [sentence(job.detail or "no reason is given")]
+        told = (finding and finding.story) or [sentence(job.detail or "no reason is given")]
         own = finding.quotes if finding and len(finding.job_ids) == 1 else ()
         quotes = {quote[:2]: quote for quote in (*(verdict.quotes if verdict else []), *job.quotes, *own)}
         yield Point(" ".join(told), list(quotes.values()))
@@ -42,45 +44,33 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
     yield from (Point(remark) for remark in job.remarks if remark not in told)
 
 
-def next_steps(diagnosis: Diagnosis, job: Job) -> Sequence[Step]:
-    verdict, finding = diagnosis.pool.telling(job), diagnosis.finding_of(job)
+def next_steps(diagnosis: Diagnosis, job: Job) -> Sequence[Advice]:
+    pool, verdict, finding = diagnosis.pool, diagnosis.pool.telling(job), diagnosis.finding_of(job)
     if job.cause == "ok" or job.state == "removed":
         return []
-    if verdict and verdict.is_failure and not verdict.follows_crash:
-        is_black_hole = finding and finding.is_black_hole
-        return finding.steps if finding and is_black_hole else advise(diagnosis.pool, verdict)
-    if finding and len(finding.job_ids) > 1:  # its commands name another of its jobs
-        others = {other for _, other in finding.job_ids}
-        return [
-            step._replace(
-                commands=tuple(
-                    " ".join(job.job_id if word in others else word for word in line.split(" "))
-                    for line in step.commands
-                )
-            )
-            for step in finding.steps
-        ]
-    return finding.steps if finding else []
+    if verdict and verdict.follows_crash and finding:
+        return finding.steps
+    if verdict and not job.clues:
+        return advise(pool, Case.of_verdict(pool, verdict, *(finding.clues if finding else ())))
+    return advise(pool, Case.of_job(pool, job))
 
 
 def _setbacks(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
     """A job that ran in the end may still have lost time."""
     if failures := [verdict for verdict in diagnosis.pool.attempts(job.attempt_ids) if verdict.is_failure]:
         yield Point(f"Before that: {failures[-1].cause}", form="heading")
-        yield from _failure(failures[-1], ())
+        yield from _failure(diagnosis.pool, failures[-1], ())
     if job.quotes:
         yield Point("Evidence", job.quotes, form="heading")
 
 
-def _failure(verdict: Verdict, more: Sequence[Quote]) -> Iterator[Point]:
+def _failure(pool: Pool, verdict: Verdict, more: Sequence[Quote]) -> Iterator[Point]:
     startd, shadow = verdict.attempt.by("startd"), verdict.attempt.by("shadow")
-    refusal = refusal_of(startd, shadow) if verdict.variant in WITH_CLAUSES else None
-    if refusal and refusal.clauses:
+    if refusal := analysed_refusal(verdict):
         yield from _clauses(verdict, refusal)
     else:
         yield Point(sentence(verdict.detail or "these logs do not give the reason"), [*verdict.quotes, *more][:3])
-    if verdict.variant == "split":
-        yield Point("The line blames size, but the startd writes it for any refusal by a partitionable slot.")
+    yield from map(Point, Case.of_verdict(pool, verdict).more)
     if gone := startd.first("claim_already_gone"):
         yield Point(
             f'The later "can\'t find resource" ({Quote.of(gone).source}) is only a consequence: the schedd '
@@ -113,12 +103,6 @@ def _clauses(verdict: Verdict, refusal: Refusal) -> Iterator[Point]:
     for clause in refusal.clauses[:8]:
         values = f"   ({', '.join(clause.values)})" if clause.values else ""
         yield Point(clause.text + values, source=refusal.quote(clause.line), form="false clause")
-    if stray := refusal.collector_attribute:
-        yield Point(
-            f"The negotiator likely keeps matching it because the collector adds {stray}: START is true in the "
-            "collector's copy of the slot, and false on the machine. condor_q -better-analyze reads that copy "
-            "too, so it will probably show a match."
-        )
     split = verdict.attempt.by("startd").first("pslot_not_split")
     fits = not any("Request" in clause.text and "<=" in clause.text for clause in refusal.clauses)
     if split and refusal.whose != "size" and fits:

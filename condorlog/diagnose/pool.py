@@ -11,6 +11,7 @@ from condorlog.correlate import Correlated, Cycle
 from condorlog.diagnose.idleness import Idleness
 from condorlog.diagnose.results import Job, JobKey, Verdict
 from condorlog.model.identifiers import short_host
+from condorlog.reasons import is_specific
 
 
 class Coverage:
@@ -76,8 +77,9 @@ class Pool(Coverage):
         last = self.deciding(job)
         if last is None or not last.is_failure or last.cause == "job_held":
             return last
-        traits = attrgetter("cause", "variant", "confidence", "attempt.machine")
-        return next(verdict for verdict in self.attempts(job.attempt_ids) if traits(verdict) == traits(last))
+        traits = attrgetter("cause", "confidence", "attempt.machine")
+        alike = (one for one in self.attempts(job.attempt_ids) if traits(one) == traits(last))
+        return next(one for one in alike if one.reason == last.reason or not is_specific(last.reason))
 
     def jobs_of(self, verdicts: Iterable[Verdict]) -> list[Job]:
         keys = dict.fromkeys((verdict.attempt.schedd, verdict.attempt.job_id or "") for verdict in verdicts)

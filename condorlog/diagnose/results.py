@@ -10,7 +10,9 @@ from condorlog.correlate import Attempt
 from condorlog.events import Event, File
 from condorlog.events.files import Ad
 from condorlog.model.causes import Confidence, Severity
+from condorlog.model.clues import Clue
 from condorlog.model.identifiers import short_host
+from condorlog.model.steps import Audience
 from condorlog_parsers.analyze import Analysis
 
 POSSIBLE, LIKELY, CERTAIN = Confidence
@@ -40,15 +42,16 @@ class Quote(NamedTuple):
         return f"{short_host(host) + ' ' if host else ''}{self.file.rpartition('/')[2]}:{self.line}"
 
 
-class Step(NamedTuple):
-    """Something for a person to do. condorlog runs none of these itself."""
+class Advice(NamedTuple):
+    """A step for a person to take, with the real names filled in."""
 
     text: str
     commands: tuple[str, ...] = ()
-    who: str = "Administrator"
+    audience: Audience = Audience.admin
 
-
-OWNER = "Job's owner"
+    @property
+    def who(self) -> str:
+        return "Administrator" if self.audience is Audience.admin else "Job's owner"
 
 
 class Result(Struct, frozen=True, eq=False):
@@ -65,10 +68,12 @@ class Verdict(Result, frozen=True, gc=False):
     cause: str
     stage: str | None
     confidence: Confidence
-    detail: str | None
-    cited: tuple[Event, ...]
-    variant: str
     ran: bool
+    cited: tuple[Event, ...] = ()
+    reason: str | None = None
+    detail: str | None = None
+    """The reason in words, or else the log's own."""
+    clues: tuple[Clue, ...] = ()
     crash_id: int | None = None
     """The crash of which this failure is only a consequence."""
 
@@ -138,7 +143,10 @@ class Job(Result, frozen=True, gc=False):
     cause: str = "unknown"
     stage: str | None = None
     confidence: Confidence = POSSIBLE
+    reason: str | None = None
     detail: str | None = None
+    clues: tuple[Clue, ...] = ()
+    """Only where the verdict is not simply that of a failed attempt."""
     basis: Basis = Basis.LOGS
     rejection_ids: tuple[int, ...] = ()
     """The rejections since its last match."""
@@ -168,14 +176,18 @@ class Job(Result, frozen=True, gc=False):
         return self.is_stuck and not self.has_gone_quiet
 
 
-class Finding(Result, frozen=True, kw_only=True):
+class Finding(Result, frozen=True):
     """One problem, however many attempts it hit."""
 
     cause: str
     stage: str | None
     severity: Severity
     confidence: Confidence
+    reason: str | None
+    audience: Audience
     summary: str
+    why: str | None
+    """The reason in words, which the summary may abridge."""
     id: int = 0
     """Its rank, from 1."""
     attempt_ids: tuple[int, ...] = ()
@@ -196,8 +208,9 @@ class Finding(Result, frozen=True, kw_only=True):
     context: tuple[str, ...] = ()
     """Those of them that a single job's own story does not already tell."""
     quotes: tuple[Quote, ...] = ()
-    steps: tuple[Step, ...] = ()
-    is_black_hole: bool = False
+    steps: tuple[Advice, ...] = ()
+    clues: tuple[Clue, ...] = ()
+    """What only its attempts together show."""
 
 
 def ids_of(results: Iterable[Verdict] | Iterable[Job]) -> tuple[Any, ...]:

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from condorlog.align import Aligned
 from condorlog.basics.times import from_datetime, to_datetime
 from condorlog.correlate import Correlated
+from condorlog.diagnose.clues import stated_hold
 from condorlog.diagnose.results import JobKey, Quote
 from condorlog.events import File
 from condorlog.events.files import Ad
+from condorlog.model.clues import Clue
 from condorlog.model.codes import STATE_AFTER, JobEventCode
 from condorlog.model.identifiers import job_id, sole
 from condorlog_parsers.analyze import Analysis
@@ -38,6 +40,10 @@ class JobSources:
 
 def text_of(ad: Ad, name: str) -> str | None:
     return ad[name].value.strip('"') if name in ad else None
+
+
+def hold_in(ad: Ad) -> list[Clue]:
+    return stated_hold(*(text_of(ad, name) for name in ("HoldReason", "HoldReasonCode", "HoldReasonSubCode")))
 
 
 def job_sources(aligned: Aligned, correlated: Correlated) -> dict[JobKey, JobSources]:

@@ -20,6 +20,7 @@ from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers
 from condorlog.model.identifiers import job_id
 from condorlog.read.pages import Text, TextPage, unpacked
+from condorlog_parsers.phrases import all_phrases, phrases_in
 
 T = TypeVar("T")
 
@@ -57,6 +58,15 @@ class Event(Record, gc=False):
         if span is None:
             return None
         return unpacked(self._page)[self._start + span.start : self._start + span.stop].decode() or None
+
+    @property
+    def fields(self) -> dict[str, str]:
+        return {name: value for name in self._fields if (value := self.get(name))}
+
+    @property
+    def phrases(self) -> dict[str, dict[str, str]]:
+        """The known phrases in its free text, each with its fields."""
+        return phrases_in(self.kind, self.words_and_continuation) if self.kind in all_phrases() else {}
 
     def number(self, name: str) -> int | None:
         span = self._fields.get(name)

@@ -1,7 +1,12 @@
-"""Every cause: the step at which it strikes, what it means, what shows it and what to do about it."""
+"""A cause says which step failed. Each is defined here, with the words and advice for when no reason is known."""
 
+from collections.abc import Sequence
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
+
+from condorlog.model import commands as c
+from condorlog.model.clues import said
+from condorlog.model.steps import ADMIN, CLAUSE_TESTS, MISSING_LOGS, OWNER, AnyStep, Audience, Fetch, Step
 
 
 class Confidence(IntEnum):
@@ -25,237 +30,247 @@ class Blame(Enum):
     JOB = auto()
 
 
+POOL, SCHEDD, MACHINE, JOB = Blame
+
+
 class Cause(NamedTuple):
+    name: str
     stage: str | None
     """None if it depends on the attempt."""
     blame: Blame
     verb: str
     """Counts attempts, as in "15 refused"."""
+    headline: str
+    """Heads its finding. The reason follows after a colon."""
+    of_job: str
+    """Follows a job's name. The reason follows after a colon, and what stands after one here gives way to it."""
     meaning: str
     evidence: str
-    advice: str
+    steps: Sequence[AnyStep] = (MISSING_LOGS,)
+    then: Sequence[AnyStep] = ()
+    """Follows the steps of every reason."""
+    between: tuple[str, str] | None = None
+    """The daemon that calls, and the one that is called."""
+    follows_crash_of: tuple[str, ...] = ()
+
+    @property
+    def audience(self) -> Audience:
+        return OWNER if self.blame is JOB else ADMIN
 
 
-CAUSES = {
-    "schedd_unreachable": Cause(
-        "negotiation",
-        Blame.SCHEDD,
-        "unreachable",
+_TEST_PATH = Step("Test it from {caller_host}, as root:", c.ping("READ"))
+_TIME_LIMITS = [f"NEGOTIATOR_MAX_TIME_PER_{part}" for part in ("CYCLE", "SUBMITTER", "SCHEDD")]
+_WAITS = "{jobs_are} waiting"
+
+_BEFORE_A_MATCH = [
+    Cause(
+        "schedd_unreachable", "negotiation", SCHEDD, "unreachable",
+        "The negotiator cannot reach the schedd on {schedd}", "is idle: the negotiator cannot reach its schedd",
         "The negotiator could not talk to the schedd, so none of its jobs was considered.",
-        "NegotiatorLog: a failed connection or a timeout, then `Ignoring submitter for this cycle`. SchedLog "
-        "is silent.",
-        "Check that the schedd runs and answers, and that the central manager can reach its port.",
+        "NegotiatorLog: a failed connection or a timeout, then `Ignoring submitter for this cycle`.",
+        [Step("Check that the schedd on {schedd} runs, and that the central manager can reach it.")],
+        [Step("Test it from the central manager:", c.TOTALS), Fetch("schedd", must_cover_failure=True)],
+        ("negotiator", "schedd"), ("schedd",),
     ),
-    "negotiation_denied": Cause(
-        "negotiation",
-        Blame.SCHEDD,
-        "denied",
+    Cause(
+        "negotiation_denied", "negotiation", SCHEDD, "denied",
+        "The schedd on {schedd} turns the negotiator away", "is idle: its schedd turns the negotiator away",
         "The schedd would not negotiate with this negotiator.",
         'SchedLog: `PERMISSION DENIED` for NEGOTIATE, or `Unknown negotiator`. NegotiatorLog: `Received "DENIED"`.',
-        "Check ALLOW_NEGOTIATOR and DENY_NEGOTIATOR on the submit host, or the authentication methods of both hosts.",
+        then=[Step("Test it from the central manager, as root:", c.ping("NEGOTIATOR"))],
+        between=("negotiator", "schedd"),
     ),
-    "collector_unreachable": Cause(
-        "negotiation",
-        Blame.POOL,
-        "aborted",
+    Cause(
+        "collector_unreachable", "negotiation", POOL, "aborted",
+        "The negotiator cannot reach the collector", "is idle: the collector cannot be reached",
         "The negotiator could not fetch the pool's ads, or a daemon's own ads do not get to the collector.",
-        "NegotiatorLog: `Couldn't fetch ads`, then `Aborting negotiation cycle`. Other logs: updates that keep "
-        "failing.",
-        "Check that the collector runs, and that COLLECTOR_HOST names it.",
+        "NegotiatorLog: `Couldn't fetch ads`. Other logs: updates that keep failing.",
+        [],
+        [Step("On {caller_host}, check that this names the central manager, and that the collector answers:",
+              c.local_settings("COLLECTOR_HOST"), c.POOL_TOTALS)],
+        ("negotiator", "collector"), ("collector",),
     ),
-    "no_machines": Cause(
-        "negotiation",
-        Blame.POOL,
-        "without machines",
+    Cause(
+        "no_machines", "negotiation", POOL, "without machines",
+        "Jobs are waiting, and the pool has no machines", "is idle: the pool has no machines",
         "Jobs were waiting, and the collector knew no slot.",
         "NegotiatorLog: `Public ads include N submitter, 0 startd`.",
-        "Check that the startds run and may advertise, and that NEGOTIATOR_SLOT_CONSTRAINT does not hide them.",
+        [Step("If condor_status lists machines, the negotiator is set to ignore them.",
+              c.POOL_TOTALS, c.settings("negotiator", "NEGOTIATOR_SLOT_CONSTRAINT")),
+         Step("If it lists none, check on an execute host that the startd runs, and where it reports.",
+              c.RUNNING_DAEMONS, c.local_settings("COLLECTOR_HOST", "DAEMON_LIST"))],
+        follows_crash_of=("collector",),
     ),
-    "slow_negotiation": Cause(
-        "negotiation",
-        Blame.POOL,
-        "skipped",
+    Cause(
+        "slow_negotiation", "negotiation", POOL, "skipped",
+        "Negotiation cycles are slow", "is idle: negotiation is slow",
         "Cycles take five minutes or more, or a time limit cuts a submitter short. Findings only.",
         "NegotiatorLog: the cycles' lengths, and `skipped because of time limits` or `Reached deadline`.",
-        "Look for a slow schedd or a submitter with very many different requests, and review the time limits.",
+        [],
+        [Step("Look for a slow schedd, or a submitter with very many different requests, and review the time limits.",
+              c.settings("negotiator", *_TIME_LIMITS))],
     ),
-    "schedd_limit": Cause(
-        "negotiation",
-        Blame.SCHEDD,
-        "withheld",
+    Cause(
+        "schedd_limit", "negotiation", SCHEDD, "withheld",
+        "The schedd on {schedd} holds its own jobs back", "is idle: its schedd is at a limit",
         "The schedd offers no jobs, because of a limit of its own. Findings only.",
         "SchedLog: `Reached MAX_JOBS_RUNNING`, `Swap space exhausted` or the matchmaking curb.",
-        "Wait for running jobs to end, or review the limit that the line names.",
+        [Step("Wait for its running jobs to end, or review the limit that the line names.",
+              c.settings("schedd", "MAX_JOBS_RUNNING", "CURB_MATCHMAKING", "RESERVED_SWAP"))],
     ),
-    "no_match": Cause(
-        "match",
-        Blame.JOB,
-        "rejected",
+    Cause(
+        "no_match", "match", JOB, "rejected",
+        "No machine was found for {the_jobs}", "is idle: no machine was found for it",
         "No free slot fitted the job. Either the pool was full, or no machine can take this job.",
         "NegotiatorLog: `Rejected ...: no match found`. Certain only if slots stood idle meanwhile.",
-        "In a full pool, wait. Otherwise find the requirement that no slot meets, with `condor_q -better-analyze`.",
+        [CLAUSE_TESTS,
+         Step("The logs do not say which requirement fails. This counts the slots that each rules out:", c.ANALYZE)],
     ),
-    "concurrency_limit": Cause(
-        "match",
-        Blame.JOB,
-        "rejected",
+    Cause(
+        "concurrency_limit", "match", JOB, "rejected", _WAITS, "is idle: a concurrency limit is used up",
         "A concurrency limit that the job asks for is used up.",
         "NegotiatorLog: `Rejected ...: concurrency limit NAME reached`.",
-        "Wait for a job that holds the limit to end, or raise NAME_LIMIT on the central manager.",
     ),
-    "quota_exceeded": Cause(
-        "match",
-        Blame.JOB,
-        "rejected",
+    Cause(
+        "quota_exceeded", "match", JOB, "rejected", _WAITS, "is idle: its quota is used up",
         "The job's accounting group is at its quota, or its submitter at a ceiling.",
         "NegotiatorLog: a rejection in a cycle whose quota table shows the group at its quota.",
-        "Wait for the group's jobs to end, raise GROUP_QUOTA_<group>, or let the group accept surplus.",
     ),
-    "insufficient_priority": Cause(
-        "match",
-        Blame.JOB,
-        "rejected",
+    Cause(
+        "insufficient_priority", "match", JOB, "rejected", _WAITS, "is idle: its submitter has had its fair share",
         "A slot would fit, but the submitter has had its fair share of the pool.",
         "NegotiatorLog: `Rejected ...: submitter limit exceeded`, `fair share exceeded` or `insufficient priority`.",
-        "Wait, or look at the priorities with `condor_userprio`.",
     ),
-    "preemption_refused": Cause(
-        "match",
-        Blame.JOB,
-        "rejected",
-        "The slots that fit run other users' jobs, and policy does not preempt them. This is a full pool.",
+    Cause(
+        "preemption_refused", "match", JOB, "rejected", _WAITS, "is idle: the slots that fit are busy",
+        "The slots that fit run other users' jobs, and policy does not preempt them.",
         "NegotiatorLog: `Rejected ...: PREEMPTION_REQUIREMENTS == False`.",
-        "Wait. To share busy slots sooner, review PREEMPTION_REQUIREMENTS and CLAIM_WORKLIFE.",
     ),
-    "claim_refused": Cause(
-        "claim",
-        Blame.MACHINE,
-        "refused",
-        "The negotiator made a match, and the startd refused the claim: START or the job's Requirements was "
-        "false there.",
+]  # fmt: skip
+
+_CLAIMS = [
+    Cause(
+        "claim_refused", "claim", MACHINE, "refused",
+        "{machine} is matched to {the_jobs}, then refuses {them}",
+        "is refused by {machine}: only its StartLog says why",
+        "After the match, the startd refused the claim: START or the job's Requirements was false there.",
         "SchedLog: `Request was NOT accepted`. StartLog: the reason, then `claiming protocol failed`.",
-        "Find the clause that is true in the collector's copy of the slot and false on the machine.",
     ),
-    "claim_denied": Cause(
-        "claim",
-        Blame.MACHINE,
-        "denied",
+    Cause(
+        "claim_denied", "claim", MACHINE, "denied",
+        "{machine} does not let {schedd} claim it", "cannot start on {machine}: the machine denies the schedd access",
         "The startd did not authorize the schedd, or the two could not authenticate.",
         'StartLog: `PERMISSION DENIED` for REQUEST_CLAIM. SchedLog: `Received "DENIED"` or an AUTHENTICATE error.',
-        "Check ALLOW_DAEMON and DENY_DAEMON on the machine, or the authentication methods of both hosts.",
+        then=[Step("Test it from {caller_host}, as root:", c.ping("DAEMON"))],
+        between=("schedd", "startd"),
     ),
-    "startd_unreachable": Cause(
-        "claim",
-        Blame.MACHINE,
-        "unreachable",
+    Cause(
+        "startd_unreachable", "claim", MACHINE, "unreachable",
+        "{machine} cannot be reached from {schedd}", "cannot start on {machine}: the schedd cannot reach the machine",
         "The schedd could not reach the machine that it was matched to.",
         "SchedLog: `Failed to send REQUEST_CLAIM` after a failed connection. StartLog is silent.",
-        "Check that the startd runs, and the firewall, NETWORK_INTERFACE and CCB_ADDRESS between the two hosts.",
+        [Step("Check that the startd runs on {machine}, and that {schedd} can reach it.")],
+        [_TEST_PATH], ("schedd", "startd"), ("startd",),
     ),
-    "match_timed_out": Cause(
-        "claim",
-        Blame.MACHINE,
-        "timed out",
+    Cause(
+        "match_timed_out", "claim", MACHINE, "timed out",
+        "{machine} was matched, and not claimed in time", "did not start on {machine}: the match timed out",
         "The match was not turned into a claim in time.",
         "StartLog: `match timed out`. SchedLog: `Timed out requesting claim`.",
-        "Check the path from the schedd to the startd, the schedd's load, and MATCH_TIMEOUT.",
     ),
-    "claim_unknown": Cause(
-        "claim",
-        Blame.MACHINE,
-        "stale",
+    Cause(
+        "claim_unknown", "claim", MACHINE, "stale",
+        "{machine} turns away the claim of {the_jobs}",
+        "did not start on {machine}: the machine does not know the claim",
         "The startd did not know the claim ID that the negotiator handed out: the collector's ad was stale.",
         "StartLog: `can't find resource with ClaimId` for a request or an activation, or an unknown claim session.",
-        "Check that the machine's updates reach the collector, and whether its startd restarted.",
+        follows_crash_of=("startd",),
     ),
-    "claim_lost": Cause(
-        "claim",
-        Blame.MACHINE,
-        "dropped",
+    Cause(
+        "claim_lost", "claim", MACHINE, "dropped",
+        "{machine} dropped the claim of {the_jobs}", "lost its slot on {machine}: the machine dropped the claim",
         "The claim was dropped: by the machine's policy before a job started, or because its lease ran out.",
-        "StartLog: `START is false` just after the claim, or `claim lease expired`. SchedLog: no answer to the "
-        "request.",
-        "For policy, review START. For a lease, check the schedd's uptime and the network between the two.",
+        "StartLog: `START is false` after the claim, or `claim lease expired`. SchedLog: no answer to the request.",
+        follows_crash_of=("startd", "schedd"),
     ),
-    "activation_refused": Cause(
-        "activation",
-        Blame.MACHINE,
-        "refused",
+]  # fmt: skip
+
+_RUNS = [
+    Cause(
+        "activation_refused", "activation", MACHINE, "refused",
+        "{machine} grants the claim, then will not start {the_jobs}",
+        "cannot start on {machine}: the machine grants the claim, then refuses the job",
         "The startd granted the claim, then would not start the job on it.",
         "StartLog: `Requirements check failed!`. ShadowLog: `was REFUSED`. SchedLog: exit status 108.",
-        "Look in START for a value that changes between claim and activation, such as JobStatus, time or load.",
+        between=("schedd", "startd"),
     ),
-    "starter_failed": Cause(
-        "activation",
-        Blame.MACHINE,
-        "failed",
+    Cause(
+        "starter_failed", "activation", MACHINE, "failed",
+        "{machine} failed to run {the_jobs}", "cannot run on {machine}: the starter there failed",
         "The starter failed on the machine, through no fault of the job.",
         "StarterLog has the reason. StartLog: the starter exits with a status other than 0, or dies on a signal.",
-        "Take the machine out of service, then mend what the StarterLog names: often EXECUTE or an account.",
+        then=[Step("Until it is mended, keep new jobs off the machine.", c.STOP_NEW_JOBS, only_if=said("runs_no_job")),
+              Step("Afterwards, put it back into service.", c.START_STARTD, only_if=said("runs_no_job"))],
     ),
-    "shadow_failed": Cause(
-        "activation",
-        Blame.SCHEDD,
-        "failed",
+    Cause(
+        "shadow_failed", "activation", SCHEDD, "failed",
+        "{schedd} cannot run a shadow for {the_jobs}", "cannot start: its shadow could not run",
         "The schedd had a claim, and could not run a shadow for it.",
         "SchedLog: `CreateProcess(...) failed`, or a shadow that exits with status 44, 105 or 110.",
-        "Check SHADOW, the space for LOG, and the limits on processes and memory of the submit host.",
+        [Step("On {schedd}, check the owner's account, the space for the ShadowLog, and the limits on memory and "
+              "processes.", c.settings("schedd", "SHADOW_LOG", "MAX_JOBS_RUNNING"))],
     ),
-    "evicted": Cause(
-        "execution",
-        Blame.MACHINE,
-        "evicted",
+    Cause(
+        "evicted", "execution", MACHINE, "evicted",
+        "{machine} evicted {the_jobs}", "was evicted from {machine}",
         "The job ran, and was made to leave the machine.",
         "StartLog: the reason, then a busy slot goes to Preempting. The submit side shows only exit status 107.",
-        "Review the policy that the StartLog names: PREEMPT, RANK, draining, or MAXJOBRETIREMENTTIME.",
     ),
-    "connection_lost": Cause(
-        "execution",
-        Blame.MACHINE,
-        "disconnected",
+    Cause(
+        "connection_lost", "execution", MACHINE, "disconnected",
+        "The connection to {the_jobs} on {machine} was lost", "lost its connection to {machine}",
         "The shadow lost its starter, and did not get it back.",
         "ShadowLog: `Can no longer talk to condor_starter`, and no `Reconnect SUCCESS`.",
-        "Check whether the machine went down, and idle timeouts of firewalls between the two hosts.",
+        [Step("Check whether {machine} or its startd went down, and whether a firewall cuts idle connections to it. "
+              "The job is matched again once its lease has run out.")],
+        [_TEST_PATH, Fetch("startd"), Fetch("master")], ("schedd", "startd"), ("startd", "schedd"),
     ),
-    "job_held": Cause(
-        None,
-        Blame.JOB,
-        "held",
+    Cause(
+        "job_held", None, JOB, "held",
+        "{jobs_were} put on hold", "is on hold",
         "The job was put on hold, mostly because of its own files or program.",
         "SchedLog: `Putting job on hold`. The reason is in ShadowLog, StarterLog or the job event log.",
-        "Mend what the hold reason names, then release the job.",
+        [Step("The job has the whole reason. Mend what it names, then release the job.", c.SHOW_HOLD, c.RELEASE)],
     ),
-    "shadow_exception": Cause(
-        None,
-        Blame.SCHEDD,
-        "failed",
+    Cause(
+        "shadow_exception", None, SCHEDD, "failed",
+        "The shadow of {the_jobs} died on {schedd}", "went back to the queue: its shadow died",
         "The shadow died of an error or a signal.",
         'ShadowLog: `ERROR "..." at line`. SchedLog: exit status 4, or `died with signal`.',
-        "Act on the quoted error. For more, set SHADOW_DEBUG = D_FULLDEBUG.",
     ),
-    "daemon_crashed": Cause(
-        None,
-        Blame.MACHINE,
-        "crashed",
+]  # fmt: skip
+
+_OTHERS = [
+    Cause(
+        "daemon_crashed", None, MACHINE, "crashed",
+        "The {daemon}[ on {its_host}] crashed", "is idle: a daemon crashed",
         "A daemon crashed or was killed, or its host lost power. Findings only.",
-        "MasterLog: `died due to signal`. Its own log: a stack dump, a fatal `ERROR`, or a start with no stop "
-        "before it.",
-        "Read the lines before the crash, keep any core file in LOG, and report it with the version.",
+        "MasterLog: `died due to signal`. Its own log: a stack dump, a fatal `ERROR`, or a start without a stop.",
+        [Step("Read the lines before the crash. If they name no setting, file or address to mend, report it as a bug."),
+         Fetch("{daemon}")],
     ),
-    "ok": Cause(
-        None,
-        Blame.JOB,
-        "ran",
+    Cause(
+        "ok", None, JOB, "ran", "{the_jobs} ran", "ran",
         "The job started, and nothing shows it failing later. Its own exit code does not matter.",
         "SchedLog and ShadowLog: exit status 100 or 115, or a run that is still going.",
-        "Nothing.",
+        [],
     ),
-    "unknown": Cause(
-        None,
-        Blame.JOB,
-        "unexplained",
+    Cause(
+        "unknown", None, JOB, "unexplained",
+        "These logs cannot tell what became of {the_jobs}", "is idle: these logs cannot tell why",
         "These logs cannot tell.",
         "The story stops at a daemon whose log is missing, or that log does not cover the time.",
-        "Fetch the log that condorlog names, and run it again.",
     ),
-}
+]  # fmt: skip
+
+CAUSES = {cause.name: cause for cause in (*_BEFORE_A_MATCH, *_CLAIMS, *_RUNS, *_OTHERS)}

@@ -61,3 +61,9 @@ STATE_AFTER: dict[int, str] = dict.fromkeys(JobEventCode, "waiting") | {
 }
 
 STATE_OF_JOB_STATUS = {"1": "waiting", "3": "removed", "4": "finished", "5": "held"} | dict.fromkeys("267", "running")
+
+
+class Errno(IntEnum):
+    """Linux's numbers, whatever system condorlog runs on."""
+
+    EACCES = 13

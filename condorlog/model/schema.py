@@ -36,6 +36,7 @@ _PROC = Column("optional integer", "the second part of `job_id`")
 _SUBMITTER = Column("text", "the user or accounting group, with its domain where a log gives it")
 _STAGE = Column("text", "negotiation, match, claim, activation or execution")
 _CAUSE = Column("text", "see [causes](causes.md)")
+_REASON = Column("text", "see [reasons](reasons.md); NA if only the cause is known")
 _CONFIDENCE = Column("confidence", "possible < likely < certain")
 _EVENT_ID = Column("integer", "a row of `events`")
 _FINDING_ID = Column("optional integer", "the row of `findings` that it belongs to")
@@ -88,8 +89,9 @@ TABLES = {
             "stage": _STAGE,
             "cause": _CAUSE,
             "confidence": _CONFIDENCE,
-            "detail": Column("text", "the specific reason"),
+            "detail": Column("text", "the reason in words, or else the log's own"),
             "finding_id": _FINDING_ID,
+            "reason": _REASON,
         },
     ),
     "links": Table(
@@ -119,6 +121,7 @@ TABLES = {
             "confidence": _CONFIDENCE,
             "summary": Column("text", "the verdict in a sentence"),
             "finding_id": Column("optional integer", "the finding that it is stuck on"),
+            "reason": _REASON,
         },
     ),
     "machines": Table(
@@ -154,6 +157,8 @@ TABLES = {
             "detail": Column("text", "the counts, the reason, and what changed just before"),
             "advice": Column("text", "the next steps, each command on an indented line"),
             "evidence": Column("event IDs", "the lines that show it; `file:line` in exports"),
+            "reason": _REASON,
+            "audience": Column("text", "who can mend it: `owner` or `admin`"),
         },
     ),
     "cycles": Table(

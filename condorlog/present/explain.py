@@ -6,14 +6,15 @@ from dataclasses import replace
 
 from condorlog.basics.errors import InputError
 from condorlog.basics.words import counted, duration, listed
-from condorlog.diagnose import Diagnosis, Job, Pool, Step
-from condorlog.diagnose.advice.commands import for_job
-from condorlog.diagnose.advice.missing import fetch
+from condorlog.diagnose import Advice, Diagnosis, Job, Pool
+from condorlog.diagnose.advice import filled_in
+from condorlog.diagnose.case import Case
 from condorlog.diagnose.explanation import Point, next_steps, why
 from condorlog.diagnose.jobs.summary import job_predicate
-from condorlog.diagnose.results import OWNER
 from condorlog.model.causes import Severity
+from condorlog.model.commands import ANALYZE
 from condorlog.model.identifiers import job_id, short_host, user
+from condorlog.model.steps import Fetch, Step
 from condorlog.present.overview import add_finding, tally
 from condorlog.present.page import Page, Span
 from condorlog.present.story import add_story
@@ -83,7 +84,7 @@ def _standing(pool: Pool, job: Job) -> str:
     return text
 
 
-def add_steps(page: Page, steps: Sequence[Step]) -> None:
+def add_steps(page: Page, steps: Sequence[Advice]) -> None:
     if steps:
         page.heading("Next")
     width = max((len(step.who) for step in steps), default=0)
@@ -149,14 +150,12 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
         page.gap()
         page.add("Nothing in these logs blocks the pool as a whole.")
     schedds = {job.schedd for job in siblings or diagnosis.jobs if is_host(selection.schedd, job.schedd)}
-    ask = for_job("condor_q", schedds.pop() if len(schedds) == 1 else selection.schedd, wanted, "-better-analyze")
-    add_steps(
-        page,
-        [
-            Step("Ask the schedd about it, and give that output to condorlog with the logs.", (ask,), OWNER),
-            *fetch(pool, "negotiator", None),
-        ],
+    case = Case(pool, "unknown", (), schedds.pop() if len(schedds) == 1 else selection.schedd, wanted)
+    steps = (
+        Step("Ask the schedd about it, and give that output to condorlog with the logs.", ANALYZE),
+        Fetch("negotiator"),
     )
+    add_steps(page, [advice for step in steps for advice in filled_in(pool, case, step)])
 
 
 def _add_machine(page: Page, whole: Diagnosis, selection: Selection) -> None:

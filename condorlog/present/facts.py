@@ -7,6 +7,7 @@ from condorlog.basics.words import agreeing, counted, listed, signed
 from condorlog.correlate.accounts import CLAIMED, MATCH, REJECTION, REQUEST, RUN
 from condorlog.diagnose import Diagnosis, Pool
 from condorlog.diagnose.outcome import verdict_line
+from condorlog.model.clues import has
 from condorlog.model.daemons import MAIN_LOGS
 from condorlog.model.identifiers import short_host
 from condorlog.tables.selection import Selection
@@ -40,7 +41,7 @@ def flow_of(diagnosis: Diagnosis) -> Flow:
             verdict.ran
             or verdict.attempt.by("startd").has("activated")
             or verdict.attempt.by("shadow").has("run_accepted")
-            or (verdict.cause in ("starter_failed", "unknown") and verdict.variant != "starting")
+            or (verdict.cause in ("starter_failed", "unknown") and not has(verdict.clues, "starting"))
             for verdict in runs
         ),
         ran=sum(verdict.ran for verdict in verdicts),

@@ -1,11 +1,11 @@
 """The page of `diagnose`: one screen with the verdict, the flow, the ranked findings and the stuck jobs."""
 
+import shlex
 from collections import Counter
 from typing import NamedTuple, Self
 
 from condorlog.basics.words import agreeing, counted
-from condorlog.diagnose import Diagnosis, Finding, Job, Pool, Step
-from condorlog.diagnose.advice.commands import command
+from condorlog.diagnose import Advice, Diagnosis, Finding, Job, Pool
 from condorlog.diagnose.outcome import has_fault, stuck_jobs
 from condorlog.model.causes import CAUSES
 from condorlog.model.identifiers import short_host, user
@@ -84,7 +84,9 @@ def add_finding(page: Page, pool: Pool, finding: Finding, paths: list[str] | Non
         schedd = ("--schedd", stuck[0].schedd) if stuck[0].schedd and len(pool.of_schedd.keys() - {None}) > 1 else ()
         steps = [
             *steps,
-            Step("The whole story:", (command("condorlog", "explain", *paths, "--job", stuck[0].job_id, *schedd),)),
+            Advice(
+                "The whole story:", (shlex.join(["condorlog", "explain", *paths, "--job", stuck[0].job_id, *schedd]),)
+            ),
         ]
     for number, step in enumerate(steps):
         page.step(step, ["   ", Span(" " * 6 if number else "Next: ", "bold")])

@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from condorlog.diagnose import Quote, Step
+from condorlog.basics.words import abridged
+from condorlog.diagnose import Advice, Quote
 
 WIDTH = 100
 _LONGEST_SOURCE = 32
@@ -31,14 +32,6 @@ def printable(text: str) -> str:
 def shortened(message: str) -> str:
     """An address's parameters take half of the line, and say nothing that the rest does not."""
     return " ".join(_ADDRESS_TAIL.sub(r"\1>", message).split())
-
-
-def _abridged(text: str, room: int) -> str:
-    """An error's cause stands at its end, so it is the middle that goes."""
-    if len(text) <= room:
-        return text
-    head, tail = text[: room // 3], text[-room // 2 :]
-    return f"{head.rpartition(' ')[0] or head} ... {tail.partition(' ')[2] or tail}"
 
 
 class Span(NamedTuple):
@@ -98,7 +91,7 @@ class Page:
                 shortened(quote.text), lead=[" " * indent, Span(quote.source.ljust(width + 2), "dim")], most_lines=3
             )
 
-    def step(self, step: Step, lead: Sequence[Span | str]) -> None:
+    def step(self, step: Advice, lead: Sequence[Span | str]) -> None:
         self.add(step.text, lead=lead)
         indent = sum(len(span if isinstance(span, str) else span.text) for span in lead)
         for line in step.commands:
@@ -118,7 +111,7 @@ class Page:
             pieces = (
                 [body.text]
                 if most_lines is None
-                else textwrap.wrap(_abridged(body.text, room * most_lines), room, break_on_hyphens=False)
+                else textwrap.wrap(abridged(body.text, room * most_lines), room, break_on_hyphens=False)
             )
             pieces = pieces or [""]
             if tail.text and len(pieces[-1]) + len(tail.text) + 2 > room:

@@ -40,7 +40,7 @@ def add_story(
     waiting = [verdict for verdict in verdicts if verdict.is_rejection and last and not last.is_rejection]
     episodes: defaultdict[Hashable, list[Verdict]] = defaultdict(list)
     for verdict in (verdict for verdict in verdicts if not (waiting and verdict.is_rejection)):
-        episodes[verdict.cause, verdict.attempt.machine, verdict.variant].append(verdict)
+        episodes[verdict.cause, verdict.attempt.machine, verdict.reason].append(verdict)
     ordered = sorted(episodes.values(), key=lambda alike: (last in alike, alike[0].attempt.time))
     shown = sorted(ordered[-_MOST_EPISODES:], key=lambda alike: alike[0].attempt.time)
     page.heading("What happened")

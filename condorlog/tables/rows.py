@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from condorlog.basics.words import sentence
 from condorlog.correlate import Attempt, Phase
-from condorlog.diagnose import Diagnosis, Verdict
+from condorlog.diagnose import Diagnosis, Finding, Verdict
 from condorlog.diagnose.jobs.summary import job_summary
 from condorlog.events import Log
 from condorlog.model.identifiers import job_order
+from condorlog.model.schema import TABLES
 from condorlog.tables.events import own_fields
 from condorlog.tables.selection import Selection, is_host
 
@@ -55,6 +57,7 @@ def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
             "ran": verdict.ran,
             "stage": verdict.stage,
             "cause": verdict.cause,
+            "reason": verdict.reason,
             "confidence": verdict.confidence,
             "detail": verdict.detail,
             "finding_id": diagnosis.finding_ids.get(verdict.id),
@@ -87,6 +90,7 @@ def jobs(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
             "queue_wait": job.queue_wait,
             "stage": job.stage,
             "cause": job.cause,
+            "reason": job.reason,
             "confidence": job.confidence,
             "summary": job_summary(diagnosis.pool, job),
             "finding_id": diagnosis.finding_ids.get(job.id),
@@ -132,26 +136,14 @@ def machines(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
 
 
 def findings(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
-    copied = (
-        "severity",
-        "stage",
-        "cause",
-        "confidence",
-        "machine",
-        "schedd",
-        "first_seen",
-        "last_seen",
-        "last_success",
-        "ongoing",
-        "time_lost",
-        "summary",
-    )
+    own = TABLES["findings"].columns.keys() & Finding.__struct_fields__
     for finding in diagnosis.findings:
-        yield {name: getattr(finding, name) for name in copied} | {
+        yield {name: getattr(finding, name) for name in own} | {
             "finding_id": finding.id,
             "n_jobs": len(finding.job_ids),
             "n_attempts": len(finding.attempt_ids),
-            "detail": " ".join(finding.story),
+            "detail": " ".join([*[sentence(finding.why or "")] * bool(finding.why), *finding.story]),
+            "audience": finding.audience.value,
             "advice": "\n".join("\n  ".join([step.text, *step.commands]) for step in finding.steps),
             "evidence": list(dict.fromkeys(quote.event.id for quote in finding.quotes if quote.event)),
         }

@@ -37,7 +37,7 @@ def test_a_run_that_is_older_than_one_log_is_still_one_attempt():
             900 slot1: State change: starter exited
         """,
     )
-    assert rows(logs.attempts, "job_id", "cause", "detail") == [("1.0", "evicted", "PREEMPT is TRUE")]
+    assert rows(logs.attempts, "job_id", "cause", "reason") == [("1.0", "evicted", "preempt_policy")]
 
 
 def test_claim_ids_decide_between_requests_of_one_second():

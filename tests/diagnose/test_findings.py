@@ -60,12 +60,12 @@ def test_a_black_hole_is_told_from_a_policy_by_its_denominator():
     ("name", "words"),
     [
         ("firewall_drops", "timed out"),
-        ("mixed_kill_firewall_zones", "connection refused"),
+        ("mixed_kill_firewall_zones", "connection to the startd is refused"),
         ("authentication_failed", "could not authenticate"),
-        ("mixed_denied_black_hole", "denied DAEMON access"),
+        ("mixed_denied_black_hole", "was denied DAEMON access"),
         ("missing_input", "/home/input.dat"),
         ("rank_preemption", "machine rank"),
-        ("parallel_not_dedicated", "No slot names this schedd"),
+        ("parallel_not_dedicated", "no slot names this schedd"),
         ("stale_ad", "first failure, the startd on ep1 started"),
     ],
 )
@@ -186,7 +186,7 @@ def test_a_nameless_master_and_its_daemon_tell_of_one_crash():
          Stack dump for process 14 at timestamp 1772877609 (12 frames)
         """,
     )
-    assert rows(logs.findings, "summary") == [("The schedd crashed",)]
+    assert rows(logs.findings, "summary") == [("The schedd crashed: it looks like a bug in HTCondor (signal 11)",)]
 
 
 def test_explain_gives_the_advice_for_the_jobs_own_failure():

@@ -1,7 +1,5 @@
 """Follows the shadows of one submit host. They share a file, so each is told from the others by its pid."""
 
-import re
-
 from msgspec.structs import replace
 
 from condorlog.align import Names, Stream
@@ -10,7 +8,6 @@ from condorlog.correlate.accounts import RUN, Draft
 from condorlog.correlate.follower import Follower, Notes, on
 from condorlog.events import KeyedEvent
 
-_RELAYED = re.compile(r"Error from (?:starter on )?([^\s:]+):")
 _DETAIL = ("connect_failed", "denied_by_peer")
 _SAID_ONCE = (*_DETAIL, "locate_failed", "reconnect_try_failed", "transfer_completed", "run_delayed")
 _CONNECTION = ("starter_lost", "reconnecting", "reconnected", "reconnect_failed")
@@ -106,8 +103,8 @@ class ShadowFollower(Follower):
         run.events.append(event)
         if event.kind in _ENDINGS or event.kind in _RESULTS:
             run.end = event.time
-        if run.machine is None and (relayed := _RELAYED.match(event.get("reason") or "")):
-            run.slot, run.machine = relayed[1], self.names.machine(relayed[1], None)
+        if run.machine is None and (relayed := event.phrases.get("from_starter")):
+            run.slot, run.machine = relayed["slot"], self.names.machine(relayed["slot"], None)
         elif run.machine is None and event.kind == "starter_lost" and "<" in (event.get("peer") or ""):
             run.machine = self.names.host(event.get("peer"))
 

@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from condorlog.correlate import Account
-from condorlog.diagnose.results import Quote, without_prefix
+from condorlog.diagnose.results import Quote, Verdict, without_prefix
 from condorlog.events import Event
+from condorlog.model.clues import Clue
 from condorlog_parsers.analyze_text import Stated
 from condorlog_parsers.conditions import Condition, parse_refusal
 from condorlog_parsers.conditions import RefusalAnalysis as Block
@@ -23,17 +24,6 @@ _COLLECTOR_ATTRIBUTES = (
 )
 """The collector adds these to a slot's ad, so the startd itself does not have them."""
 
-WITH_CLAUSES = ("start", "size", "slot", "job")
-"""The variants of a refusal for which the logs may hold an analysis."""
-
-_SUMMARIES = {
-    "start": "START is false for this job",
-    "size": "the slot has too little left for this job",
-    "slot": "the slot's START or Requirements is false for this job",
-    "job": "the job's Requirements is false on this slot",
-    "split": "the slot's START is false for this job, or the slot has too little left",
-}
-
 
 class Clause(NamedTuple):
     text: str
@@ -48,20 +38,21 @@ class Clause(NamedTuple):
 class Refusal:
     event: Event
     whose: str
-    """A key of _SUMMARIES, or `other`."""
+    """What was false: `start`, `size`, `slot` (one of those), `job`, `split` (on a partitionable slot) or `other`."""
     clauses: list[Clause] = field(default_factory=list)
     block: Block | None = None
 
     @property
-    def summary(self) -> str:
-        headline = _SUMMARIES.get(self.whose) or without_prefix(self.event)
-        failing = [f"{c.text} ({', '.join(c.values)})" if c.values else c.text for c in self.clauses[:3]]
-        return f"{headline}: {'; '.join(failing)}" if failing else headline
-
-    @property
-    def collector_attribute(self) -> str | None:
-        """An attribute in a false clause that only the collector's copy of the slot has."""
-        return next((name for name in _COLLECTOR_ATTRIBUTES if any(name in one.text for one in self.clauses)), None)
+    def clues(self) -> tuple[Clue, ...]:
+        failing = [f"{one.text} ({', '.join(one.values)})" if one.values else one.text for one in self.clauses[:3]]
+        fields = {"whose": self.whose, "words": without_prefix(self.event), "clauses": "; ".join(failing)}
+        strays = [name for name in _COLLECTOR_ATTRIBUTES if any(name in one.text for one in self.clauses)]
+        flags = [name for clause in self.clauses for name, value in clause.job_attributes.items() if value == "true"]
+        return (
+            Clue("refusal", fields),
+            *(Clue("collector_attribute", {"attribute": name}) for name in strays[:1]),
+            *(Clue("job_flag", {"flag": name}) for name in flags[:1]),
+        )
 
     def quote(self, line: int) -> Quote:
         return Quote.of(self.event, line)
@@ -127,3 +118,10 @@ def _clause(condition: Condition, block: Block) -> Clause:
             values.append(f"job has {name} = {job[name.lower()]}")
             of_job[name] = job[name.lower()]
     return Clause(condition.text, values, condition.line, of_job)
+
+
+def analysed_refusal(verdict: Verdict) -> Refusal | None:
+    """The refusal, if the logs hold the clauses that were false."""
+    if not any(clue.kind == "refusal" and clue.fields["clauses"] for clue in verdict.clues):
+        return None
+    return refusal_of(verdict.attempt.by("startd"), verdict.attempt.by("shadow"))

@@ -1,17 +1,19 @@
-"""What a rule says of one attempt."""
+"""What a rule says of one attempt: the cause, and the clues from which the catalogue chooses the reason."""
 
 from condorlog.basics.record import Record
 from condorlog.events import Event
 from condorlog.model.causes import Confidence
+from condorlog.model.clues import Clue
 
 
 class Ruling(Record, gc=False):
     cause: str
     confidence: Confidence
-    detail: str | None = None
     evidence: tuple[Event | None, ...] = ()
     """The most telling line first."""
-    variant: str = ""
-    """Which form of the cause it is, where the advice depends on that: `timeout` or `refused`, say."""
+    detail: str | None = None
+    """What is said if the catalogue has no reason."""
+    clues: tuple[Clue, ...] = ()
+    """What the rule has worked out, and no single line says."""
     stage: str | None = None
     """Only for causes that have no stage of their own."""

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from condorlog.diagnose.findings.analyses import ad_findings, analysis_findings
+from condorlog.diagnose.findings.analyses import analysis_findings
 from condorlog.diagnose.findings.crashes import crash_findings
 from condorlog.diagnose.findings.daemons import daemon_findings
 from condorlog.diagnose.findings.failures import failure_findings
@@ -14,7 +14,7 @@ from condorlog.model.causes import Severity
 
 
 def find_problems(pool: Pool) -> list[Finding]:
-    sources = (analysis_findings, failure_findings, crash_findings, waiting_findings, ad_findings)
+    sources = (analysis_findings, failure_findings, crash_findings, waiting_findings)
     findings = [finding for source in sources for finding in source(pool)]
     findings += unexplained_findings(pool, {job for finding in findings for job in finding.stuck_ids})
     findings += daemon_findings(pool, explained=any(finding.severity > Severity.note for finding in findings))

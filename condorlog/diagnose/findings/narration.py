@@ -1,99 +1,57 @@
 """Tells a pattern of failures as a finding."""
 
 from condorlog.basics.times import SECOND
-from condorlog.basics.words import agreeing, counted, duration, listed, sentence, times
-from condorlog.diagnose.advice import advise
-from condorlog.diagnose.advice.commands import command, name_option
-from condorlog.diagnose.attempts.refusal import WITH_CLAUSES, refusal_of
+from condorlog.basics.words import agreeing, counted, duration, listed, times
+from condorlog.diagnose.attempts.refusal import analysed_refusal
+from condorlog.diagnose.case import Case
 from condorlog.diagnose.findings.changes import what_changed
 from condorlog.diagnose.findings.pattern import Pattern
+from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.pool import cycles_of
-from condorlog.diagnose.results import Finding, Quote, Step, Verdict, ids_of
+from condorlog.diagnose.results import Finding, Quote, Verdict, ids_of
 from condorlog.model.causes import CAUSES, Blame, Severity
+from condorlog.model.clues import Clue
 from condorlog.model.identifiers import short_host
 
-_HEADLINES = {
-    "schedd_unreachable": "The negotiator cannot reach the schedd on {schedd}",
-    "negotiation_denied": "The schedd on {schedd} turns the negotiator away",
-    "collector_unreachable": "The negotiator cannot reach the collector",
-    "no_machines": "The negotiator sees waiting jobs and no machines",
-    "claim_refused": "{machine} is matched to {jobs}, then refuses {them}",
-    "claim_denied": "{machine} does not let {schedd} claim it",
-    "startd_unreachable": "{machine} cannot be reached from {schedd}",
-    "match_timed_out": "{machine} was matched, and not claimed in time",
-    "claim_unknown": "{machine} is matched on a stale ad",
-    "claim_lost": "{machine} dropped the claim of {jobs}",
-    "activation_refused": "{machine} grants the claim, then will not start {jobs}",
-    "starter_failed": "The starter on {machine} failed under {jobs}",
-    "shadow_failed": "{schedd} cannot run a shadow for {jobs}",
-    "shadow_exception": "The shadow of {jobs} died on {schedd}",
-    "evicted": "{machine} evicted {jobs}",
-    "connection_lost": "The connection to {jobs} on {machine} was lost",
-    "job_held": "{jobs} {was} put on hold",
-}
-_VARIANT_HEADLINES = {
-    ("claim_lost", "lease"): "{machine} lost touch with {schedd}, and dropped the claim of {jobs}",
-    ("schedd_unreachable", "silent"): "The schedd on {schedd} does not answer the negotiator",
-    ("schedd_unreachable", "closed"): "The schedd on {schedd} hangs up on the negotiator",
-}
-_SPREAD_HEADLINES = {
-    Blame.SCHEDD: "{schedd} fails alike with {n} machines, so look at it first",
-    Blame.JOB: "{jobs} {was} tried on {n} machines, and failed alike on each",
-    Blame.POOL: "A few tries on each of {n} machines ended as {cause}",
+_ON_SEVERAL_MACHINES = {
+    Blame.SCHEDD: "{{schedd}} fails in the same way with {n} machines, so look at it first",
+    Blame.JOB: "{{jobs_were}} tried on {n} machines, and failed in the same way on each",
+    Blame.POOL: '{times} tries ended as "{verb}", on {n} machines',
 }
 
 
 def finding_for(pattern: Pattern) -> Finding:
-    typical, quotes = pattern.typical, _quotes(pattern.typical)
+    typical, quotes, cause = pattern.typical, _quotes(pattern.typical), CAUSES[pattern.cause]
     extent = _extent_of_outage(pattern) if typical.stage == "negotiation" else _extent(pattern)
     history = [] if pattern.blame is Blame.JOB else _history(pattern, quotes)
-    varies = typical.variant == "retired" and len({verdict.detail for verdict in pattern.verdicts}) > 1
-    reason = [sentence(typical.detail + " (in one case; it varies)" * varies)] if typical.detail else []
     concerns_others = len(pattern.jobs) > 1 or (bool(pattern.machine) and len(pattern.peers) > len(pattern.verdicts))
     where = f"On {short_host(pattern.machine)}: " if pattern.machine else "With other jobs: "
-    return Finding(
-        cause=pattern.cause,
+    headline, clues = None, (Clue("runs_no_job"),) * pattern.is_black_hole
+    if pattern.is_black_hole:
+        headline = "{machine} cannot start any job"
+    elif cause.blame is Blame.MACHINE and (n := len({one.attempt.machine for one in pattern.verdicts})) > 1:
+        headline = _ON_SEVERAL_MACHINES[pattern.blame].format(n=n, verb=cause.verb, times=f"{len(pattern.verdicts):,}")
+    return finding(
+        pattern.pool,
+        Case.of_verdict(pattern.pool, typical, *clues),
+        jobs=pattern.jobs,
+        verdicts=pattern.verdicts,
+        headline=headline,
+        detail=typical.detail,
+        story=(extent, *_fate_of_jobs(pattern), *history),
         stage=typical.stage,
         severity=pattern.severity,
         confidence=typical.confidence,
-        summary=_headline(pattern),
-        attempt_ids=ids_of(pattern.verdicts),
-        job_ids=ids_of(pattern.jobs),
         stuck_ids=ids_of(pattern.decided),
         machine=pattern.machine,
         schedd=pattern.schedd,
-        first_seen=pattern.first,
-        last_seen=pattern.last,
         last_success=pattern.last_success,
         ongoing=pattern.severity is Severity.error,
         time_lost=pattern.time_lost,
-        story=(extent, *reason, *_fate_of_jobs(pattern), *history),
         context=(*[where + extent] * concerns_others, *history),
         quotes=tuple(quotes),
-        steps=tuple(_steps(pattern)),
-        is_black_hole=pattern.is_black_hole,
+        clues=clues,
     )
-
-
-def _headline(pattern: Pattern) -> str:
-    if pattern.is_black_hole:
-        return f"{pattern.machine or 'A machine'} cannot start any job"
-    n_machines = len({verdict.attempt.machine for verdict in pattern.verdicts})
-    n_schedds = len({verdict.attempt.schedd for verdict in pattern.verdicts} - {None})
-    n_jobs = len(pattern.jobs or pattern.verdicts)
-    template = _VARIANT_HEADLINES.get((pattern.cause, pattern.typical.variant), _HEADLINES[pattern.cause])
-    if n_machines > 1 and CAUSES[pattern.cause].blame is Blame.MACHINE:
-        template = _SPREAD_HEADLINES[pattern.blame]
-    text = template.format(
-        n=f"{n_machines:,}",
-        cause=pattern.cause,
-        machine=pattern.machine or "a machine",
-        schedd=pattern.schedd or (counted(n_schedds, "submit host") if n_schedds else "a submit host"),
-        jobs=pattern.pool.name(pattern.jobs) if pattern.jobs or n_jobs == 1 else "jobs",
-        them=agreeing(n_jobs, "it", "them"),
-        was=agreeing(n_jobs, "was", "were"),
-    )
-    return text[0].upper() + text[1:] if text.startswith(("a ", "job")) else text
 
 
 def _extent(pattern: Pattern) -> str:
@@ -120,7 +78,7 @@ def _extent_of_outage(pattern: Pattern) -> str:
         text += f", for {listed(submitters, 2)}"
     text += f", {pattern.pool.span(pattern.first, pattern.last)}."
     slowed = sum(cycle.end - cycle.start for cycle in cycles if cycle.end)
-    if slowed and pattern.typical.variant in ("silent", "timeout"):
+    if slowed and pattern.typical.reason in ("no_answer", "connection_timed_out"):
         text += f" Those cycles took {duration(slowed)}, while everyone else waited."
     return text
 
@@ -166,16 +124,5 @@ def _history(pattern: Pattern, quotes: list[Quote]) -> list[str]:
 
 
 def _quotes(verdict: Verdict) -> list[Quote]:
-    if verdict.variant in WITH_CLAUSES:
-        refusal = refusal_of(verdict.attempt.by("startd"), verdict.attempt.by("shadow"))
-        if refusal.clauses:
-            return [refusal.quote(clause.line) for clause in refusal.clauses[:2]]
-    return verdict.quotes[:2]
-
-
-def _steps(pattern: Pattern) -> list[Step]:
-    steps, name = advise(pattern.pool, pattern.typical), name_option(pattern.machine)
-    if not (pattern.is_black_hole and name):
-        return steps
-    off = Step("Take it out of service, so that it stops drawing jobs.", (command("condor_off", "-startd", *name),))
-    return [off, *steps, Step("Once it is mended:", (command("condor_on", "-startd", *name),))]
+    refusal = analysed_refusal(verdict)
+    return [refusal.quote(clause.line) for clause in refusal.clauses[:2]] if refusal else verdict.quotes[:2]

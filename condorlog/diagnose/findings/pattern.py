@@ -9,6 +9,7 @@ from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import POSSIBLE, Job, Verdict, ids_of
 from condorlog.model.causes import Blame, Severity
 from condorlog.model.identifiers import sole
+from condorlog.reasons import is_specific
 
 
 class Pattern:
@@ -119,5 +120,6 @@ def _typical(verdicts: list[Verdict]) -> Verdict:
     """The first of the surest, in the commonest form. Only a first denial gives its full reason."""
     surest = max(verdict.confidence for verdict in verdicts)
     sure = [verdict for verdict in verdicts if verdict.confidence == surest]
-    variant = Counter(verdict.variant for verdict in sure).most_common(1)[0][0]
-    return next(verdict for verdict in sure if verdict.variant == variant)
+    sure = [verdict for verdict in sure if is_specific(verdict.reason)] or sure
+    commonest = Counter(verdict.reason for verdict in sure).most_common(1)[0][0]
+    return next(verdict for verdict in sure if verdict.reason == commonest)

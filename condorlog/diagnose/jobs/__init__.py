@@ -5,16 +5,18 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from condorlog.basics.times import DAY
+from condorlog.diagnose.case import Case
 from condorlog.diagnose.jobs.ads import with_ad, with_slot_ads
 from condorlog.diagnose.jobs.analyses import with_analysis
 from condorlog.diagnose.jobs.event_logs import with_events
 from condorlog.diagnose.jobs.outlook import outlook_of
 from condorlog.diagnose.jobs.states import judged, with_queue_changes
 from condorlog.diagnose.pool import Coverage
-from condorlog.diagnose.results import Job, JobKey, Outlook, Verdict
+from condorlog.diagnose.results import Job, JobKey, Outlook, Quote, Verdict
 from condorlog.diagnose.sources import JobSources
 from condorlog.events import Event
-from condorlog.model.identifiers import job_id
+from condorlog.model.clues import Clue, has
+from condorlog.model.identifiers import job_id, user
 
 
 def judge_jobs(coverage: Coverage, verdicts: list[Verdict], sources: dict[JobKey, JobSources]) -> dict[JobKey, Job]:
@@ -38,15 +40,33 @@ def judge_jobs(coverage: Coverage, verdicts: list[Verdict], sources: dict[JobKey
     for key, job in jobs.items():
         if job.is_stuck and job.deciding_id is not None:
             jobs[key] = _with_prospects(coverage, job, attempts[key], verdicts[job.deciding_id])
-    return jobs | with_slot_ads(coverage.aligned, jobs, verdicts) if sources else jobs
+    jobs |= with_slot_ads(coverage.aligned, jobs, verdicts) if sources else {}
+    return jobs | {key: with_reason(coverage, job) for key, job in jobs.items() if job.clues or job.deciding_id is None}
+
+
+def with_reason(coverage: Coverage, job: Job) -> Job:
+    case = Case.of_job(coverage, job)
+    return replace(job, reason=case.reason_name, detail=case.says or job.detail)
 
 
 def _with_prospects(coverage: Coverage, job: Job, attempts: list[Verdict], deciding: Verdict) -> Job:
     if deciding.is_rejection:
         outlook = outlook_of(coverage, job, attempts, deciding)
-        return replace(job, outlook=outlook, has_gone_quiet=outlook is Outlook.WITHDRAWN)
+        clues = *deciding.clues, *job.clues, Clue("outlook", {"outlook": outlook.name})
+        job = replace(job, outlook=outlook, has_gone_quiet=outlook is Outlook.WITHDRAWN, clues=clues)
+        is_parallel = user(job.submitter) == "DedicatedScheduler" or has(clues, "too_many_nodes")
+        return _as_parallel(coverage, job) if is_parallel else job
     if job.state == "held":  # a hold lasts, but only the schedd logs its end
         is_quiet = not deciding.attempt.by("schedd") and (coverage.end or 0) - (job.last_seen or 0) > DAY
     else:
         is_quiet = not coverage.is_recent([*(verdict.time for verdict in attempts[:-1]), job.last_seen or 0])
-    return replace(job, has_gone_quiet=is_quiet)
+    return replace(job, has_gone_quiet=is_quiet, clues=())
+
+
+def _as_parallel(coverage: Coverage, job: Job) -> Job:
+    """A parallel job can use only the slots that name its schedd, and that schedd counts them."""
+    counts = [
+        one for stream in coverage.streams("schedd", job.schedd) for one in stream.events({"dedicated_slots_found"})
+    ]
+    clue = Clue("parallel_job", counts[-1].fields if counts else {})
+    return replace(job, clues=(*job.clues, clue), quotes=(*job.quotes, *map(Quote.of, counts[-1:])))

@@ -10,9 +10,10 @@ from condorlog.align import Aligned
 from condorlog.basics.words import agreeing, counted, listed
 from condorlog.diagnose.jobs.matchup import ClauseCount, Matchup, match_up
 from condorlog.diagnose.results import CERTAIN, LIKELY, Basis, Job, JobKey, Outlook, Quote, Verdict
-from condorlog.diagnose.sources import text_of
+from condorlog.diagnose.sources import hold_in, text_of
 from condorlog.events import File
 from condorlog.events.files import Ad
+from condorlog.model.clues import Clue
 from condorlog.model.codes import STATE_OF_JOB_STATUS
 
 _MOST_KINDS_OF_JOB = 200
@@ -40,6 +41,7 @@ def with_ad(job: Job, file: File, ad: Ad) -> Job:
             cause="job_held",
             confidence=CERTAIN,
             detail=text_of(ad, "HoldReason") or job.detail,
+            clues=tuple(hold_in(ad)),
             quotes=(*job.quotes, Quote(file.name, line, file.prose[line - 1].strip())),
         )
     if not state or job.cause != "unknown" or job.attempt_ids:
@@ -77,10 +79,13 @@ def with_slot_ads(aligned: Aligned, jobs: dict[JobKey, Job], verdicts: list[Verd
 
 def _fitting_nowhere(job: Job, matchup: Matchup, requirements: Quote) -> Job:
     lines = _clause_lines(matchup)
-    by_job, by_slot = (
-        max((clause.n_ruled_out for clause in clauses), default=0)
-        for clauses in (matchup.job_clauses, matchup.slot_clauses)
-    )
+    worst = max(matchup.job_clauses + matchup.slot_clauses, key=lambda clause: clause.n_ruled_out, default=None)
+    by_job = worst is None or worst in matchup.job_clauses
+    clues = [Clue("slots_busy")] * bool(matchup.fitting_if_emptied)
+    if worst and by_job and worst.n_ruled_out == matchup.n_slots:
+        clues.append(Clue("clause_unmet", {"clauses": worst.text + _values(worst), "expression": worst.text}))
+    n_unfit = matchup.n_refused_by_job if by_job else matchup.n_refused_by_slot
+    clues.append(Clue("rejected_by_job" if by_job else "rejected_by_slot", {"slots": counted(n_unfit, "slot")}))
     return replace(
         job,
         cause="no_match",
@@ -90,7 +95,8 @@ def _fitting_nowhere(job: Job, matchup: Matchup, requirements: Quote) -> Job:
         basis=Basis.SLOT_ADS,
         outlook=Outlook.POOL_BUSY if matchup.fitting_if_emptied else Outlook.HOPELESS,
         remarks=(_overall(matchup), *lines),
-        quotes=job.quotes + (requirements,) * (by_job >= by_slot),
+        quotes=job.quotes + (requirements,) * by_job,
+        clues=tuple(clues),
     )
 
 

@@ -1,22 +1,28 @@
 """Verdicts from `condor_q -analyze` text. It sees one moment, so a daemon's log outranks it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from condorlog.basics.times import from_datetime
-from condorlog.basics.words import agreeing, counted, listed
-from condorlog.diagnose.attempts.negotiation import cause_of_reason
+from condorlog.basics.words import agreeing, counted, listed, sentence
+from condorlog.diagnose.attempts.negotiation import cause_of_rejection
+from condorlog.diagnose.clues import stated_hold
+from condorlog.diagnose.requirements import is_standard
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Basis, Job, Outlook, Quote
 from condorlog.events import File
 from condorlog.model.causes import CAUSES, Confidence
+from condorlog.model.clues import Clue
 from condorlog_parsers.analyze import Analysis, Condition
 from condorlog_parsers.expressions import clauses
+from condorlog_parsers.phrases import phrases_in
+from condorlog_parsers.phrases.outcomes import FAILED_MATCH
 
 _STATES = {"held": "held", "running": "running", "completed": "finished", "removed": "removed"}
 _UNITS = {"RequestMemory": " MB", "RequestDisk": " KB"}
 _UNFIT = ("rejected_by_job", "rejected_by_slot")
-FIT_LATER = ("exhausted", "if_drained", "offline", "running_yours", "serving_others")
+_FIT_LATER = ("exhausted", "if_drained", "offline", "running_yours", "serving_others")
 
 
 class _Reading(NamedTuple):
@@ -25,6 +31,7 @@ class _Reading(NamedTuple):
     detail: str
     lines: list[int]
     hopeless: bool = False
+    clues: tuple[Clue, ...] = ()
 
 
 def quotes_from(file: File, lines: list[int]) -> list[Quote]:
@@ -34,7 +41,8 @@ def quotes_from(file: File, lines: list[int]) -> list[Quote]:
 def with_analysis(job: Job, file: File, analysis: Analysis) -> Job:
     job, reading = replace(job, analysis=(file, analysis)), _read(analysis)
     if job.cause != "unknown" or (reading.cause == "unknown" and job.deciding_id is not None):
-        return job
+        return replace(job, clues=job.clues + reading.clues) if job.cause == reading.cause == "no_match" else job
+    is_told = reading.cause in ("job_held", "ok")
     seen = [from_datetime(date) for date in (analysis.last_match, analysis.last_failure) if date]
     return replace(
         job,
@@ -43,7 +51,9 @@ def with_analysis(job: Job, file: File, analysis: Analysis) -> Job:
         cause=reading.cause,
         stage=CAUSES[reading.cause].stage,
         confidence=reading.confidence,
-        detail=reading.detail,
+        detail=reading.detail if is_told else None,
+        remarks=() if is_told else (sentence(reading.detail),),
+        clues=reading.clues,
         basis=Basis.ANALYSIS,
         outlook=Outlook.HOPELESS if reading.hopeless else None,
         quotes=(*job.quotes, *quotes_from(file, reading.lines)),
@@ -56,7 +66,14 @@ def _read(analysis: Analysis) -> _Reading:
     """Held or completed decides first, then the reason for the last match failure, then the counts."""
     status, reason = analysis.status, analysis.failure_reason
     if analysis.hold_reason:
-        return _Reading("job_held", CERTAIN, analysis.hold_reason.value, [analysis.hold_reason.line], True)
+        return _Reading(
+            "job_held",
+            CERTAIN,
+            analysis.hold_reason.value,
+            [analysis.hold_reason.line],
+            True,
+            tuple(stated_hold(analysis.hold_reason.value)),
+        )
     if status and status.value in _STATES:
         cause: str | None = {"held": "job_held", "removed": "unknown"}.get(status.value)
         return _Reading(
@@ -68,17 +85,24 @@ def _read(analysis: Analysis) -> _Reading:
         )
     by_counts = _by_counts(analysis)
     outdated = analysis.last_match and analysis.last_failure and analysis.last_match > analysis.last_failure
-    cause = cause_of_reason(reason.value) if reason and not outdated else None
+    phrases = phrases_in(FAILED_MATCH, reason.value) if reason and not outdated else {}
+    cause = cause_of_rejection(phrases)
     if reason is None or cause is None:
         return by_counts
     if cause == by_counts.cause == "no_match":
         return by_counts._replace(lines=[*by_counts.lines, reason.line])
-    willing = count(analysis, "available", "unknown_reasons")
+    willing = _count(analysis, "available", "unknown_reasons")
     anyway = f"; {counted(willing, 'slot')} would take it, so it is not the requirements" if willing else ""
-    return _Reading(cause, LIKELY, f'the negotiator last said "{reason.value}"{anyway}', [reason.line])
+    return _Reading(
+        cause,
+        LIKELY,
+        f'the negotiator last said "{reason.value}"{anyway}',
+        [reason.line],
+        clues=tuple(Clue(*phrase) for phrase in phrases.items()),
+    )
 
 
-def count(analysis: Analysis, *keys: str) -> int:
+def _count(analysis: Analysis, *keys: str) -> int:
     return sum(analysis.counts[key].n for key in keys if key in analysis.counts)
 
 
@@ -96,36 +120,36 @@ def false_conditions(analysis: Analysis) -> list[Condition]:
 
 def _by_counts(analysis: Analysis) -> _Reading:
     def lines(*keys: str) -> list[int]:
-        return [analysis.counts[key].line for key in keys if count(analysis, key)]
+        return [analysis.counts[key].line for key in keys if _count(analysis, key)]
 
-    if n := count(analysis, "unknown_reasons", "available"):
+    if n := _count(analysis, "unknown_reasons", "available"):
         detail = (
             f"{counted(n, 'slot')} would take it, which rules out both sides' requirements. The cause lies in "
             "negotiation, claiming or activation, which condor_q cannot see"
         )
-        if count(analysis, "unknown_reasons"):
+        if _count(analysis, "unknown_reasons"):
             detail += '. "Unknown reasons" is no rejection: it counts idle, willing slots'
         return _Reading("unknown", POSSIBLE, detail, lines("unknown_reasons", "available"))
     for key, cause, why in (
         ("better_priority", "insufficient_priority", "serve users with better priority"),
         ("will_not_preempt", "preemption_refused", "will not preempt their jobs"),
     ):
-        if n := count(analysis, key):
+        if n := _count(analysis, key):
             return _Reading(cause, LIKELY, f"the slots that fit ({n:,}) {why}", lines(key))
-    if n := count(analysis, *FIT_LATER):
-        how = "offline" if count(analysis, "offline") == n else "busy with other jobs"
+    if n := _count(analysis, *_FIT_LATER):
+        how = "offline" if _count(analysis, "offline") == n else "busy with other jobs"
         return _Reading(
             "no_match",
             LIKELY,
             f"{counted(n, 'slot')} may fit but {agreeing(n, 'is', 'are')} {how}, so waiting may help",
-            lines(*FIT_LATER, *_UNFIT),
+            lines(*_FIT_LATER, *_UNFIT),
+            clues=(Clue("slots_busy"), *[Clue("if_drained")] * bool(_count(analysis, "if_drained"))),
         )
 
-    by_job, by_slot = (count(analysis, key) for key in _UNFIT)
+    by_job, by_slot = (_count(analysis, key) for key in _UNFIT)
     failing = false_conditions(analysis)
     parts = [f"the job's requirements rule out {counted(by_job, 'slot')}"] * bool(by_job)
     parts += [f"{counted(by_slot, 'slot')} {agreeing(by_slot, 'refuses', 'refuse')} it by START"] * bool(by_slot)
-    culprits = f"no slot meets {listed((_with_values(analysis, row) for row in failing), 3)}" if failing else ""
     if analysis.n_slots == 0:
         return _Reading("no_machines", LIKELY, "condor_q saw no slots at all", [analysis.first_line], True)
     if not parts and not failing:
@@ -135,14 +159,25 @@ def _by_counts(analysis: Analysis) -> _Reading:
         detail = f"{' and '.join(parts)}; the output is cut short before it tells of the other {untold:,}"
         return _Reading("unknown", POSSIBLE, detail, lines(*_UNFIT))
     whole = by_job + by_slot == analysis.n_slots and analysis.slot is None
-    detail = "; ".join(filter(None, [" and ".join(parts) + (", which is all of them" if whole else ""), culprits]))
+    detail = " and ".join(parts) + (", which is all of them" if whole else "") or "condor_q has tried each clause"
     return _Reading(
         "no_match",
         CERTAIN if whole else LIKELY,
         detail + ". Waiting will not help, unless a machine changes" * whole,
         [*(row.line for row in failing[:2]), *lines(*_UNFIT)],
         whole,
+        tuple(_unfit(analysis, failing)),
     )
+
+
+def _unfit(analysis: Analysis, failing: list[Condition]) -> Iterator[Clue]:
+    if failing:
+        told = listed((_with_values(analysis, row) for row in failing), 3)
+        yield Clue("clause_unmet", {"clauses": told, "expression": " && ".join(f"({row.text})" for row in failing)})
+    own = [one for one in clauses(analysis.requirements.value) if not is_standard(one)] if analysis.requirements else []
+    for key in _UNFIT:
+        if n := _count(analysis, key):
+            yield Clue(key, {"slots": counted(n, "slot"), "suspect": listed(own, 2, "or")})
 
 
 def _with_values(analysis: Analysis, row: Condition) -> str:

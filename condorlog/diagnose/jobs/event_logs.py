@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from condorlog.basics.times import SECOND
+from condorlog.diagnose.clues import stated_hold
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Job, Verdict
 from condorlog.diagnose.sources import LoggedEvent
 from condorlog.model.causes import CAUSES
@@ -44,4 +45,7 @@ def with_events(job: Job, attempts: list[Verdict], entries: list[LoggedEvent]) -
         return job
     confidence = CERTAIN if is_final else LIKELY if cause == "ok" else POSSIBLE
     stage = CAUSES[cause].stage
-    return replace(job, cause=cause, stage=stage, confidence=confidence, detail=telling.reason, deciding_id=None)
+    clues = tuple(stated_hold(telling.reason, telling.hold_code)) if telling.code == Code.HELD else ()
+    return replace(
+        job, cause=cause, stage=stage, confidence=confidence, detail=telling.reason, deciding_id=None, clues=clues
+    )

@@ -3,6 +3,7 @@
 from condorlog.correlate import Cycle
 from condorlog.diagnose.pool import Coverage, cycles_of
 from condorlog.diagnose.results import Job, Outlook, Verdict
+from condorlog.model.clues import has
 
 
 def rejecting_cycles(job: Job, attempts: list[Verdict]) -> list[Cycle]:
@@ -12,7 +13,7 @@ def rejecting_cycles(job: Job, attempts: list[Verdict]) -> list[Cycle]:
 
 def outlook_of(coverage: Coverage, job: Job, attempts: list[Verdict], deciding: Verdict) -> Outlook:
     cycles, idleness = rejecting_cycles(job, attempts), coverage.idleness
-    if deciding.variant == "too_large":
+    if has(deciding.clues, "too_many_nodes"):
         return Outlook.HOPELESS
     if not cycles:
         return Outlook.UNKNOWN

@@ -8,6 +8,7 @@ from condorlog.correlate.accounts import REJECTION, RUN
 from condorlog.diagnose.pool import cycles_of
 from condorlog.diagnose.results import LIKELY, Job, JobKey, Quote, Verdict, ids_of
 from condorlog.events import Event
+from condorlog.model.clues import has
 
 
 def judged(key: JobKey, attempts: list[Verdict], latest_match: Account | None) -> Job:
@@ -61,6 +62,7 @@ def _job(key: JobKey, attempts: list[Verdict], state: str, deciding: Verdict) ->
         cause,
         stage,
         confidence,
+        deciding.reason,
         deciding.detail,
     )
 
@@ -88,7 +90,7 @@ def _state_after(last: Verdict | None) -> str:
         return "waiting"
     if last.cause == "job_held":
         return "held"
-    if last.variant == "stopped":
+    if last.clues and has(last.clues, "stopped"):
         return "removed"
     shadow, is_open = last.attempt.by("shadow"), last.attempt.end is None
     if last.cause == "ok" and not shadow.has("being_requeued"):

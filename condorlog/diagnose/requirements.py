@@ -1,51 +1,55 @@
 """Takes a Requirements expression apart, and gives the command that tests each clause against the pool."""
 
 import re
+import shlex
 from collections.abc import Mapping
 
-from condorlog.diagnose.advice.commands import command
-from condorlog.diagnose.results import OWNER, Step
+from condorlog.diagnose.results import Advice, Job
+from condorlog.model.steps import OWNER
 from condorlog_parsers.analyze import Stated
 from condorlog_parsers.expressions import attributes_in, clauses
 
 # What condor_submit adds by itself. A clause on anything else was written at this site, and is the first suspect.
 _STANDARD = {
-    "arch",
-    "opsys",
-    "disk",
-    "memory",
-    "cpus",
-    "gpus",
-    "filesystemdomain",
-    "hasfiletransfer",
-    "diskusage",
-    "imagesize",
-    "requestdisk",
-    "requestmemory",
-    "requestcpus",
-    "requestgpus",
-    "jobvmmemory",
-    "ckptarch",
-    "ckptopsys",
+    *(
+        "arch",
+        "opsys",
+        "disk",
+        "memory",
+        "cpus",
+        "gpus",
+        "filesystemdomain",
+        "hasfiletransfer",
+        "ckptarch",
+        "ckptopsys",
+    ),
+    *("diskusage", "imagesize", "requestdisk", "requestmemory", "requestcpus", "requestgpus", "jobvmmemory"),
 }
 _MOST_CLAUSES = 6
 _BARE_WORD = re.compile(r"(?:==|=\?=)\s*(?:target\.)?(?!true|false|undefined|my\.)([A-Za-z]\w*)[\s)]*$", re.IGNORECASE)
 
 
-def site_clauses_first(expression: str) -> list[str]:
-    def is_standard(clause: str) -> bool:
-        names = [name.rpartition(".")[2].lower() for name in attributes_in(clause)]
-        return bool(names) and all(name in _STANDARD for name in names)
-
-    return sorted(clauses(expression), key=is_standard)
+def is_standard(clause: str) -> bool:
+    names = [name.rpartition(".")[2].lower() for name in attributes_in(clause)]
+    return bool(names) and all(name in _STANDARD for name in names)
 
 
-def clause_steps(expression: str, job_attributes: Mapping[str, Stated], known_false: bool) -> list[Step]:
+def clause_tests(job: Job) -> list[Advice]:
+    attributes = job.ad[1] if job.ad else job.analysis[1].attributes if job.analysis else {}
+    if unmet := next((clue for clue in job.clues if clue.kind == "clause_unmet"), None):
+        return _steps(unmet.fields["expression"], attributes, known_false=True)
+    requirements = job.ad[1]["Requirements"] if job.ad else job.analysis and job.analysis[1].requirements
+    return _steps(requirements.value, attributes, known_false=False) if requirements else []
+
+
+def _steps(expression: str, job_attributes: Mapping[str, Stated], known_false: bool) -> list[Advice]:
     values = {name.lower(): stated.value for name, stated in job_attributes.items()}
-    ordered = site_clauses_first(expression)[:_MOST_CLAUSES]
+    ordered = sorted(clauses(expression), key=is_standard)[:_MOST_CLAUSES]
     of_slots = [clause for clause in ordered if not all(_of_job(name, values) for name in attributes_in(clause))]
     if any(clause.lower() == "false" for clause in ordered):
-        return [Step("The job's requirements hold a plain `false`. Take it out of the submit description.", (), OWNER)]
+        return [
+            Advice("The job's requirements hold a plain `false`. Take it out of the submit description.", (), OWNER)
+        ]
     if known_false:
         bare = next(
             (
@@ -62,12 +66,12 @@ def clause_steps(expression: str, job_attributes: Mapping[str, Stated], known_fa
             f"{hint}Correct or drop that requirement in the submit description, and submit again. This shows what "
             "the slots offer:"
         )
-        return [Step(text, tuple(dict.fromkeys(_offer(clause, values) for clause in of_slots)), OWNER)]
+        return [Advice(text, tuple(dict.fromkeys(_offer(clause, values) for clause in of_slots)), OWNER)]
     text = (
         "Test the clauses one by one, the site's own first. The one that lists no slot, or the wrong values, "
         "is the cause:"
     )
-    return [Step(text, tuple(_test(clause, values) for clause in of_slots), OWNER)]
+    return [Advice(text, tuple(_test(clause, values) for clause in of_slots), OWNER)]
 
 
 def _of_job(reference: str, values: Mapping[str, str]) -> bool:
@@ -80,7 +84,7 @@ def _of_job(reference: str, values: Mapping[str, str]) -> bool:
 
 def _offer(clause: str, values: Mapping[str, str]) -> str:
     names = [reference.rpartition(".")[2] for reference in attributes_in(clause) if not _of_job(reference, values)]
-    return f"{command('condor_status', '-af', *names)} | sort | uniq -c"
+    return f"{shlex.join(['condor_status', '-af', *names])} | sort | uniq -c"
 
 
 def _test(clause: str, values: Mapping[str, str]) -> str:
@@ -92,4 +96,4 @@ def _test(clause: str, values: Mapping[str, str]) -> str:
         if value is None or (value != name and attributes_in(value)):
             return _offer(clause, values)
         constraint = re.sub(rf'(?<![\w."]){re.escape(reference)}(?![\w"])', value.replace("\\", r"\\"), constraint)
-    return command("condor_status", "-total", "-constraint", constraint)
+    return shlex.join(["condor_status", "-total", "-constraint", constraint])

@@ -1,0 +1,60 @@
+"""Makes a finding of a case: the catalogue gives its reason, headline and advice."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from condorlog.basics.words import abridged, agreeing, capitalised
+from condorlog.diagnose.advice import advise
+from condorlog.diagnose.case import Case
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import Finding, Job, Verdict, ids_of
+from condorlog.model.causes import CAUSES
+
+
+def finding(
+    pool: Pool,
+    case: Case,
+    *,
+    jobs: Sequence[Job] = (),
+    verdicts: Sequence[Verdict] = (),
+    headline: str | None = None,
+    detail: str | None = None,
+    story: Sequence[str] = (),
+    **fields: Any,
+) -> Finding:
+    """`detail` stands in for the reason if the catalogue has none. `fields` are the finding's own."""
+    cause, n, name = CAUSES[case.cause], len(jobs or verdicts), pool.name(list(jobs))
+    name = "jobs" if n > 1 and not jobs else name
+    words = {
+        "the_jobs": name,
+        "jobs_are": f"{name} {agreeing(n or 1, 'is', 'are')}",
+        "jobs_were": f"{name} {agreeing(n or 1, 'was', 'were')}",
+        "them": agreeing(n or 1, "it", "them"),
+        "machine": case.machine or "a machine",
+        "schedd": case.schedd or "a submit host",
+    }
+    template, why = headline or cause.headline, case.says or detail
+    summary = case.text(template, **words) + (f": {abridged(why)}" if why else "")
+    starts_with_a_host = (template.startswith("{machine}") and case.machine) or (
+        template.startswith("{schedd}") and case.schedd
+    )
+    times = [verdict.time for verdict in verdicts]
+    usual: dict[str, Any] = {
+        "stage": cause.stage,
+        "job_ids": ids_of(jobs),
+        "stuck_ids": ids_of(jobs),
+        "first_seen": min(times, default=None),
+        "last_seen": max(times, default=None),
+        "schedd": case.schedd,
+        "steps": advise(pool, case),
+    }
+    return Finding(
+        cause=case.cause,
+        reason=case.reason_name,
+        audience=case.audience,
+        summary=summary if starts_with_a_host else capitalised(summary),
+        why=why,
+        attempt_ids=ids_of(verdicts),
+        story=(*story[:1], *case.more, *story[1:]),
+        **usual | fields,
+    )

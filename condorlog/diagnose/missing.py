@@ -1,0 +1,63 @@
+"""Names the log that would tell what these cannot, and the command that fetches it."""
+
+from shlex import quote
+
+from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, RUN
+from condorlog.diagnose.case import Case, is_usable
+from condorlog.diagnose.pool import Coverage
+from condorlog.diagnose.results import Advice
+from condorlog.model.commands import ANALYZE
+from condorlog.model.daemons import daemon_of
+from condorlog.model.identifiers import slot_id
+from condorlog.model.steps import OWNER
+
+
+def fetch(
+    pool: Coverage, daemon: str, host: str | None, time: int | None = None, slot: str | None = None
+) -> list[Advice]:
+    """The step that gets a daemon's log; none if it is here and covers that time."""
+    streams = pool.streams(daemon, host) if host else pool.all_streams(daemon)
+    streams = [stream for stream in streams if stream.slot in (None, slot_id(slot)) or slot is None]
+    if any(time is None or stream.covers(time) for stream in streams):
+        return []
+    suffix = f".{slot_id(slot)}" if daemon == "starter" and (slot or "").startswith(("slot", "vm")) else ""
+    name, where = daemon_of(daemon).log + suffix, host or daemon_of(daemon).host.value
+    text, endings = f"Add the {name} of {where}, and run condorlog again.", [""]
+    if streams and time is not None:
+        first, last = min(stream.start for stream in streams), max(stream.end for stream in streams)
+        text = f"The {name} of {where} has lines {pool.span(first, last)}. Add the part that covers {pool.when(time)}."
+        endings += [".old"] * (time < first)
+    if not (host and is_usable(host)) or (daemon == "starter" and not suffix):  # condor_fetchlog could not find it
+        return [Advice(f"{text} It is in the directory that `condor_config_val LOG` prints there.")]
+    commands = (
+        f"condor_fetchlog {quote(host)} {quote(daemon.upper() + suffix + ending)} > "
+        + quote(f"{host}-{name}{ending}".replace("/", "_"))
+        for ending in endings
+    )
+    return [Advice(f"{text} Copy it from there, or as an administrator:", tuple(commands))]
+
+
+def missing_logs(case: Case) -> list[Advice]:
+    """What would name the cause of a failure, or give its reason."""
+    attempt = case.attempt
+    if attempt is None:
+        ask = Advice("Ask the schedd about it.", tuple(filter(None, [case.command(ANALYZE)])), OWNER)
+        return [*fetch(case.coverage, "negotiator", None), *fetch(case.coverage, "schedd", case.schedd)] or [ask]
+    if attempt.phase in (NEGOTIATION, REJECTION):
+        wanted = ["negotiator", "schedd"]
+    elif attempt.phase is MATCH:
+        wanted = ["schedd", "startd"]
+    elif attempt.phase is not RUN or case.cause == "activation_refused":
+        wanted = ["startd"]
+    else:
+        wanted = ["shadow"] if case.cause == "shadow_exception" else ["startd", "starter", "shadow"]
+        wanted = wanted if case.cause in ("shadow_exception", "unknown") else wanted[:2]
+    absent = (daemon for daemon in wanted if not attempt.by(daemon))
+    steps = [
+        step for one in absent for step in fetch(case.coverage, one, case.host_of(one), attempt.time, attempt.slot)
+    ]
+    daemon = wanted[-1 if case.cause == "starter_failed" else 0]
+    where = case.host_of(daemon) or daemon_of(daemon).host.value
+    setting = f"{daemon.upper()}_DEBUG = D_FULLDEBUG"
+    more = f"For more, set {setting} on {where}, run condor_reconfig there, and let it happen again."
+    return steps or [Advice(more)]

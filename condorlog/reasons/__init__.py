@@ -1,0 +1,38 @@
+"""The catalogue of reasons. Each module with `REASONS` is one topic, and is found by itself."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pkgutil import iter_modules
+
+from condorlog.model.causes import CAUSES
+from condorlog.model.clues import Clue
+from condorlog.model.steps import Step
+from condorlog.reasons.reason import LAST, Reason
+
+TOPICS: dict[str, list[Reason]] = {
+    module.name: reasons
+    for module in iter_modules(__path__)
+    if (reasons := getattr(import_module(f"{__name__}.{module.name}"), "REASONS", []))
+}
+REASONS = {reason.name: reason for reasons in TOPICS.values() for reason in reasons}
+_OF_CAUSE = {cause: [reason for reason in REASONS.values() if cause in reason.causes.split()] for cause in CAUSES}
+_STEPS = [step for reason in REASONS.values() for step in reason.steps]
+_STEPS += [step for cause in CAUSES.values() for step in (*cause.steps, *cause.then)]
+
+KINDS = frozenset().union(
+    *(reason.when.kinds for reason in REASONS.values()),
+    *(step.only_if.kinds for step in _STEPS if isinstance(step, Step)),
+)
+"""The kinds of clue that some reason or step asks for."""
+
+
+def is_specific(name: str | None) -> bool:
+    return name is not None and REASONS[name].priority != LAST
+
+
+def reason_for(cause: str, clues: Sequence[Clue]) -> Reason | None:
+    """The most specific reason that fits. Of equals, the one that is defined first."""
+    kinds = {clue.kind for clue in clues}
+    near = (reason for reason in _OF_CAUSE[cause] if not reason.when.kinds or not kinds.isdisjoint(reason.when.kinds))
+    fitting = [(reason, match.weight) for reason in near if (match := reason.when.match(clues))]
+    return max(fitting, key=lambda one: (one[0].priority, one[1]))[0] if fitting else None

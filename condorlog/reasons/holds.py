@@ -1,5 +1,7 @@
 """A job is put on hold because of its program, its folders or its use of the machine."""
 
+from errno import ENOEXEC
+
 from condorlog.model import commands as c
 from condorlog.model.clues import said
 from condorlog.model.codes import Errno
@@ -43,6 +45,12 @@ REASONS = [
         says="its program {path} may not be run",
         steps=[Step("Make it executable with chmod +x, and readable by the job's user. Then release the job.", c.RELEASE)],
         sample=s.held(6, 13, _NOT_EXECUTED + "(errno=13: 'Permission denied')")),
+    Reason("program_format_wrong", "job_held", OWNER,
+        when=said("not_executed") & said("errno", errno=ENOEXEC),
+        says="the machine cannot run the format of its program {path}",
+        steps=[Step("If it is a script, begin it with a #! line that names its interpreter. If not, build it for the "
+                    "machine's architecture. Then release the job.", c.RELEASE)],
+        sample=s.held(6, 8, _NOT_EXECUTED + "(errno=8: 'Exec format error')")),
     Reason("program_missing", "job_held", OWNER,
         when=said("not_executed"),
         says="its program {path} could not be started on the machine",

@@ -9,12 +9,17 @@ Labels come from the injected fault and the job event log, never from condorlog.
 
 import functools
 import importlib
+import json
+import re
 import subprocess
 import sys
+import tarfile
+import time
 from pathlib import Path
 
 CASES = Path(__file__).resolve().parent
 LAB = CASES.parents[2] / "shared" / "lab"
+NAME_JOBS = ("NegotiatorLog", "MatchLog", "SchedLog", "ShadowLog", "StartLog", "StarterLog.slot")
 SILENCE = 'table inet end {\nchain i {\ntype filter hook input priority -1\niifname "eth0" drop\n}\n}\n'
 
 
@@ -32,16 +37,60 @@ def ending_in_silence(script):
     return run
 
 
+def is_named(job: str, logs: str) -> bool:
+    """Whether the logs mention a job. The negotiator pads its ID with zeros."""
+    cluster, proc = job.split(".")
+    return bool(re.search(rf"(?<![\w.:$-])0*{cluster}\.0*{proc}(?!\w|\.\d| seconds)", logs))
+
+
+def record_site(name: str) -> None:
+    """Records a scenario of at_sites.py, which returns a whole case and may have hosts that never join."""
+    capture, sites = importlib.import_module("capture"), importlib.import_module("sites")
+    script, hosts, config = capture.SCENARIOS[name]
+    with sites.Site(name[:12], hosts, config) as pool:
+        version = pool.run("cm", "condor_version").split()[1]
+        case = script(pool)
+        time.sleep(3)
+        for host in pool.hosts:
+            pool.power_off(host)
+        runs = [run for run in capture.runs(pool) if run["job"] not in case.never_launched]
+        for label in case.expect:
+            if label["job"] and (label["cause"] == "ok" or label["stage"] in ("negotiation", "match", "claim")):
+                ran = any(run["job"] == label["job"] for run in runs)
+                assert ran == (label["cause"] == "ok"), f"{name}: the event log contradicts {label}"
+        files = [path for log in NAME_JOBS for path in pool.folder.glob(f"*/log/{log}*")]
+        logs = "".join(path.read_text(errors="replace") for path in files)
+        (CASES / name).mkdir(exist_ok=True)
+        with tarfile.open(CASES / name / "logs.tar.xz", "w:xz") as tar:
+            for host in pool.hosts:
+                tar.add(pool.folder / host / "log", f"{host}/var/log/condor")
+    unnamed = [label for label in case.expect if label["job"] and not is_named(label["job"], logs)]
+    answers = {
+        "version": version,
+        "about": script.__doc__,
+        "labels": "injected fault; runs from the job event log",
+        "expect": [label for label in case.expect if label not in unnamed],
+        "runs": runs,
+    }
+    optional = {"unnamed": unnamed, "also": case.also, "says": case.says, "quiet": case.quiet}
+    answers |= {key: value for key, value in optional.items() if value}
+    (CASES / name / "case.json").write_text(json.dumps(answers, indent=1) + "\n")
+
+
 def main() -> None:
     sys.path[:0] = [str(CASES), str(LAB)]
     capture = importlib.import_module("capture")
     capture.SCENARIOS.clear()  # the lab's own scenarios are recorded elsewhere
-    for scenarios in ("before_start", "after_start"):
+    for scenarios in ("before_start", "after_start", "at_sites"):
         importlib.import_module(scenarios)
-    for name, (script, hosts, config) in capture.SCENARIOS.items():
+    for name in sys.argv[1:] or list(capture.SCENARIOS):
+        script, hosts, config = capture.SCENARIOS[name]
         capture.SCENARIOS[name] = (ending_in_silence(script), hosts, config)
-    sys.argv.insert(1, str(CASES))
-    capture.main()
+        if script.__module__ == "at_sites":
+            record_site(name)
+        else:
+            capture.capture(name, CASES / name)
+        print("captured", name, flush=True)
 
 
 if __name__ == "__main__":

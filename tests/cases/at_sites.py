@@ -363,8 +363,9 @@ def machine_switched_off(pool: Site) -> Case:
 @scenario(Host("ep1", PARTITIONABLE), Host("ep2", PARTITIONABLE), Host("ep3", STATIC))
 def failing_jobs_everywhere(pool: Site) -> Case:
     """No fault of the pool: one user's jobs exit with status 1 at once on every machine, and another's succeed."""
+    failing = pool.submit("executable = /bin/false", count=60)
+    pool.wait(lambda: runs(pool))
     fine = pool.submit("arguments = 10", count=12, user="bob")
-    failing = pool.submit("executable = /bin/false", count=40)
     until(pool, fine + failing)
     assert len({run["machine"] for run in runs(pool) if run["job"] in failing}) == 3
     time.sleep(5)

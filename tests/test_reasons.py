@@ -23,9 +23,10 @@ def test_no_name_is_used_twice():
 
 @pytest.mark.parametrize("reason", REASONS.values(), ids=REASONS)
 def test_the_sample_gives_the_reason_with_its_words_and_commands(reason):
-    assert set(reason.causes.split()) <= CAUSES.keys()
+    assert {*reason.causes.split(), *reason.instead_of.split()} <= CAUSES.keys()
     logs = load(reason.sample)
-    assert set(logs.findings["reason"].dropna()) == {reason.name}, repr(logs)
+    of_its_causes = logs.findings[logs.findings["cause"].isin(reason.causes.split())]
+    assert set(of_its_causes["reason"].dropna()) == {reason.name}, repr(logs)
     finding = logs.findings[logs.findings["reason"] == reason.name].iloc[0]
     assert finding["audience"] == reason.audience
     assert all(words in finding["detail"].lower() for words in fixed_words(reason.says))

@@ -24,3 +24,8 @@ class Cycle:
     """The schedds with which a session failed."""
     out_of_time: list[tuple[str | None, KeyedEvent]] = field(default_factory=list)
     """The submitters whom a time limit cut short or skipped."""
+
+    @property
+    def manager(self) -> str | None:
+        """The host of its negotiator. Flocked pools have one each."""
+        return self.opening.log.host

@@ -1,8 +1,9 @@
-"""Decides every cause, reason and confidence: first of attempts, then of jobs, and last the pool's findings."""
+"""Decides every cause, reason and confidence: of attempts, daemons and jobs in turn, and last the pool's findings."""
 
 from condorlog.align import Aligned
 from condorlog.correlate import Correlated
 from condorlog.diagnose.attempts import judge_attempts
+from condorlog.diagnose.daemons import find_faults
 from condorlog.diagnose.diagnosis import Diagnosis
 from condorlog.diagnose.findings import find_problems
 from condorlog.diagnose.jobs import judge_jobs
@@ -16,5 +17,6 @@ __all__ = ["Advice", "Diagnosis", "Finding", "Job", "Pool", "Quote", "Verdict", 
 def diagnose(aligned: Aligned, correlated: Correlated) -> Diagnosis:
     coverage, sources = Coverage(aligned, correlated), job_sources(aligned, correlated)
     verdicts = judge_attempts(coverage, sources)
-    pool = Pool(coverage, verdicts, judge_jobs(coverage, verdicts, sources))
-    return Diagnosis.of(pool, find_problems(pool))
+    faults = find_faults(coverage, verdicts)
+    pool = Pool(coverage, verdicts, judge_jobs(coverage, verdicts, sources, faults))
+    return Diagnosis.of(pool, find_problems(pool, faults))

@@ -10,11 +10,13 @@ from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.requirements import clause_tests
 from condorlog.diagnose.results import Advice
 from condorlog.model.causes import CAUSES
+from condorlog.model.clues import Clue
 from condorlog.model.steps import AnyStep, Fetch, Step, WorkedOut
 
 
 def advise(pool: Pool, case: Case) -> tuple[Advice, ...]:
     cause = CAUSES[case.cause]
+    case = replace(case, clues=(*case.clues, Clue("cause", {"cause": case.cause})))
     steps = *(case.reason or cause).steps, *cause.then
     return tuple(dict.fromkeys(advice for step in steps for advice in filled_in(pool, case, step)))
 

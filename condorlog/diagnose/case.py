@@ -12,6 +12,7 @@ from condorlog.correlate import Attempt
 from condorlog.correlate.accounts import RUN
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import Job, Verdict
+from condorlog.events import Event
 from condorlog.model.causes import CAUSES
 from condorlog.model.clues import Clue, said
 from condorlog.model.commands import Command
@@ -84,19 +85,32 @@ class Case:
     def host_of(self, daemon: str) -> str | None:
         if daemon == self.daemon or (self.daemon and daemon == "master"):
             return self.host
-        known = {Host.CENTRAL_MANAGER: self.coverage.central_manager, Host.SUBMIT: self.schedd}
-        return known.get(daemon_of(daemon).host, self.machine)
+        host = daemon_of(daemon).host
+        if self.daemon and host is daemon_of(self.daemon).host:
+            return self.host
+        if host is not Host.CENTRAL_MANAGER:
+            return self.schedd if host is Host.SUBMIT else self.machine
+        # With flocking, it is the one that the clues or the attempt name.
+        named = next((clue.fields["manager"] for clue in self.clues if clue.fields.get("manager")), None)
+        own = self.attempt.by("negotiator").stream.host if self.attempt else None
+        return named or own or self.coverage.central_manager
+
+    def lines(self, *events: Event) -> list[Event]:
+        """Of these lines, first those that the reason rests on."""
+        telling = {clue.event_id for clue in self.matched}
+        return sorted(events, key=lambda event: event.id not in telling)
 
     @cached_property
     def values(self) -> dict[str, str | None]:
         """The names, then the fields of the clues that rules worked out, then those of the reason's own lines."""
         caller, callee = CAUSES[self.cause].between or (None, None)
+        machine, schedd = self.host_of("startd"), self.host_of("schedd")
         daemons = {"caller": self.daemon or caller, "callee": callee, "daemon": self.daemon}
         values = {
             "job": self.job_id,
-            "full_machine": self.machine,
-            "machine": self.machine and short_host(self.machine),
-            "schedd": self.schedd and short_host(self.schedd),
+            "full_machine": machine,
+            "machine": machine and short_host(machine),
+            "schedd": schedd and short_host(schedd),
             "submitter": self.attempt.submitter if self.attempt else None,
             "its_host": self.host,
             "level": _access_level(daemons["caller"], callee),
@@ -139,7 +153,9 @@ class Case:
 
     def _filled(self, word: str) -> list[str | None]:
         bare = word.strip("[]")
-        if not _is_complete(bare, self.values) or (word == "{full_machine}" and not is_usable(self.machine)):
+        if not _is_complete(bare, self.values) or (
+            word == "{full_machine}" and not is_usable(self.values["full_machine"])
+        ):
             return []
         pieces = [self.values[piece] or "" if at % 2 else piece for at, piece in enumerate(_VALUE.split(bare))]
         choices = (piece.split(",") if word != bare else [piece] for piece in pieces)

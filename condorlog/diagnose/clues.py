@@ -23,10 +23,17 @@ def clues_in(events: Iterable[Event]) -> Iterator[Clue]:
 
 
 def stated_hold(reason: str | None, code: int | str | None = None, subcode: int | str | None = None) -> list[Clue]:
-    """A hold that an ad, a job event log or condor_q states gives the same clues as a shadow's line."""
-    fields = {"reason": reason, "hold_code": code, "hold_subcode": subcode}
-    hold = Clue("going_on_hold", {name: str(value) for name, value in fields.items() if value is not None})
-    return [hold, *(Clue(*phrase) for phrase in phrases_in(hold.kind, reason or "").items())]
+    """What an ad, a job event log or condor_q states gives the same clues as the daemon's own line."""
+    return _stated("going_on_hold", reason=reason, hold_code=code, hold_subcode=subcode)
+
+
+def stated_vacate(reason: str | None, code: int | None, subcode: int | None) -> list[Clue]:
+    return _stated("vacate_reason", reason=reason, code=code, subcode=subcode)
+
+
+def _stated(kind: str, **fields: int | str | None) -> list[Clue]:
+    whole = Clue(kind, {name: str(value) for name, value in fields.items() if value is not None})
+    return [whole, *(Clue(*phrase) for phrase in phrases_in(kind, whole.fields.get("reason", "")).items())]
 
 
 def trouble(how: str | None) -> tuple[Clue, ...]:

@@ -10,8 +10,8 @@ from condorlog.basics.words import counted
 from condorlog.correlate import Correlated, Cycle
 from condorlog.diagnose.idleness import Idleness
 from condorlog.diagnose.results import Job, JobKey, Verdict
+from condorlog.model.clues import has
 from condorlog.model.identifiers import short_host
-from condorlog.reasons import is_specific
 
 
 class Coverage:
@@ -58,6 +58,7 @@ class Pool(Coverage):
     def __init__(self, coverage: Coverage, verdicts: list[Verdict], jobs: dict[JobKey, Job]) -> None:
         vars(self).update(vars(coverage))
         self.verdicts, self.jobs = verdicts, jobs
+        self.waiting = [job for job in jobs.values() if job.outlook and job.is_blocked]
         self.schedds = {schedd for schedd, _ in jobs}
         self.on_machine: defaultdict[str | None, list[Verdict]] = defaultdict(list)
         self.of_schedd: defaultdict[str | None, list[Verdict]] = defaultdict(list)
@@ -73,13 +74,18 @@ class Pool(Coverage):
         return None if job.deciding_id is None else self.verdicts[job.deciding_id]
 
     def telling(self, job: Job) -> Verdict | None:
-        """The first attempt that failed as the deciding one did. Only a first denial gives its full reason."""
+        """The first attempt that failed as the deciding one did. Or the one that lent it its reason."""
         last = self.deciding(job)
         if last is None or not last.is_failure or last.cause == "job_held":
             return last
-        traits = attrgetter("cause", "confidence", "attempt.machine")
-        alike = (one for one in self.attempts(job.attempt_ids) if traits(one) == traits(last))
-        return next(one for one in alike if one.reason == last.reason or not is_specific(last.reason))
+        if lender := next((clue.fields["attempt_id"] for clue in last.clues if clue.kind == "borrowed"), None):
+            return self.verdicts[int(lender)]
+        traits = attrgetter("cause", "reason", "detail", "attempt.machine")
+        return next(
+            one
+            for one in self.attempts(job.attempt_ids)
+            if traits(one) == traits(last) and not has(one.clues, "borrowed")
+        )
 
     def jobs_of(self, verdicts: Iterable[Verdict]) -> list[Job]:
         keys = dict.fromkeys((verdict.attempt.schedd, verdict.attempt.job_id or "") for verdict in verdicts)

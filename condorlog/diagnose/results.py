@@ -9,7 +9,7 @@ from msgspec import Struct
 from condorlog.correlate import Attempt
 from condorlog.events import Event, File
 from condorlog.events.files import Ad
-from condorlog.model.causes import Confidence, Severity
+from condorlog.model.causes import Blame, Confidence, Severity
 from condorlog.model.clues import Clue
 from condorlog.model.identifiers import short_host
 from condorlog.model.steps import Audience
@@ -209,6 +209,8 @@ class Finding(Result, frozen=True):
     """Those of them that a single job's own story does not already tell."""
     quotes: tuple[Quote, ...] = ()
     steps: tuple[Advice, ...] = ()
+    blocks: Blame | None = None
+    """Whose jobs it can keep waiting without a trace in their attempts."""
     clues: tuple[Clue, ...] = ()
     """What only its attempts together show."""
 

@@ -52,6 +52,8 @@ class Cause(NamedTuple):
     between: tuple[str, str] | None = None
     """The daemon that calls, and the one that is called."""
     follows_crash_of: tuple[str, ...] = ()
+    worst: Severity = Severity.error
+    """Its findings are no more severe than this."""
 
     @property
     def audience(self) -> Audience:
@@ -60,6 +62,10 @@ class Cause(NamedTuple):
 
 _TEST_PATH = Step("Test it from {caller_host}, as root:", c.ping("READ"))
 _TIME_LIMITS = [f"NEGOTIATOR_MAX_TIME_PER_{part}" for part in ("CYCLE", "SUBMITTER", "SCHEDD")]
+_OUT_OF_SERVICE = [
+    Step("Until it is mended, keep new jobs off the machine.", c.STOP_NEW_JOBS, only_if=said("runs_no_job")),
+    Step("Afterwards, put it back into service.", c.START_STARTD, only_if=said("runs_no_job")),
+]
 _WAITS = "{jobs_are} waiting"
 
 _BEFORE_A_MATCH = [
@@ -102,6 +108,18 @@ _BEFORE_A_MATCH = [
         follows_crash_of=("collector",),
     ),
     Cause(
+        "negotiator_down", "negotiation", POOL, "not negotiated",
+        "The negotiator[ on {its_host}] is not running, so no job is matched", "is idle: the negotiator is not running",
+        "The negotiator stopped while the rest of the pool went on. Findings only.",
+        "NegotiatorLog ends, with a shutdown or without a word, and other logs go on.",
+    ),
+    Cause(
+        "machine_drained", "match", MACHINE, "out of service",
+        "{machine} takes no jobs", "is idle: a machine is out of service",
+        "A machine was taken out of service, and not put back. Findings only.",
+        "StartLog: `entering Drained state` and no end to it, or a shutdown while other logs go on.",
+    ),
+    Cause(
         "slow_negotiation", "negotiation", POOL, "skipped",
         "Negotiation cycles are slow", "is idle: negotiation is slow",
         "Cycles take five minutes or more, or a time limit cuts a submitter short. Findings only.",
@@ -125,6 +143,11 @@ _BEFORE_A_MATCH = [
         "NegotiatorLog: `Rejected ...: no match found`. Certain only if slots stood idle meanwhile.",
         [CLAUSE_TESTS,
          Step("The logs do not say which requirement fails. This counts the slots that each rules out:", c.ANALYZE)],
+    ),
+    Cause(
+        "slots_fragmented", "match", JOB, "rejected", _WAITS, "is idle: smaller jobs keep the machines split",
+        "The job would fit an empty machine, but smaller jobs take each part of one as it comes free.",
+        "Other jobs are matched while it is rejected, and ads or `condor_q` show that an emptied machine would fit.",
     ),
     Cause(
         "concurrency_limit", "match", JOB, "rejected", _WAITS, "is idle: a concurrency limit is used up",
@@ -209,8 +232,46 @@ _RUNS = [
         "{machine} failed to run {the_jobs}", "cannot run on {machine}: the starter there failed",
         "The starter failed on the machine, through no fault of the job.",
         "StarterLog has the reason. StartLog: the starter exits with a status other than 0, or dies on a signal.",
-        then=[Step("Until it is mended, keep new jobs off the machine.", c.STOP_NEW_JOBS, only_if=said("runs_no_job")),
-              Step("Afterwards, put it back into service.", c.START_STARTD, only_if=said("runs_no_job"))],
+        [Step("The quoted line is the starter's own reason. Look on {machine} for what it names.",
+              only_if=said("unusual_line")), MISSING_LOGS],
+        _OUT_OF_SERVICE,
+    ),
+    Cause(
+        "black_hole", "execution", MACHINE, "failed at once",
+        "{machine} is a black hole, where jobs fail at once", "failed at once on {machine}: other jobs do so there too",
+        "Jobs start on one machine and at once exit with failure, and jobs like them do well elsewhere.",
+        "ShadowLog or StarterLog: five or more runs in a row that end within seconds, with a status other than 0.",
+        [Step("Read the error output of one of these jobs. Look on {machine} for a failing job wrapper, a missing "
+              "mount or missing software. Then submit the jobs again: HTCondor counts them as completed.",
+              c.settings("master", "USER_JOB_WRAPPER"))],
+        _OUT_OF_SERVICE,
+    ),
+    Cause(
+        "transfer_queued", "activation", SCHEDD, "queued for transfer",
+        "{jobs_are} waiting for input files", "is waiting for its input files",
+        "The job has its slot, and waits for its turn in the schedd's transfer queue.",
+        "SchedLog: `TransferQueueManager stats` with uploads that wait. ShadowLog: no transfer has completed.",
+        worst=Severity.warning,
+    ),
+    Cause(
+        "job_deferred", "activation", JOB, "deferred",
+        "{jobs_are} waiting for a set time", "holds a slot on {machine}, and waits for its start time",
+        "The job has its slot, and waits there for its deferral time.",
+        "StarterLog: `Job ... deferred for N seconds`.",
+        worst=Severity.note,
+    ),
+    Cause(
+        "job_requeued", "execution", JOB, "requeued",
+        "{jobs_were} put back in the queue", "goes back to the queue after each run",
+        "The job ran, and its own policy or the schedd's sent it back to the queue.",
+        "ShadowLog: `is being put back in the job queue`, twice or more. SchedLog: an eviction transform.",
+    ),
+    Cause(
+        "removed_by_policy", "execution", JOB, "removed",
+        "{jobs_were} removed by a policy", "was removed by a policy",
+        "An expression of the job or of the schedd removed the job.",
+        "ShadowLog or SchedLog: the removal, with the expression that became true.",
+        worst=Severity.warning,
     ),
     Cause(
         "shadow_failed", "activation", SCHEDD, "failed",
@@ -258,6 +319,19 @@ _OTHERS = [
         "MasterLog: `died due to signal`. Its own log: a stack dump, a fatal `ERROR`, or a start without a stop.",
         [Step("Read the lines before the crash. If they name no setting, file or address to mend, report it as a bug."),
          Fetch("{daemon}")],
+    ),
+    Cause(
+        "daemon_fault", None, MACHINE, "faulty",
+        "The {daemon}[ on {its_host}] has a fault", "is idle: a daemon has a fault",
+        "A daemon reports a fault of its configuration or its host, which fits no other cause. Findings only.",
+        "The daemon's own log.",
+    ),
+    Cause(
+        "unexplained_error", None, POOL, "unexplained",
+        "The {daemon}[ on {its_host}] logs an error that condorlog cannot explain", "is idle: a daemon logs an error",
+        "A line reads as an error, and repeats or is a daemon's last, and no other finding explains it. Findings only.",
+        "Any log. It is at most `possible`, since healthy pools log such lines too.",
+        [Step("Read the lines around it. If you ask for help, include them and the version of HTCondor.")],
     ),
     Cause(
         "ok", None, JOB, "ran", "{the_jobs} ran", "ran",

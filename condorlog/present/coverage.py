@@ -1,15 +1,12 @@
 """The page of `coverage`: how much of each file the rules know, and the commonest shapes that they do not."""
 
-import re
 from collections import Counter
 from typing import NamedTuple
 
 from condorlog.basics.words import counted
 from condorlog.diagnose import Pool, Quote
 from condorlog.present.page import Page
-
-_VARYING = re.compile(r"<[^<>\s]*>|\S+@\S+|(?<=[\s\"'=(])/\S+|0x[0-9a-f]+|\d+(?:\.\d+)*")
-_PREFIX_LENGTH = 300
+from condorlog_parsers.unknown import masked
 
 
 class Unknown(NamedTuple):
@@ -24,7 +21,7 @@ def unknown_shapes(pool: Pool, most: int) -> list[Unknown]:
     examples: dict[tuple[str, str | None], Quote] = {}
     for log in pool.aligned.logs:
         for event in log.events({None}):
-            key = _VARYING.sub("*", " ".join(event.words[:_PREFIX_LENGTH].split())), log.daemon
+            key = masked(event.words), log.daemon
             counts[key] += 1
             if key not in examples:
                 examples[key] = Quote(log.file, event.line, "", event)

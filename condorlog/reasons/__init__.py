@@ -16,6 +16,8 @@ TOPICS: dict[str, list[Reason]] = {
 }
 REASONS = {reason.name: reason for reasons in TOPICS.values() for reason in reasons}
 _OF_CAUSE = {cause: [reason for reason in REASONS.values() if cause in reason.causes.split()] for cause in CAUSES}
+_INSTEAD_OF = {cause: [one for one in REASONS.values() if cause in one.instead_of.split()] for cause in CAUSES}
+ALONE = [reason for reason in REASONS.values() if reason.alone]
 _STEPS = [step for reason in REASONS.values() for step in reason.steps]
 _STEPS += [step for cause in CAUSES.values() for step in (*cause.steps, *cause.then)]
 
@@ -31,8 +33,22 @@ def is_specific(name: str | None) -> bool:
 
 
 def reason_for(cause: str, clues: Sequence[Clue]) -> Reason | None:
+    return _best(_OF_CAUSE[cause], clues)
+
+
+def correction_for(cause: str, clues: Sequence[Clue]) -> str | None:
+    """The true cause, if a reason shows that the rules took it for this one."""
+    best = _best(_OF_CAUSE[cause] + _INSTEAD_OF[cause], clues) if _INSTEAD_OF[cause] else None
+    return best.causes.split()[0] if best and cause not in best.causes.split() else None
+
+
+def reason_alone(clues: Sequence[Clue]) -> Reason | None:
+    return _best(ALONE, clues)
+
+
+def _best(reasons: list[Reason], clues: Sequence[Clue]) -> Reason | None:
     """The most specific reason that fits. Of equals, the one that is defined first."""
     kinds = {clue.kind for clue in clues}
-    near = (reason for reason in _OF_CAUSE[cause] if not reason.when.kinds or not kinds.isdisjoint(reason.when.kinds))
+    near = (reason for reason in reasons if not reason.when.kinds or not kinds.isdisjoint(reason.when.kinds))
     fitting = [(reason, match.weight) for reason in near if (match := reason.when.match(clues))]
     return max(fitting, key=lambda one: (one[0].priority, one[1]))[0] if fitting else None

@@ -2,11 +2,34 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from enum import Enum, auto
+from typing import NamedTuple
 
+from condorlog.model.causes import Severity
 from condorlog.model.clues import Condition
 from condorlog.model.steps import AnyStep, Audience
 
 FIRST, LAST = 1, -1
+
+
+class Lasts(Enum):
+    WHILE_REPEATED = auto()
+    UNTIL_RESTART = auto()
+    """A fault of the configuration is logged once, and holds until the daemon is restarted or reconfigured."""
+
+
+class Alone(NamedTuple):
+    """For a line that is a finding by itself, in whichever daemon's log it stands."""
+
+    severity: Severity
+    lasts: Lasts = Lasts.WHILE_REPEATED
+    headline: str | None = None
+    """In place of the cause's."""
+    at_least: int = 1
+    """How often the line must occur."""
+    blocks_jobs: bool = True
+    """It can be why jobs are idle: those of that schedd, those that need that machine, or the whole pool's."""
+    matters_afterwards: bool = False
 
 
 @dataclass(frozen=True)
@@ -24,5 +47,10 @@ class Reason:
     """Files, by name, that must give a finding with this reason."""
     more: str = ""
     """Sentences that the story adds."""
+    instead_of: str = ""
+    """Causes that the rules mistake it for. If it fits such an attempt, that gets the first of its `causes`."""
+    alone: Alone | None = None
+    worst: Severity = Severity.error
+    """Its findings are no more severe than this."""
     priority: int = 0
     """Of the reasons that fit, one with `FIRST` wins, and one with `LAST` only stands in for a better one."""

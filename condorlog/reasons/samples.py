@@ -44,8 +44,12 @@ def shadow_exits(status: int, *after: str) -> Sample:
     return schedd(started, f"+9 Shadow pid 23 for job 1.0 exited with status {status}", *after)
 
 
+def shadow_lines(*lines: str) -> tuple[str, ...]:
+    return f"Request to run on {SLOT1} {EP} was ACCEPTED", *lines
+
+
 def shadow(*lines: str) -> Sample:
-    return log("ShadowLog", f"Request to run on {SLOT1} {EP} was ACCEPTED", *lines, prefix="(1.0) (23): ")
+    return log("ShadowLog", *shadow_lines(*lines), prefix="(1.0) (23): ")
 
 
 def held(code: int, subcode: int, reason: str) -> Sample:

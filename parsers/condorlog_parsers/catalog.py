@@ -9,6 +9,7 @@ from condorlog_parsers.rule import Rule
 
 _MODULES = [import_module(f"{messages.__name__}.{module.name}") for module in iter_modules(messages.__path__)]
 RULES: list[Rule] = [rule for module in (*_MODULES, chatter) for rule in module.RULES]
+ROUTINE_KINDS = {rule.kind for rule in chatter.RULES}
 
 candidates = Index(RULES).candidates
 

@@ -16,8 +16,8 @@ _EVICTED, _SHADOW_EXCEPTION, _ABORTED, _HELD, _RELEASED = 4, 7, 9, 12, 13
 _REMOTE_ERROR, _DISCONNECTED, _RECONNECTED, _RECONNECT_FAILED = 21, 22, 23, 24
 _EXECUTING, _NODE_EXECUTING = 1, 14
 _WITH_SLOT = {_EXECUTING, _NODE_EXECUTING, _REMOTE_ERROR, _DISCONNECTED, _RECONNECTED, _RECONNECT_FAILED}
-_WITH_HOLD_CODE = {_HELD, _REMOTE_ERROR}
-_WITH_REASON = {*_WITH_HOLD_CODE, _EVICTED, _SHADOW_EXCEPTION, _ABORTED, _RELEASED, _DISCONNECTED, _RECONNECT_FAILED}
+_WITH_HOLD_CODE = {_HELD, _REMOTE_ERROR, _EVICTED}
+_WITH_REASON = {*_WITH_HOLD_CODE, _SHADOW_EXCEPTION, _ABORTED, _RELEASED, _DISCONNECTED, _RECONNECT_FAILED}
 
 _SPACE = r"[ \t\xa0]"
 _ENTRY = re.compile(
@@ -36,7 +36,7 @@ _ADDRESS = re.compile(r"<[^<>]*+>|<[^\s<>]++")
 _SLOT = re.compile(
     r"(?:SlotName:|reconnect(?:ed)? to|(?:Error|Warning|Message) from \w+ on)\s++([^\s<,:]++(?: at [^\s<,:]++)?)"
 )
-_HOLD_CODE = re.compile(r"Code\s++(\d{1,9})\s++Subcode")
+_HOLD_CODE = re.compile(r"Code\s++(\d{1,9})\s++Subcode\s*+(-?\d{1,9})?")
 _AFTER_REASON = re.compile(
     r"Code \d+ Subcode|Partitionable Resources|Trying to reconnect|Can ?not reconnect|Job terminated (?:by|of)"
 )
@@ -57,6 +57,8 @@ class JobEvent:
     slot: str | None
     reason: str | None
     hold_code: int | None
+    """For an eviction, its vacate code."""
+    subcode: int | None
     line: int
     """Counts from 1."""
 
@@ -109,7 +111,7 @@ def _event(entry: re.Match[str], body: str, line: int) -> JobEvent | None:
     address = _ADDRESS.search(headline)
     may_name_slot = code in _WITH_SLOT and ("SlotName" in body or code >= _REMOTE_ERROR)
     slot = _SLOT.search(f"{headline}\n{body}") if may_name_slot else None
-    hold_codes = _HOLD_CODE.findall(body) if code in _WITH_HOLD_CODE else None
+    hold_codes = _HOLD_CODE.findall(f"{headline}\n{body}") if code in _WITH_HOLD_CODE else None
     return JobEvent(
         code=code,
         job_id=f"{int(cluster)}.{int(proc)}",
@@ -121,7 +123,8 @@ def _event(entry: re.Match[str], body: str, line: int) -> JobEvent | None:
         address=address[0] if address else None,
         slot=slot[1].replace(" at ", "@") if slot else None,
         reason=_reason(body) if code in _WITH_REASON else None,
-        hold_code=int(hold_codes[-1]) if hold_codes else None,  # any other is part of the reason
+        hold_code=int(hold_codes[-1][0]) if hold_codes else None,  # any other is part of the reason
+        subcode=int(hold_codes[-1][1]) if hold_codes and hold_codes[-1][1] else None,
         line=line,
     )
 

@@ -266,7 +266,8 @@ class StartdFollower(Follower):
             account = slot.unused  # after a run, this is no failure
         else:
             account = slot.unused or _deserted(slot.last_run, event) or self._run(slot, event)
-            account = self._account(CLAIMED, event) if account is None else account
+            if account is None and slot.last_run is None:  # after a run, no job loses anything by it
+                account = self._account(CLAIMED, event)
         if account is not None:
             account.events += [
                 *self._lately("connect_failed", event, 10 * MINUTE * (event.kind == "lease_expired")),

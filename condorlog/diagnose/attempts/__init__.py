@@ -3,24 +3,31 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Attempt, Correlated, Crash, Phase
-from condorlog.correlate.accounts import NEGOTIATION, REJECTION, RUN
+from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, RUN
 from condorlog.diagnose.attempts.claims import failed_claim
 from condorlog.diagnose.attempts.negotiation import failed_session, match_without_sequel, rejection
+from condorlog.diagnose.attempts.reasoning import Reasoner
 from condorlog.diagnose.attempts.ruling import Ruling
-from condorlog.diagnose.attempts.runs import Run, is_plain_success, job_ran, ruling_on_run
-from condorlog.diagnose.case import Case
-from condorlog.diagnose.clues import clues_in, is_telling, stated_hold
+from condorlog.diagnose.attempts.runs import Run, is_plain_success, ruling_on_run
+from condorlog.diagnose.attempts.stated import stated_rulings
+from condorlog.diagnose.attempts.together import (
+    black_holes,
+    borrowed_reasons,
+    requeue_loops,
+    transfer_queues,
+    tries_in_loops,
+)
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, JobKey, Verdict
-from condorlog.diagnose.sources import JobSources, hold_in, text_of
+from condorlog.diagnose.sources import JobSources
 from condorlog.model.causes import CAUSES
-from condorlog.model.clues import Clue, has
-from condorlog.model.codes import STATE_OF_JOB_STATUS, JobEventCode
+from condorlog.model.clues import has
 
 _RECOVERY = MINUTE  # until the collector has the new daemon's ad
 
@@ -32,7 +39,6 @@ def _held_in_queue(attempt: Attempt) -> Ruling:
 
 _RULE_OF = {
     Phase.NEGOTIATION: failed_session,
-    Phase.MATCH: match_without_sequel,
     Phase.REQUEST: failed_claim,
     Phase.CLAIMED: failed_claim,
     Phase.QUEUE: _held_in_queue,
@@ -42,66 +48,35 @@ _RULE_OF = {
 def judge_attempts(coverage: Coverage, sources: dict[JobKey, JobSources]) -> list[Verdict]:
     warm_up = _warm_up(coverage.correlated)
     attempts = [attempt for attempt in coverage.correlated.attempts if attempt not in warm_up]
+    rulings = [None if is_plain_success(attempt) else _ruling(attempt, coverage) for attempt in attempts]
+    reasoner = Reasoner(
+        coverage, [one for one, ruling in zip(attempts, rulings, strict=True) if not ruling or ruling.cause == "ok"]
+    )
     verdicts = [
-        Verdict(number, attempt, "ok", None, CERTAIN, True)
-        if is_plain_success(attempt)
-        else _judge(number, attempt, coverage)
-        for number, attempt in enumerate(attempts)
+        reasoner.verdict(number, attempt, ruling) if ruling else Verdict(number, attempt, "ok", None, CERTAIN, True)
+        for number, (attempt, ruling) in enumerate(zip(attempts, rulings, strict=True))
     ]
-    for corrected in _traced_to_crashes(verdicts, coverage.correlated.crashes):
-        verdicts[corrected.id] = corrected
-    for corrected in _with_stated_holds(verdicts, sources):
-        verdicts[corrected.id] = _with_reason(coverage, corrected)
+    # Each of these is a generator, and so sees what those before it have revised.
+    revisions = (
+        stated_rulings(verdicts, sources),
+        requeue_loops(verdicts),
+        black_holes(coverage, verdicts),
+        transfer_queues(coverage, verdicts),
+    )
+    for verdict, ruling in chain(*revisions):
+        verdicts[verdict.id] = reasoner.verdict(verdict.id, verdict.attempt, ruling)
+    crashes = coverage.correlated.crashes
+    for verdict in chain(_traced_to_crashes(verdicts, crashes), borrowed_reasons(verdicts), tries_in_loops(verdicts)):
+        verdicts[verdict.id] = verdict
     return verdicts
 
 
-def _judge(number: int, attempt: Attempt, coverage: Coverage) -> Verdict:
-    ran = False
+def _ruling(attempt: Attempt, coverage: Coverage) -> Ruling:
     if attempt.phase is RUN:
-        run = Run(attempt)
-        ruling = ruling_on_run(run)
-        ran = job_ran(run, ruling)
-    elif attempt.phase is REJECTION:
-        ruling = rejection(attempt, coverage.idleness.any_idle(attempt.by("negotiator").cycle))
-    else:
-        ruling = _RULE_OF[attempt.phase](attempt)
-    stage = CAUSES[ruling.cause].stage or ruling.stage
-    if stage is None and ruling.cause != "ok":
-        stage = "execution" if ran else "activation"
-    evidence = tuple(dict.fromkeys(filter(None, ruling.evidence)))
-    verdict = Verdict(
-        number, attempt, ruling.cause, stage, ruling.confidence, ran, evidence, None, ruling.detail, ruling.clues
-    )
-    if ruling.cause == "ok" or (
-        ruling.cause == "no_match" and len(attempt.accounts) == len(attempt.by("negotiator").kinds) == 1
-    ):  # these need no reason
-        return verdict
-    lines = [
-        one.event(at) for one in attempt.accounts.values() for at, kind in enumerate(one.kinds) if is_telling(kind)
-    ]
-    clues = *ruling.clues, *clues_in(dict.fromkeys([*evidence, *lines])), *_circumstances(coverage, verdict)
-    return _with_reason(coverage, replace(verdict, clues=clues))
-
-
-def _circumstances(coverage: Coverage, verdict: Verdict) -> Iterator[Clue]:
-    """What the logs of the host that could not be reached show of that time."""
-    attempt = verdict.attempt
-    if verdict.cause == "startd_unreachable":
-        if any(stream.covers(attempt.time) for stream in coverage.streams("startd", attempt.machine)):
-            yield Clue("startd_was_running")
-    elif verdict.cause == "connection_lost":
-        own = [stream for daemon in ("startd", "master") for stream in coverage.streams(daemon, attempt.machine)]
-        if own and all(stream.end <= verdict.time for stream in own):
-            yield Clue("logs_stopped")
-    elif verdict.cause == "schedd_unreachable":
-        logs = (log for stream in coverage.streams("schedd", attempt.schedd) for log in stream.logs)
-        if any("negotiator_command_unexpected" in log.kinds for log in logs):
-            yield Clue("command_was_unexpected")
-
-
-def _with_reason(coverage: Coverage, verdict: Verdict) -> Verdict:
-    case = Case.of_verdict(coverage, verdict)
-    return replace(verdict, reason=case.reason_name, detail=case.says or verdict.detail)
+        return ruling_on_run(Run(attempt))
+    if attempt.phase is REJECTION:
+        return rejection(attempt, coverage.idleness.any_idle(attempt.by("negotiator").cycle))
+    return match_without_sequel(attempt, coverage) if attempt.phase is MATCH else _RULE_OF[attempt.phase](attempt)
 
 
 def _warm_up(correlated: Correlated) -> set[Attempt]:
@@ -134,29 +109,3 @@ def _traced_to_crashes(verdicts: list[Verdict], crashes: list[Crash]) -> Iterato
             at = bisect_right(history, time + 2 * SECOND, key=lambda number: crashes[number].time)
             if at and time <= (crashes[history[at - 1]].back_at or time) + _RECOVERY:
                 yield replace(verdict, crash_id=history[at - 1])
-
-
-def _with_stated_holds(verdicts: list[Verdict], sources: dict[JobKey, JobSources]) -> Iterator[Verdict]:
-    """The daemons' logs often lack a hold's reason, and the job's event log and its ad have it."""
-    of_job: defaultdict[JobKey, list[int]] = defaultdict(list)
-    for verdict in verdicts if sources else ():
-        if (key := (verdict.attempt.schedd, verdict.attempt.job_id or "")) in sources:
-            of_job[key].append(verdict.id)
-    for key, ids in of_job.items():
-        for time, event, _ in sources[key].events:
-            ended = (verdicts[one] for one in ids if event.code == JobEventCode.HELD and _ended_at(verdicts[one], time))
-            if held := next(ended, None):
-                stage, detail = held.stage or "execution", event.reason or held.detail
-                clues = *stated_hold(event.reason, event.hold_code), *(held.clues if held.cause == "job_held" else ())
-                yield replace(held, cause="job_held", confidence=CERTAIN, stage=stage, detail=detail, clues=clues)
-        last = next((verdicts[one] for one in reversed(ids) if not verdicts[one].is_rejection), None)
-        _, ad = sources[key].ad or (None, {})
-        if last and last.cause == "job_held" and STATE_OF_JOB_STATUS.get(text_of(ad, "JobStatus") or "") == "held":
-            yield replace(last, detail=text_of(ad, "HoldReason") or last.detail, clues=(*hold_in(ad), *last.clues))
-
-
-def _ended_at(verdict: Verdict, time: int) -> bool:
-    could_be = (
-        verdict.cause == "job_held" or has(verdict.clues, "stopped") or (verdict.cause != "ok" and not verdict.reason)
-    )
-    return could_be and verdict.stage != "match" and abs(verdict.attempt.last_moment - time) <= MINUTE // 4

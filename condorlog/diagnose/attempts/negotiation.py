@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 
+from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Attempt
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.clues import SECURITY, trouble, trouble_in
+from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, without_prefix
 from condorlog.events import Event
 from condorlog.model.clues import Clue
@@ -91,8 +93,20 @@ def _numbers(kind: str, event: Event) -> Clue:
     return Clue(kind, event.fields | {name: f"{float(value):g}" for name, value in numbers.items() if value})
 
 
-def match_without_sequel(attempt: Attempt) -> Ruling:
+def match_without_sequel(attempt: Attempt, coverage: Coverage) -> Ruling:
     matched = attempt.by("negotiator").event(0)
     asleep = "it was matched to a machine that is offline, and must wake first"
     detail = asleep if matched.get("offline") else "it was matched, and no log here shows what followed"
-    return Ruling("unknown", POSSIBLE, (matched,), detail, stage="match")
+    # An idle startd logs nothing, so its log need only have begun.
+    is_watched = any(
+        stream.is_whole and stream.start <= attempt.time for stream in coverage.streams("startd", attempt.machine)
+    )
+    goes_on = any(stream.covers(attempt.time + MINUTE // 2) for stream in coverage.streams("schedd", attempt.schedd))
+    claims = (claim for claim in coverage.correlated.claims if claim.machine == attempt.machine)
+    clues = (Clue("no_sequel"),) * (
+        is_watched
+        and goes_on
+        and all(claim.start < attempt.time - SECOND for claim in claims)
+        and not matched.get("offline")
+    )
+    return Ruling("unknown", POSSIBLE, (matched,), detail, clues, "match")

@@ -233,7 +233,14 @@ def _connection_lost(run: Run) -> Ruling | None:
         return None  # a new schedd is taking its jobs back
     first_sign, ending = lost or fatal or run.exit, failed.phrases if failed else {}
     gone_at_once = first_sign and run.at_once(first_sign) and not run.shadow.has("transfer_completed")
-    if gone_at_once and not run.starter.has("job_started") and ("starter_not_found" in ending or fatal):
+    # With its input there and the job about to be launched, a starter that is then gone has failed the launch.
+    arrived = run.shadow.first("transfer_completed")
+    is_launch = (
+        first_sign and arrived and first_sign.time - arrived.time <= 2 * SECOND and "starter_not_found" in ending
+    )
+    if (is_launch or (gone_at_once and ("starter_not_found" in ending or fatal))) and not run.starter.has(
+        "job_started"
+    ):
         return Ruling("starter_failed", LIKELY, (first_sign, failed), "the starter vanished as soon as it was started")
     how, _ = trouble_in(run.shadow.all("connect_failed", "locate_failed"))
     # "Not found" is also what a starter that died looks like, which only the StartLog can rule out.
@@ -299,14 +306,28 @@ def job_ran(run: Run, ruling: Ruling) -> bool:
         return True
     if run.starter.has("setup_failed", "launch_failed", "exec_failed", "input_not_transferred"):
         return False
-    if ruling.cause in ("ok", "evicted", "connection_lost", "claim_lost"):
+    if ruling.cause in (
+        "ok",
+        "job_requeued",
+        "removed_by_policy",
+        "black_hole",
+        "evicted",
+        "connection_lost",
+        "claim_lost",
+    ):
         return not (
             run.starter
             and run.starter.end is not None
             and not run.starter.resumed
             and not run.starter.has("job_launching")
         )
-    if ruling.cause in ("activation_refused", "claim_unknown", "shadow_failed") or has(ruling.clues, "starting"):
+    if ruling.cause in (
+        "activation_refused",
+        "claim_unknown",
+        "shadow_failed",
+        "transfer_queued",
+        "job_deferred",
+    ) or has(ruling.clues, "starting"):
         return False
     if ruling.cause == "starter_failed" and not run.startd.has("starter_died") and _lasted(run) <= MINUTE:
         return False

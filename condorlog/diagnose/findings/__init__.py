@@ -2,28 +2,30 @@
 
 from msgspec.structs import replace
 
+from condorlog.diagnose.daemons import Fault
 from condorlog.diagnose.findings.analyses import analysis_findings
 from condorlog.diagnose.findings.crashes import crash_findings
-from condorlog.diagnose.findings.daemons import daemon_findings
+from condorlog.diagnose.findings.daemons import fault_findings, slow_cycles
+from condorlog.diagnose.findings.errors import unexplained_errors
 from condorlog.diagnose.findings.failures import failure_findings
 from condorlog.diagnose.findings.unexplained import unexplained_findings
 from condorlog.diagnose.findings.waiting import waiting_findings
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Finding
-from condorlog.model.causes import Severity
 
 
-def find_problems(pool: Pool) -> list[Finding]:
-    sources = (analysis_findings, failure_findings, crash_findings, waiting_findings)
+def find_problems(pool: Pool, faults: list[Fault]) -> list[Finding]:
+    sources = (analysis_findings, failure_findings, crash_findings, waiting_findings, slow_cycles)
     findings = [finding for source in sources for finding in source(pool)]
     findings += unexplained_findings(pool, {job for finding in findings for job in finding.stuck_ids})
-    findings += daemon_findings(pool, explained=any(finding.severity > Severity.note for finding in findings))
+    findings += fault_findings(pool, faults)
+    findings += unexplained_errors(pool, findings)
     return [replace(finding, id=rank) for rank, finding in enumerate(sorted(findings, key=_gravity, reverse=True), 1)]
 
 
 def _gravity(finding: Finding) -> tuple[int, ...]:
     """What stops the whole pool comes before what stops some jobs, and a fault before mere rejection."""
     pool_wide = finding.stage == "negotiation" or finding.cause == "daemon_crashed"
-    is_fault = finding.stage != "match" and finding.cause != "unknown"
+    is_fault = finding.stage != "match" and finding.cause not in ("unknown", "unexplained_error")
     size = len(finding.job_ids), len(finding.attempt_ids)
     return finding.severity, pool_wide, is_fault, *size, -(finding.first_seen or 0)

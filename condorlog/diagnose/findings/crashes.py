@@ -14,6 +14,7 @@ from condorlog.diagnose.findings.changes import what_changed
 from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import CERTAIN, LIKELY, Advice, Finding, Quote, Verdict, ids_of, without_prefix
+from condorlog.events import Event
 from condorlog.model.causes import CAUSES, Severity
 from condorlog.model.clues import Clue
 from condorlog.model.daemons import MAIN_LOGS
@@ -48,7 +49,9 @@ def _finding(pool: Pool, group: list[Crash], whole_host: bool, verdicts: list[Ve
     crashes = [crash for crash in group if crash.daemon == daemons[0]]
     telling = next((crash for crash in crashes if not crash.silent), crashes[0])
     daemon, host, last = telling.daemon, telling.host, crashes[-1]
-    case = Case(pool, "daemon_crashed", tuple(clues_in(telling.events)), daemon=daemon, host=host)
+    case = Case(
+        pool, "daemon_crashed", tuple(clues_in([*telling.events, *_lines_before(telling)])), daemon=daemon, host=host
+    )
     headline = CAUSES[case.cause].headline
     if telling.silent:
         case = replace(case, clues=(Clue("no_last_words"),))
@@ -88,7 +91,15 @@ def _finding(pool: Pool, group: list[Crash], whole_host: bool, verdicts: list[Ve
         last_seen=last.time,
         ongoing=ongoing,
         time_lost=time_lost,
-        quotes=tuple(map(Quote.of, telling.events[:3])),
+        quotes=tuple(
+            map(
+                Quote.of,
+                [
+                    *(one for one in _lines_before(telling) if any(one.id == clue.event_id for clue in case.matched)),
+                    *telling.events,
+                ][:3],
+            )
+        ),
         steps=steps,
     )
 
@@ -128,6 +139,13 @@ def _story(
         causes = Counter(verdict.cause for verdict in verdicts)
         story.append(f"{counted(len(verdicts), 'attempt')} failed because of it ({listed(causes)}).")
     return story
+
+
+def _lines_before(crash: Crash) -> list[Event]:
+    """A daemon often names the fault just before it gives up."""
+    own = next((event for event in crash.events if event.log.daemon == crash.daemon), None)
+    lines = [own.log.event(row) for row in range(max(own.row - 9, 0), own.row)] if own else []
+    return [line for line in lines if own and own.time - line.time <= _AT_ONCE]
 
 
 def _last_words(crash: Crash) -> str:

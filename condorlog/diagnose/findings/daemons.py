@@ -1,41 +1,68 @@
-"""Findings about the pool's own housekeeping, which fail no attempt and still keep jobs waiting."""
+"""Findings for the faults of whole daemons, and for slow negotiation."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Hashable, Iterator
 
-from condorlog.align import Stream
-from condorlog.basics.times import MINUTE, SECOND
+from condorlog.basics.times import MINUTE
 from condorlog.basics.words import counted, duration, listed, times
 from condorlog.diagnose.case import Case
-from condorlog.diagnose.clues import clues_in, trouble, trouble_in
+from condorlog.diagnose.daemons import Fault
 from condorlog.diagnose.findings.telling import finding
+from condorlog.diagnose.jobs.waiting import may_explain
 from condorlog.diagnose.pool import Pool
-from condorlog.diagnose.results import CERTAIN, LIKELY, Finding, Quote
-from condorlog.events import Event
-from condorlog.model.causes import Severity
+from condorlog.diagnose.results import CERTAIN, Finding, Quote
+from condorlog.model.causes import Blame, Severity
+from condorlog.model.daemons import Host, daemon_of
+from condorlog.model.identifiers import short_host
 
 _SLOW = 5 * MINUTE
-_SENDER_OF: dict[str | None, str] = {
-    "UPDATE_STARTD_AD": "startd",
-    "UPDATE_SCHEDD_AD": "schedd",
-    "UPDATE_SUBMITTOR_AD": "schedd",
-}
+_MANY_HOSTS = 4
 
 
-def daemon_findings(pool: Pool, explained: bool) -> Iterator[Finding]:
-    """`explained` says that other findings already account for the trouble, so that these only add to them."""
-    yield from _slow_cycles(pool)
-    for stream in pool.aligned.streams:
-        if stream.daemon == "schedd":
-            yield from _withheld_requests(pool, stream)
-        if stream.daemon in ("schedd", "startd"):
-            yield from _failed_updates(pool, stream, explained)
-        # Only a collector gets these commands, but a few pasted lines do not tell whose they are.
-        yield from _denied_updates(pool, stream, explained)
+def fault_findings(pool: Pool, faults: list[Fault]) -> Iterator[Finding]:
+    """The same fault on many hosts is one finding."""
+    alike: defaultdict[Hashable, list[Fault]] = defaultdict(list)
+    for fault in faults:
+        alike[fault.case.cause, fault.case.reason_name, fault.case.daemon, fault.ongoing].append(fault)
+    for group in alike.values():
+        for together in [group] if len(group) >= _MANY_HOSTS else [[fault] for fault in group]:
+            yield _finding(pool, together)
 
 
-def _slow_cycles(pool: Pool) -> Iterator[Finding]:
+def _finding(pool: Pool, faults: list[Fault]) -> Finding:
+    fault, case, events = faults[0], faults[0].case, faults[0].events
+    waiting = [job for job in pool.waiting if any(may_explain(one, job) for one in faults)]
+    severity = max(fault.severity, Severity.warning) if waiting and fault.blocks is Blame.MACHINE else fault.severity
+    story = [f"{times(len(events)).capitalize()}, {pool.span(events[0].time, events[-1].time)}.", *fault.story]
+    if len(events) == 1 and fault.ongoing:
+        story[0] = f"Since {pool.when(events[0].time)}."
+    if len(faults) > 1:
+        story.append(f"The same goes for {listed(short_host(one.case.host or 'another') for one in faults[1:])}.")
+    if waiting:
+        story.append(f"It may be why {pool.name(waiting)} {'is' if len(waiting) == 1 else 'are'} idle.")
+    host = daemon_of(case.daemon).host
+    return finding(
+        pool,
+        case,
+        jobs=waiting,
+        headline=fault.headline,
+        story=story,
+        severity=severity if fault.ongoing else min(severity, Severity.warning),
+        confidence=fault.confidence,
+        stuck_ids=(),
+        machine=case.host if host is Host.EXECUTE and len(faults) == 1 else None,
+        schedd=case.host if host is Host.SUBMIT and len(faults) == 1 else None,
+        first_seen=events[0].time,
+        last_seen=events[-1].time,
+        ongoing=fault.ongoing,
+        blocks=fault.blocks,
+        quotes=tuple(
+            map(Quote.of, list(dict.fromkeys(case.lines(*fault.also_quoted[:1], events[-1], *fault.also_quoted)))[:2])
+        ),
+    )
+
+
+def slow_cycles(pool: Pool) -> Iterator[Finding]:
     cycles = pool.correlated.cycles
     slow = [
         cycle
@@ -70,61 +97,3 @@ def _slow_cycles(pool: Pool) -> Iterator[Finding]:
         story=tuple(story),
         quotes=(Quote.of(slow[-1].out_of_time[0][1] if slow[-1].out_of_time else slow[-1].opening),),
     )
-
-
-def _withheld_requests(pool: Pool, schedd: Stream) -> Iterator[Finding]:
-    if events := list(schedd.events({"requests_withheld"})):
-        case = Case(pool, "schedd_limit", schedd=schedd.name)
-        effect = "It offers the negotiator no more jobs, whatever slots are free."
-        yield _of_events(pool, case, events, effect, severity=Severity.note, confidence=CERTAIN)
-
-
-def _failed_updates(pool: Pool, stream: Stream, explained: bool) -> Iterator[Finding]:
-    """A few failures are usual while a pool starts, so only those that go on to the end of the log count."""
-    events = list(stream.events({"collector_update_failed", "collector_unresolved"}))
-    if len(events) < 3 or events[-1].time - events[0].time < MINUTE or not _lasts(events, stream):
-        return
-    last = events[-1]
-    how, _ = trouble_in([last.log.event(row) for row in range(max(last.row - 3, 0), last.row + 1)])
-    machine, schedd = (stream.name, None) if stream.daemon == "startd" else (None, stream.name)
-    loss = "offers its slots" if stream.daemon == "startd" else "reaches its submitters"
-    yield _of_events(
-        pool,
-        Case(pool, "collector_unreachable", trouble(how), schedd, daemon=stream.daemon, host=stream.name),
-        events,
-        f"Once its ad has expired, the negotiator no longer {loss}.",
-        headline="The {daemon}[ on {its_host}] cannot report to the collector",
-        severity=Severity.note if explained else Severity.error,
-        confidence=LIKELY,
-        machine=machine,
-    )
-
-
-def _denied_updates(pool: Pool, collector: Stream, explained: bool) -> Iterator[Finding]:
-    by_sender: defaultdict[tuple[str, str | None], list[Event]] = defaultdict(list)
-    for event in collector.events({"permission_denied"}):
-        if daemon := _SENDER_OF.get(event.get("command")):
-            by_sender[daemon, pool.aligned.names.host(event.get("peer"))].append(event)
-    for (daemon, host), events in by_sender.items():
-        if _lasts(events, collector):
-            clues = *trouble("not_authorized"), *clues_in(events[:1])
-            yield _of_events(
-                pool,
-                Case(pool, "collector_unreachable", clues, daemon=daemon, host=host),
-                events,
-                headline="The collector turns away the {daemon}[ on {its_host}]",
-                severity=Severity.note if explained else Severity.warning,
-                confidence=LIKELY,
-            )
-
-
-def _lasts(events: list[Event], stream: Stream) -> bool:
-    pace = (events[-1].time - events[0].time) // max(len(events) - 1, 1)
-    return stream.end - events[-1].time <= 2 * pace + 5 * SECOND
-
-
-def _of_events(pool: Pool, case: Case, events: list[Event], *more: str, **fields: Any) -> Finding:
-    first, last = events[0].time, events[-1].time
-    story = f"{times(len(events)).capitalize()}, {pool.span(first, last)}.", *more
-    ongoing, quotes = pool.is_recent([first, last]), (Quote.of(events[0]),)
-    return finding(pool, case, story=story, first_seen=first, last_seen=last, ongoing=ongoing, quotes=quotes, **fields)

@@ -26,8 +26,8 @@ def finding_for(pattern: Pattern) -> Finding:
     history = [] if pattern.blame is Blame.JOB else _history(pattern, quotes)
     concerns_others = len(pattern.jobs) > 1 or (bool(pattern.machine) and len(pattern.peers) > len(pattern.verdicts))
     where = f"On {short_host(pattern.machine)}: " if pattern.machine else "With other jobs: "
-    headline, clues = None, (Clue("runs_no_job"),) * pattern.is_black_hole
-    if pattern.is_black_hole:
+    headline, clues = None, (Clue("runs_no_job"),) * pattern.runs_no_job
+    if pattern.runs_no_job and pattern.cause == "starter_failed":
         headline = "{machine} cannot start any job"
     elif cause.blame is Blame.MACHINE and (n := len({one.attempt.machine for one in pattern.verdicts})) > 1:
         headline = _ON_SEVERAL_MACHINES[pattern.blame].format(n=n, verb=cause.verb, times=f"{len(pattern.verdicts):,}")
@@ -51,6 +51,7 @@ def finding_for(pattern: Pattern) -> Finding:
         context=(*[where + extent] * concerns_others, *history),
         quotes=tuple(quotes),
         clues=clues,
+        blocks=pattern.blame if typical.stage == "negotiation" and pattern.severity is Severity.error else None,
     )
 
 

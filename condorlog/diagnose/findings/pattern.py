@@ -8,6 +8,7 @@ from condorlog.basics.times import SECOND
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import POSSIBLE, Job, Verdict, ids_of
 from condorlog.model.causes import Blame, Severity
+from condorlog.model.clues import has
 from condorlog.model.identifiers import sole
 from condorlog.reasons import is_specific
 
@@ -43,7 +44,11 @@ class Pattern:
                 for verdict in self.peers
                 if verdict.stage != "negotiation" and verdict.attempt.by("negotiator")
             ]
-        return [verdict.attempt.time for verdict in self.peers if verdict.ran and verdict.id not in self.ids]
+        return [
+            verdict.attempt.time
+            for verdict in self.peers
+            if verdict.ran and verdict.id not in self.ids and verdict.cause != "unknown"
+        ]
 
     @cached_property
     def last_success(self) -> int | None:
@@ -68,13 +73,13 @@ class Pattern:
         return streams
 
     @property
-    def is_black_hole(self) -> bool:
-        failing_since = not any(time > self.first for time in self.successes)
+    def runs_no_job(self) -> bool:
+        """It fails every job, whoever's it is, and none is running there."""
+        has_worked = any(time > self.first for time in self.successes)
+        is_busy = any(verdict.cause == "ok" and verdict.attempt.end is None for verdict in self.peers)
+        never_start = self.cause == "starter_failed" and not any(verdict.ran for verdict in self.verdicts)
         return (
-            self.cause == "starter_failed"
-            and failing_since
-            and len(self.verdicts) >= 3
-            and not any(v.ran for v in self.verdicts)
+            (never_start or self.cause == "black_hole") and len(self.verdicts) >= 3 and not has_worked and not is_busy
         )
 
     @cached_property
@@ -118,8 +123,13 @@ class Pattern:
 
 def _typical(verdicts: list[Verdict]) -> Verdict:
     """The first of the surest, in the commonest form. Only a first denial gives its full reason."""
+    shown = [
+        one
+        for one in verdicts
+        if (is_specific(one.reason) or has(one.clues, "unusual_line")) and not has(one.clues, "borrowed")
+    ]
+    verdicts = shown or verdicts
     surest = max(verdict.confidence for verdict in verdicts)
     sure = [verdict for verdict in verdicts if verdict.confidence == surest]
-    sure = [verdict for verdict in sure if is_specific(verdict.reason)] or sure
     commonest = Counter(verdict.reason for verdict in sure).most_common(1)[0][0]
     return next(verdict for verdict in sure if verdict.reason == commonest)

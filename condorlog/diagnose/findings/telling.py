@@ -30,12 +30,12 @@ def finding(
         "jobs_are": f"{name} {agreeing(n or 1, 'is', 'are')}",
         "jobs_were": f"{name} {agreeing(n or 1, 'was', 'were')}",
         "them": agreeing(n or 1, "it", "them"),
-        "machine": case.machine or "a machine",
-        "schedd": case.schedd or "a submit host",
+        "machine": case.host_of("startd") or "a machine",
+        "schedd": case.host_of("schedd") or "a submit host",
     }
     template, why = headline or cause.headline, case.says or detail
     summary = case.text(template, **words) + (f": {abridged(why)}" if why else "")
-    starts_with_a_host = (template.startswith("{machine}") and case.machine) or (
+    starts_with_a_host = (template.startswith("{machine}") and case.host_of("startd")) or (
         template.startswith("{schedd}") and case.schedd
     )
     times = [verdict.time for verdict in verdicts]
@@ -48,6 +48,8 @@ def finding(
         "schedd": case.schedd,
         "steps": advise(pool, case),
     }
+    worst = min(cause.worst, case.reason.worst) if case.reason else cause.worst
+    fields["severity"] = min(fields["severity"], worst)
     return Finding(
         cause=case.cause,
         reason=case.reason_name,

@@ -7,7 +7,7 @@ from condorlog.basics.words import counted, duration, listed, times
 from condorlog.correlate import Cycle
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.findings.telling import finding
-from condorlog.diagnose.jobs.outlook import rejecting_cycles
+from condorlog.diagnose.jobs.waiting import rejecting_cycles
 from condorlog.diagnose.pool import Pool, cycles_of
 from condorlog.diagnose.results import Basis, Finding, Job, Outlook, Verdict
 from condorlog.model.causes import Severity

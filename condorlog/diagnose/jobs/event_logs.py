@@ -45,7 +45,7 @@ def with_events(job: Job, attempts: list[Verdict], entries: list[LoggedEvent]) -
         return job
     confidence = CERTAIN if is_final else LIKELY if cause == "ok" else POSSIBLE
     stage = CAUSES[cause].stage
-    clues = tuple(stated_hold(telling.reason, telling.hold_code)) if telling.code == Code.HELD else ()
+    clues = tuple(stated_hold(telling.reason, telling.hold_code, telling.subcode)) if telling.code == Code.HELD else ()
     return replace(
         job, cause=cause, stage=stage, confidence=confidence, detail=telling.reason, deciding_id=None, clues=clues
     )

@@ -34,6 +34,7 @@ def judged(key: JobKey, attempts: list[Verdict], latest_match: Account | None) -
         f"Since then it has been rejected {len(rejections):,} times and not matched. If that fault is mended, it now "
         "simply finds no match.",
     ) * (len(cycles_of(rejections)) >= 3)
+    remarks += ("Another try is under way when the logs end.",) * bool(tries and has(tries[-1].clues, "in_a_loop"))
     open_since = last and tries[-1] is not last and not _got_an_answer(tries[-1]) and state == "waiting"
     unseen_sequel = last and not last.attempt.by("schedd") and state not in ("finished", "held")
     confidence = min(job.confidence, LIKELY) if open_since or unseen_sequel or remarks else job.confidence
@@ -90,8 +91,10 @@ def _state_after(last: Verdict | None) -> str:
         return "waiting"
     if last.cause == "job_held":
         return "held"
-    if last.clues and has(last.clues, "stopped"):
+    if last.cause == "removed_by_policy" or (last.clues and has(last.clues, "stopped")):
         return "removed"
+    if last.cause == "black_hole" and not last.attempt.by("shadow").has("being_requeued"):
+        return "finished"
     shadow, is_open = last.attempt.by("shadow"), last.attempt.end is None
     if last.cause == "ok" and not shadow.has("being_requeued"):
         return "running" if is_open and not last.attempt.by("starter").has("starter_finished") else "finished"

@@ -2,7 +2,7 @@
 
 from condorlog_parsers.rule import Rule, written_by
 from condorlog_parsers.samples import AP
-from condorlog_parsers.tokens import JOB, NUMBER, REST, address, either, integer, optional, text, word
+from condorlog_parsers.tokens import JOB, REST, address, either, integer, optional, text, word
 
 _SETUP = [
     Rule(
@@ -128,7 +128,7 @@ _ENDING = [
     ),
     Rule(
         "vacate_reason",
-        ["Got vacate code=", integer("code"), "subcode=", NUMBER, "reason=", text("reason")],
+        ["Got vacate code=", integer("code"), "subcode=", integer("subcode"), "reason=", text("reason")],
         "25.13",
         "Got vacate code=1011 subcode=0 reason=PREEMPT expression evaluated to True",
     ),

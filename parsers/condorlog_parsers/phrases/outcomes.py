@@ -33,6 +33,12 @@ PHRASES = [
     Phrase("procd_error", _FAILED_SETUP, r"(?i)procd"),
     Phrase("no_scratch", _FAILED_SETUP, r"couldn't create dir (?P<path>.+): (?P<error>[^:]+)$|stat failed"),
     Phrase("no_account", _FAILED_SETUP, r'Uid for "?(?P<owner>[^\s"]+)|what user to run'),
+    Phrase(
+        "uploads_waiting",
+        "transfer_queue_load",
+        r"active up=(?P<n_active>\d+)/(?P<limit>\d+).*waiting up=(?P<n_waiting>[1-9]\d{0,8})",
+    ),
+    Phrase("drain_reason", "drain_requested", r'DrainReason = "(?P<purpose>[^"]{1,80})"'),
     Phrase("assertion", _FATAL, r'ERROR "Assertion'),
     Phrase("signal", "child_died shadow_died", r"signal (?P<signal>\d+)"),
     Phrase("own_fault", "child_died", r"Segmentation|Abort"),

@@ -1,8 +1,10 @@
 """Whether waiting helps a job that the negotiator rejects. A full pool and an impossible job are logged alike."""
 
 from condorlog.correlate import Cycle
+from condorlog.diagnose.daemons import Fault
 from condorlog.diagnose.pool import Coverage, cycles_of
 from condorlog.diagnose.results import Job, Outlook, Verdict
+from condorlog.model.causes import Blame
 from condorlog.model.clues import has
 
 
@@ -17,8 +19,8 @@ def outlook_of(coverage: Coverage, job: Job, attempts: list[Verdict], deciding: 
         return Outlook.HOPELESS
     if not cycles:
         return Outlook.UNKNOWN
-    following = cycles[-1].number + 1
-    later = coverage.correlated.cycles[following : following + 20]
+    following = coverage.correlated.cycles[cycles[-1].number + 1 :][:40]
+    later = [cycle for cycle in following if cycle.manager == cycles[-1].manager]
     if sum(bool(cycle.n_slots) and job.schedd not in cycle.unreached for cycle in later) >= 3:
         return Outlook.WITHDRAWN
     beside_idle = [cycle for cycle in cycles if idleness.any_idle(cycle)]
@@ -30,3 +32,10 @@ def outlook_of(coverage: Coverage, job: Job, attempts: list[Verdict], deciding: 
     if beside_idle:
         return Outlook.BESIDE_IDLE_SLOTS
     return Outlook.POOL_BUSY if job.cause != "no_match" or idleness.is_full(cycles[-1]) else Outlook.UNKNOWN
+
+
+def may_explain(fault: Fault, job: Job) -> bool:
+    """Whether a daemon's fault can be why the negotiator finds nothing for this job."""
+    if fault.blocks is Blame.MACHINE:
+        return job.cause == "no_match" and fault.events[0].time <= (job.last_seen or 0)
+    return fault.blocks is Blame.POOL or (fault.blocks is Blame.SCHEDD and fault.case.host in (None, job.schedd))

@@ -1,0 +1,83 @@
+"""Turns a ruling into a verdict: gathers the attempt's clues, and lets the catalogue name the reason."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from condorlog.correlate import Attempt
+from condorlog.correlate.accounts import RUN
+from condorlog.diagnose.attempts.nearby import NearbyLines
+from condorlog.diagnose.attempts.ruling import Ruling
+from condorlog.diagnose.attempts.runs import Run, job_ran
+from condorlog.diagnose.case import Case
+from condorlog.diagnose.clues import clues_in, is_telling
+from condorlog.diagnose.pool import Coverage
+from condorlog.diagnose.results import LIKELY, Verdict
+from condorlog.events import Event
+from condorlog.model.causes import CAUSES
+from condorlog.model.clues import Clue
+from condorlog.reasons import correction_for, is_specific
+
+
+class Reasoner:
+    def __init__(self, coverage: Coverage, good: list[Attempt]) -> None:
+        self._coverage, self._nearby = coverage, NearbyLines(good)
+
+    def verdict(self, number: int, attempt: Attempt, ruling: Ruling) -> Verdict:
+        evidence = list(dict.fromkeys(filter(None, ruling.evidence)))
+        is_settled = ruling.cause == "ok" and attempt.end is not None and not ruling.clues
+        nearby = [] if is_settled else self._nearby.telling(attempt)
+        if is_settled or (ruling.cause in ("ok", "no_match") and not nearby and not ruling.clues):
+            return _verdict(number, attempt, ruling, evidence)
+
+        own = [
+            one.event(at) for one in attempt.accounts.values() for at, kind in enumerate(one.kinds) if is_telling(kind)
+        ]
+        lines = {event.id: event for event in (*evidence, *own, *nearby)}
+        clues = *ruling.clues, *clues_in(lines.values()), *self._circumstances(attempt, ruling)
+        if cause := correction_for(ruling.cause, clues):
+            ruling = replace(ruling, cause=cause, confidence=max(ruling.confidence, LIKELY), stage=None)
+        case = Case.of_attempt(self._coverage, ruling.cause, clues, attempt)
+        shown_by = [lines[clue.event_id] for clue in case.matched if clue.event_id is not None]
+        detail = case.says or ruling.detail
+        if is_specific(case.reason_name) and set(shown_by).isdisjoint(evidence):
+            evidence[:0] = shown_by[:1]
+        elif not is_specific(case.reason_name) and ruling.cause not in ("ok", "no_match") and evidence:
+            unusual = self._nearby.unusual(attempt, evidence[0])
+            if unusual and not evidence[0].get("reason") and not case.reason and ruling.cause != "unknown":
+                detail, clues = _quoted(unusual[0]), (*clues, Clue("unusual_line"))
+                evidence[:0] = unusual
+            else:
+                evidence[1:1] = unusual
+        return _verdict(number, attempt, replace(ruling, detail=detail, clues=clues), evidence, case.reason_name)
+
+    def _circumstances(self, attempt: Attempt, ruling: Ruling) -> Iterator[Clue]:
+        """What the logs of the other side show of that time, beyond this attempt."""
+        startds = self._coverage.streams("startd", attempt.machine)
+        if attempt.end is None:
+            yield Clue("still_open")
+        if ruling.cause == "startd_unreachable" and any(stream.covers(attempt.time) for stream in startds):
+            yield Clue("startd_was_running")
+        elif ruling.cause == "connection_lost":
+            own, lost = startds + self._coverage.streams("master", attempt.machine), next(filter(None, ruling.evidence))
+            if own and all(stream.end <= lost.time for stream in own):
+                yield Clue("logs_stopped")
+        elif ruling.cause == "schedd_unreachable":
+            logs = (log for stream in self._coverage.streams("schedd", attempt.schedd) for log in stream.logs)
+            if any("negotiator_command_unexpected" in log.kinds for log in logs):
+                yield Clue("command_was_unexpected")
+
+
+def _quoted(event: Event) -> str:
+    return f'the {event.log.daemon} says "{event.words.rstrip(".")}"'
+
+
+def _verdict(
+    number: int, attempt: Attempt, ruling: Ruling, evidence: list[Event], reason: str | None = None
+) -> Verdict:
+    ran = attempt.phase is RUN and job_ran(Run(attempt), ruling)
+    stage = CAUSES[ruling.cause].stage or ruling.stage
+    if stage is None and ruling.cause != "ok":
+        stage = "execution" if ran else "activation"
+    cause, confidence = ruling.cause, ruling.confidence
+    return Verdict(number, attempt, cause, stage, confidence, ran, tuple(evidence), reason, ruling.detail, ruling.clues)

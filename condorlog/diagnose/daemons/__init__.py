@@ -1,0 +1,21 @@
+"""Faults of whole daemons. They fail no attempt, and still keep jobs waiting: often there is then no attempt at all."""
+
+from condorlog.diagnose.daemons.absence import drained_machines, stopped_daemons, unused_claims
+from condorlog.diagnose.daemons.fault import Fault
+from condorlog.diagnose.daemons.joining import failures_to_join
+from condorlog.diagnose.daemons.standing import standing_faults
+from condorlog.diagnose.pool import Coverage
+from condorlog.diagnose.results import Verdict
+
+__all__ = ["Fault", "find_faults"]
+
+
+def find_faults(coverage: Coverage, verdicts: list[Verdict]) -> list[Fault]:
+    faults = [
+        *failures_to_join(coverage, verdicts),
+        *stopped_daemons(coverage),
+        *drained_machines(coverage),
+        *unused_claims(coverage, verdicts),
+    ]
+    clues = [*(verdict.clues for verdict in verdicts if verdict.reason), *(fault.case.clues for fault in faults)]
+    return [*faults, *standing_faults(coverage, {clue.event_id for own in clues for clue in own})]

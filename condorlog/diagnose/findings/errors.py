@@ -1,0 +1,120 @@
+"""Errors that no rule or reason explains. HTCondor can log thousands, so an unknown one must not count as nothing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow.compute as pc
+
+from condorlog.align import Stream
+from condorlog.basics.times import MINUTE
+from condorlog.basics.words import times
+from condorlog.diagnose.case import Case
+from condorlog.diagnose.daemons.fault import goes_on
+from condorlog.diagnose.findings.telling import finding
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import POSSIBLE, Finding, Quote
+from condorlog.events import Event, Log, strings
+from condorlog.events.stamps import Integers
+from condorlog.model.causes import Severity
+from condorlog.model.daemons import Host, daemon_of
+from condorlog_parsers.unknown import LONGEST, READS_AS_ERROR, VARYING, reads_as_error
+
+_REPEATS, _OFTEN, _FLOOD = 3, 10, 1000
+_MOST_FINDINGS = 5
+
+Lines = list[tuple[Log, Integers]]
+
+
+def unexplained_errors(pool: Pool, findings: list[Finding]) -> Iterator[Finding]:
+    quoted = {quote.event.id for one in findings for quote in one.quotes if quote.event}
+    quoted |= {event.id for verdict in pool.verdicts if verdict.clues for event in verdict.cited}
+    at_fault = {host for one in findings if one.severity > Severity.note for host in (one.machine, one.schedd) if host}
+    has_run = {daemon for one in pool.verdicts[:1000] if one.cause == "ok" for daemon in one.attempt.accounts}
+    alike: defaultdict[tuple[str | None, str], list[tuple[Stream, Lines]]] = defaultdict(list)
+    for stream in pool.aligned.streams:
+        # What a shadow or a starter says in runs that go well does no harm, and what it says in others is theirs.
+        is_of_jobs = daemon_of(stream.daemon).parent and (stream.daemon in has_run or findings)
+        for shape, lines in _errors(stream).items():
+            n, is_quoted = (
+                _count(lines),
+                any(quoted.intersection((rows[:50] + log.first_id).tolist()) for log, rows in lines),
+            )
+            if (n >= _FLOOD and not is_of_jobs) or (
+                not (is_quoted or is_of_jobs or stream.name in at_fault) and _stands_out(stream, lines)
+            ):
+                alike[stream.daemon, shape].append((stream, lines))
+    for group in sorted(alike.values(), key=lambda group: -sum(_count(lines) for _, lines in group))[:_MOST_FINDINGS]:
+        yield _finding(pool, group)
+
+
+def _errors(stream: Stream) -> dict[str, Lines]:
+    """The lines that read as errors, by their shape. A known one counts only in a flood."""
+    found: defaultdict[str, Lines] = defaultdict(list)
+    for log in stream.logs:
+        sizes = np.bincount(log.messages.shape_ids, minlength=len(log.shapes)).tolist()
+        counts: defaultdict[str | None, int] = defaultdict(int)
+        for shape, size in zip(log.shapes, sizes, strict=True):
+            counts[shape.kind] += size
+        for kind, n in counts.items():
+            if (
+                kind
+                and n >= max(_FLOOD, len(log) // 2)
+                and reads_as_error(log.event((rows := log.rows({kind}))[0]).words)
+            ):
+                found[kind].append((log, rows))
+        if len(rows := log.rows({None})):
+            words = pc.utf8_slice_codeunits(strings.first_lines(log.message_column(rows)), 0, LONGEST)
+            is_error = pc.match_substring_regex(words, READS_AS_ERROR)
+            numbers, shapes = strings.numbered(pc.replace_substring_regex(words.filter(is_error), VARYING, "*"))
+            rows = rows[is_error.to_numpy(zero_copy_only=False)]
+            sizes_of_shapes = np.bincount(numbers)
+            for number in {*np.argsort(-sizes_of_shapes, kind="stable")[:20].tolist(), *numbers[-1:].tolist()}:
+                found[shapes[number].as_py()].append((log, rows[numbers == number]))
+    return found
+
+
+def _count(lines: Lines) -> int:
+    return sum(len(rows) for _, rows in lines)
+
+
+def _latest(lines: Lines) -> list[Event]:
+    return [event for log, rows in lines for event in log.events_at(rows[-10:])]
+
+
+def _stands_out(stream: Stream, lines: Lines) -> bool:
+    """It repeats, and not only as the daemon starts. Or it is the daemon's last line."""
+    first, last = lines[0][0].event(lines[0][1][0]), _latest(lines)[-1]
+    is_last = last.log is stream.logs[-1] and last.row == len(last.log) - 1
+    n_starts = sum(len(log.rows({"starting_up", "reconfigured"})) for log in stream.logs)
+    return is_last or (
+        _count(lines) >= _REPEATS and _count(lines) > 2 * n_starts and last.time - first.time >= MINUTE // 6
+    )
+
+
+def _finding(pool: Pool, group: list[tuple[Stream, Lines]]) -> Finding:
+    stream, lines = max(group, key=lambda one: _count(one[1]))
+    first, latest, n = lines[0][0].event(lines[0][1][0]), _latest(lines), _count(lines)
+    ongoing, is_flood = goes_on(latest, stream.end), n >= _FLOOD
+    has_run_since = any(verdict.ran and verdict.attempt.time > first.time for verdict in reversed(pool.verdicts))
+    story = [f"{times(n).capitalize()}, {pool.span(first.time, latest[-1].time)}."]
+    story += ["Such a flood also pushes older lines out of the logs."] * is_flood
+    story += [f"{len(group) - 1:,} more logs of a {stream.daemon} have it too."] * (len(group) > 1)
+    story.append(
+        "Jobs have started since, so it may be harmless." if has_run_since else "No job is seen to start since."
+    )
+    host = daemon_of(stream.daemon).host if len(group) == 1 else None
+    return finding(
+        pool,
+        Case(pool, "unexplained_error", daemon=stream.daemon or "daemon", host=stream.name),
+        detail=f'"{latest[-1].words}"',
+        story=story,
+        severity=Severity.warning if is_flood or (ongoing and n >= _OFTEN and not has_run_since) else Severity.note,
+        confidence=POSSIBLE,
+        machine=stream.name if host is Host.EXECUTE else None,
+        schedd=stream.name if host is Host.SUBMIT else None,
+        first_seen=first.time,
+        last_seen=latest[-1].time,
+        ongoing=ongoing,
+        quotes=(Quote.of(first),),
+    )

@@ -1,0 +1,62 @@
+"""A daemon or a machine that jobs need is not there."""
+
+from condorlog.model import commands as c
+from condorlog.model.clues import said
+from condorlog.model.steps import ADMIN, OWNER, Fetch, Step
+from condorlog.reasons import samples as s
+from condorlog.reasons.reason import LAST, Reason
+from condorlog_parsers.samples import AP, EP, SLOT1, USER
+
+_DRAINED = s.startd("slot1: State change: entering Drained state")
+
+
+def _stopped(name: str, daemon: str) -> s.Sample:
+    last = f"**** condor_{daemon} (condor_{daemon.upper()}) pid 15 EXITING WITH STATUS 0"
+    return s.log(name, f"DaemonCore: command socket at {EP}", last) | s.log(
+        "MasterLog", "+900 Sent SIGHUP to SCHEDD (pid 14)"
+    )
+
+
+REASONS = [
+    Reason("negotiator_switched_off", "negotiator_down", ADMIN,
+        when=said("switched_off"),
+        says="it was shut down, and not started again",
+        steps=[Step("If that was not meant, start it again. On {daemon_host}:", c.Command("condor_on -negotiator"))],
+        sample=_stopped("NegotiatorLog", "negotiator")),
+    Reason("negotiator_silent", "negotiator_down", ADMIN,
+        when=said("fell_silent"),
+        says="its log stops, so it hangs or was killed",
+        steps=[Step("On {daemon_host}, see whether it runs, and whether its log's disk is full.", c.RUNNING_DAEMONS),
+               Fetch("master")],
+        sample=s.cycles(times=3) | s.log("CollectorLog", "+900 Got QUERY_STARTD_ADS")),
+    Reason("startd_switched_off", "machine_drained", ADMIN,
+        when=said("switched_off"),
+        says="its startd was shut down, and not started again",
+        steps=[Step("If the machine should be in service, start it again.", c.START_STARTD)],
+        sample=_stopped("StartLog", "startd")),
+    Reason("left_drained", "machine_drained", ADMIN,
+        when=(said("still_drained") & said("drain_reason")) | said("still_drained"),
+        says="it is drained[ ({purpose})], and the drain has not been cancelled",
+        steps=[Step("If the work on the machine is done, put it back into service.", c.CANCEL_DRAIN)],
+        sample=_DRAINED),
+    Reason("machine_missing", "no_match", ADMIN,
+        when=said("machine_out"),
+        says="no machine in the pool matches it, and {missing} {state}",
+        more="If the job needs {missing}, that is the reason.",
+        steps=[Step("This shows what the job needs, and what the other machines lack:", c.ANALYZE, who=OWNER)],
+        sample=_DRAINED | s.rejected("no match found")),
+    Reason("claims_not_used", "schedd_limit", ADMIN,
+        when=said("claims_unused"),
+        says="it has claimed {slots}, and starts no job on them",
+        steps=[Step("It probably spaces out its job starts. Check these, and whether the schedd is overloaded:",
+                    c.settings("schedd", "JOB_START_DELAY", "JOB_START_COUNT"))],
+        sample=s.startd(*(f"+60 slot{n}: {line}" for n in (1, 2) for line in (f"Remote owner is {USER}", "State change: claiming protocol successful")))
+        | s.cycles(f"Matched 1.0 {USER} {AP} preempting none {EP} {SLOT1}") | s.schedd(f"+200 Negotiating for owner: {USER}")),
+    Reason("claim_never_arrived", "unknown", ADMIN, priority=LAST,
+        when=said("no_sequel"),
+        says="it was matched to {machine}, and the claim never arrived there",
+        more="The schedd logs nothing until its request fails, which can take minutes.",
+        steps=[Step("On {machine}, see whether the shared port daemon or the startd hangs, and whether a firewall drops "
+                    "packets from {schedd}. Test it from there, as root:", c.Command("condor_ping -verbose -type STARTD {name} READ", "startd"))],
+        sample=s.cycles(f"Matched 1.0 {USER} {AP} preempting none {EP} {SLOT1}") | s.schedd(f"+200 Negotiating for owner: {USER}") | s.startd("slot1: Changing state: Owner -> Unclaimed")),
+]  # fmt: skip

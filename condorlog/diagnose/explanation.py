@@ -8,10 +8,12 @@ from condorlog.diagnose.advice import advise
 from condorlog.diagnose.attempts.refusal import Refusal, analysed_refusal
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.diagnosis import Diagnosis
+from condorlog.diagnose.findings.waiting import rejection_story
 from condorlog.diagnose.jobs.analyses import false_conditions, quotes_from
 from condorlog.diagnose.pool import Pool
-from condorlog.diagnose.results import Advice, Job, Quote, Verdict
+from condorlog.diagnose.results import Advice, Basis, Finding, Job, Quote, Verdict
 from condorlog.events import File
+from condorlog.model.causes import Blame
 from condorlog_parsers.analyze import Analysis
 
 
@@ -36,6 +38,9 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
         yield from _context(diagnosis, job, verdict)
     else:
         told = (finding and finding.story) or [sentence(job.detail or "no reason is given")]
+        if job.outlook and job.basis is Basis.LOGS:  # the finding's story counts other jobs' rejections too
+            first, *rest = rejection_story(diagnosis.pool, job, [job])
+            told = [first, *Case.of_job(diagnosis.pool, job).more, *rest]
         own = finding.quotes if finding and len(finding.job_ids) == 1 else ()
         quotes = {quote[:2]: quote for quote in (*(verdict.quotes if verdict else []), *job.quotes, *own)}
         yield Point(" ".join(told), list(quotes.values()))
@@ -45,14 +50,48 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
 
 
 def next_steps(diagnosis: Diagnosis, job: Job) -> Sequence[Advice]:
-    pool, verdict, finding = diagnosis.pool, diagnosis.pool.telling(job), diagnosis.finding_of(job)
-    if job.cause == "ok" or job.state == "removed":
+    pool, verdict = diagnosis.pool, diagnosis.pool.telling(job)
+    finding = diagnosis.finding_of(job) or (verdict and diagnosis.finding_of(verdict)) or None
+    if (
+        job.cause == "ok"
+        or (job.state == "removed" and job.cause != "removed_by_policy")
+        or (finding and not finding.steps)
+    ):
         return []
     if verdict and verdict.follows_crash and finding:
         return finding.steps
     if verdict and not job.clues:
         return advise(pool, Case.of_verdict(pool, verdict, *(finding.clues if finding else ())))
     return advise(pool, Case.of_job(pool, job))
+
+
+def bearing_on(diagnosis: Diagnosis, job: Job) -> list[Finding]:
+    """The faults of daemons that can be why this job waits."""
+    own = diagnosis.finding_of(job)
+    linked = [one for one in diagnosis.all_findings if one.blocks is Blame.MACHINE and job.id in one.job_ids]
+    others = (
+        blocking(diagnosis, job.schedd)
+        if job.is_blocked and job.stage in (None, "match") and job.state == "waiting"
+        else []
+    )
+    return [finding for finding in (*linked, *others) if finding is not own]
+
+
+def blocking(diagnosis: Diagnosis, schedd: str | None) -> list[Finding]:
+    """What can keep any job of this schedd waiting, with no line that names the job."""
+    return [
+        finding
+        for finding in diagnosis.all_findings
+        if finding.blocks is Blame.POOL
+        or (finding.blocks is Blame.SCHEDD and (None in (schedd, finding.schedd) or schedd == finding.schedd))
+    ]
+
+
+def is_made_late(pool: Pool, schedd: str | None, cluster: str) -> bool:
+    """Whether the schedd makes this cluster's jobs only as earlier ones leave the queue."""
+    streams = pool.streams("schedd", schedd) if schedd else pool.all_streams("schedd")
+    made = (job for stream in streams for log in stream.logs for (job,) in log.distinct({"job_materialized"}, "job_id"))
+    return any((job or "").startswith(f"{cluster}.") for job in made)
 
 
 def _setbacks(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
@@ -65,7 +104,7 @@ def _setbacks(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
 
 
 def _failure(pool: Pool, verdict: Verdict, more: Sequence[Quote]) -> Iterator[Point]:
-    startd, shadow = verdict.attempt.by("startd"), verdict.attempt.by("shadow")
+    startd = verdict.attempt.by("startd")
     if refusal := analysed_refusal(verdict):
         yield from _clauses(verdict, refusal)
     else:
@@ -76,8 +115,6 @@ def _failure(pool: Pool, verdict: Verdict, more: Sequence[Quote]) -> Iterator[Po
             f'The later "can\'t find resource" ({Quote.of(gone).source}) is only a consequence: the schedd '
             "released a claim that was already gone."
         )
-    if verdict.cause not in ("evicted", "connection_lost") and (evicted := shadow.first("being_evicted")):
-        yield Point(f'The shadow\'s "being evicted" ({Quote.of(evicted).source}) is only a consequence.')
 
 
 def _context(diagnosis: Diagnosis, job: Job, verdict: Verdict) -> Iterator[Point]:

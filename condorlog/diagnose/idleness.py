@@ -1,6 +1,6 @@
 """When slots stood idle. "No match found" beside idle slots means something else than in a full pool."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +49,14 @@ class Idleness:
             over = np.searchsorted(np.sort(spans[:, 1]), times, "right")
             self._n_claims += begun - over
             self._idle[row] = (begun == over) & (times >= known_since[key] + _AD_LAG)
+        # With flocking there are two pools, and a machine belongs to the one whose negotiator matches it.
+        managers = np.array([cycle.manager or "" for cycle in correlated.cycles], str)
+        manager_of = {match.machine: match.stream.host or "" for match in correlated.matches}
+        is_flocking = len(set(managers)) > 1
+        pools = [manager_of.get(machine) if is_flocking else None for machine, _ in self._slots]
+        self._sizes = Counter(pools)
+        for row, manager in enumerate(pools):
+            self._idle[row] &= manager is None or managers == manager
         self._n_idle = self._idle.sum(axis=0)
 
     def any_idle(self, cycle: Cycle | None) -> bool:
@@ -68,8 +76,11 @@ class Idleness:
     def is_full(self, cycle: Cycle) -> bool:
         """No slot is idle, and the logs show enough claims to account for half of the pool's slots."""
         return not self.any_idle(cycle) and 0 < (cycle.n_slots or 0) <= 2 * max(
-            len(self._slots), int(self._n_claims[cycle.number])
+            self._n_slots(cycle), int(self._n_claims[cycle.number])
         )
+
+    def _n_slots(self, cycle: Cycle) -> int:
+        return sum(self._sizes[manager] for manager in {None, cycle.manager})
 
     def _during(self, cycles: list[Cycle]) -> NDArray[np.bool_]:
         return self._idle[:, [cycle.number for cycle in cycles]]
@@ -77,4 +88,4 @@ class Idleness:
     def _is_whole_pool(self, n_idle: int, cycles: list[Cycle]) -> bool:
         """The negotiator's count also has the slots that these logs never mention."""
         sizes = [cycle.n_slots for cycle in cycles if cycle.n_slots]
-        return bool(sizes) and n_idle >= min(sizes) and n_idle == len(self._slots)
+        return bool(sizes) and n_idle >= min(sizes) and n_idle == self._n_slots(cycles[-1])

@@ -1,9 +1,12 @@
-"""The verdict on the whole input, in a line: how many jobs are stuck, and on what."""
+"""The verdict on the whole input, in a line or two. "No fault" is a claim, and is made only if the logs bear it out."""
 
-from condorlog.basics.words import agreeing, counted, sentence
+from collections import Counter
+from collections.abc import Iterator
+
+from condorlog.basics.words import agreeing, counted, listed, sentence
 from condorlog.diagnose.diagnosis import Diagnosis
 from condorlog.diagnose.jobs.summary import job_predicate
-from condorlog.diagnose.results import Job
+from condorlog.diagnose.results import Finding, Job
 from condorlog.model.causes import Severity
 
 
@@ -18,53 +21,84 @@ def has_fault(diagnosis: Diagnosis, job: Job) -> bool:
     return finding is not None and finding.severity is not Severity.note
 
 
-def verdict_line(diagnosis: Diagnosis) -> str:
-    stuck = stuck_jobs(diagnosis)
-    n_blocked = sum(has_fault(diagnosis, job) for job in stuck)
-    n_untold = sum(not has_fault(diagnosis, job) and (job.stage != "match" or job.cause == "unknown") for job in stuck)
-    n_waiting = len(stuck) - n_blocked - n_untold
-    n_removed = sum(job.state == "removed" for job in diagnosis.jobs)
-    n_ran = sum(job.cause == "ok" and job.state != "removed" for job in diagnosis.jobs)
+def fates(diagnosis: Diagnosis) -> Counter[str]:
+    """Each job once, under `ran`, `failed`, `stuck`, `waiting`, `removed` or `unknown`."""
 
-    sentences = [f"{_jobs_are(n_blocked)} stuck."] if n_blocked else []
-    if n_blocked == 1:
-        sentences = [sentence(f"{diagnosis.pool.name(stuck[:1])} {job_predicate(diagnosis.pool, stuck[0])}")]
-    sentences += _faults(diagnosis, besides_stuck_jobs=bool(n_blocked))
-    all_quiet = not sentences and not n_untold
-    if n_waiting:
-        sentences.append(f"{_jobs_are(n_waiting)} waiting for a match{', and nothing else is amiss' * all_quiet}.")
-    elif all_quiet:
-        placed = diagnosis.verdicts or diagnosis.jobs
-        sentences.append("No fault shows." if placed else "These logs show no job being placed, and no fault.")
-    if n_untold:
-        sentences.append(f"For {counted(n_untold, 'job')}, these logs cannot tell.")
-    if n_removed:
-        sentences.append(f"{counted(n_removed, 'job')} {agreeing(n_removed, 'was', 'were')} removed.")
-    if n_ran:
-        everyone = n_ran == len(diagnosis.jobs)
-        sentences.append(
-            f"{'All ' if everyone and n_ran > 2 else ''}{counted(n_ran, 'job' if everyone else 'other job')} ran."
-        )
-    return " ".join(sentences)
+    def fate(job: Job) -> str:
+        if job.state == "removed":
+            return "removed"
+        if not job.is_stuck:
+            return "failed" if job.cause == "black_hole" else "ran"
+        if job.has_gone_quiet or job.cause == "unknown":
+            return "unknown"
+        return "stuck" if has_fault(diagnosis, job) else "waiting"
+
+    return Counter(map(fate, diagnosis.jobs))
+
+
+def verdict_line(diagnosis: Diagnosis) -> str:
+    problems = [finding for finding in diagnosis.findings if finding.severity > Severity.note]
+    sentences = list(_problems(diagnosis, problems) if problems else _notes(diagnosis))
+    return " ".join(sentences or [_nothing_found(diagnosis)])
+
+
+def _problems(diagnosis: Diagnosis, problems: list[Finding]) -> Iterator[str]:
+    blocked = stuck_jobs(diagnosis)
+    stuck = [job for job in blocked if has_fault(diagnosis, job)]
+    current = [finding for finding in problems if finding.ongoing or finding.severity is Severity.error]
+    if len(stuck) == 1 and all(stuck[0].id in finding.job_ids for finding in current):
+        yield _of_job(diagnosis, stuck[0])
+        yield from (sentence(one.summary) for one in current[:2] if one is not diagnosis.finding_of(stuck[0]))
+    elif len(current) > 1:
+        yield f"{len(current):,} problems."
+        numbers = sorted({diagnosis.finding_ids[job.id] for job in stuck})
+        yield from [f"{_jobs_are(len(stuck))} stuck ({listed(map(str, numbers))} below)."] * bool(stuck)
+    elif current:
+        yield sentence(current[0].summary)
+        yield from [f"{_jobs_are(len(stuck))} stuck."] * bool(stuck)
+    else:
+        has_recovered = not blocked and any(job.cause == "ok" for job in diagnosis.jobs)
+        yield ("No job is seen to be stuck now. Earlier: " if has_recovered else "") + sentence(problems[0].summary)
+    if n_more := len(problems) - max(len(current), 1):
+        yield f"{counted(n_more, 'more problem')} {agreeing(n_more, 'is', 'are')} not seen to go on."
+
+
+def _notes(diagnosis: Diagnosis) -> Iterator[str]:
+    """With no fault found, what keeps jobs waiting is the news, and then what is not understood."""
+    blocked = stuck_jobs(diagnosis)
+    others = [one for one in diagnosis.findings if not one.stuck_ids and one.ongoing is not False]
+    others = others or [
+        one for one in diagnosis.findings if one.cause == "unexplained_error" or (not blocked and _is_failure(one))
+    ]
+    yield from (sentence(finding.summary) for finding in others[:1])
+    causes = {diagnosis.finding_of(job) for job in blocked}
+    if len(blocked) == 1:
+        yield _of_job(diagnosis, blocked[0])
+    elif len(causes) == 1 and (only := causes.pop()):
+        yield sentence(only.summary)
+    elif blocked:
+        n_unknown = sum(job.cause == "unknown" for job in blocked)
+        yield from [f"{_jobs_are(len(blocked) - n_unknown)} waiting."] * (len(blocked) > n_unknown)
+        yield from [f"For {counted(n_unknown, 'job')}, these logs cannot tell."] * bool(n_unknown)
+
+
+def _is_failure(finding: Finding) -> bool:
+    """A note on tries that failed, where it is unsure why, as opposed to one on what was asked for."""
+    return finding.stage != "match" and finding.reason is None
+
+
+def _nothing_found(diagnosis: Diagnosis) -> str:
+    n_ran = sum(job.cause == "ok" for job in diagnosis.jobs) or sum(verdict.ran for verdict in diagnosis.verdicts)
+    if unread := [log.file.rpartition("/")[2] for log in diagnosis.pool.barely_understood()]:
+        return f"Too little of {listed(dict.fromkeys(unread), 2)} was understood to rule out a fault."
+    if not n_ran:
+        return "These logs show no job starting, so they cannot show that the pool works."
+    return f"No fault shows. {counted(n_ran, 'job')} started."
+
+
+def _of_job(diagnosis: Diagnosis, job: Job) -> str:
+    return sentence(f"{diagnosis.pool.name([job])} {job_predicate(diagnosis.pool, job)}")
 
 
 def _jobs_are(n: int) -> str:
     return f"{counted(n, 'job')} {agreeing(n, 'is', 'are')}"
-
-
-def _faults(diagnosis: Diagnosis, besides_stuck_jobs: bool) -> list[str]:
-    """The worst fault that no stuck job stands for, and how many more there are."""
-    faults = [finding for finding in diagnosis.findings if finding.severity is Severity.error]
-    faults = [
-        finding for finding in faults if not any(diagnosis.pool.jobs[job].is_blocked for job in finding.stuck_ids)
-    ]
-    if not faults and not besides_stuck_jobs:
-        faults = [finding for finding in diagnosis.findings if finding.severity is Severity.warning]
-    if not faults:
-        return []
-    n_alike = sum(fault.cause == faults[0].cause and bool(fault.machine and faults[0].machine) for fault in faults[1:])
-    n_others = len(faults) - 1 - n_alike
-    more = f" The same goes for {counted(n_alike, 'more machine')}." * bool(n_alike)
-    more += f" There {agreeing(n_others, 'is', 'are')} {counted(n_others, 'more fault')}." * bool(n_others)
-    over = faults[0].severity is Severity.warning and any(job.cause == "ok" for job in diagnosis.jobs)
-    return [f"{'Nothing is stuck now. Earlier: ' if over else ''}{faults[0].summary}.{more}"]

@@ -10,7 +10,9 @@ from condorlog.basics.words import counted
 from condorlog.correlate import Correlated, Cycle
 from condorlog.diagnose.idleness import Idleness
 from condorlog.diagnose.results import Job, JobKey, Verdict
+from condorlog.events import Log
 from condorlog.model.clues import has
+from condorlog.model.daemons import daemon_of
 from condorlog.model.identifiers import short_host
 
 
@@ -34,6 +36,11 @@ class Coverage:
 
     def all_streams(self, *daemons: str) -> list[Stream]:
         return [stream for stream in self.aligned.streams if stream.daemon in daemons]
+
+    def barely_understood(self) -> list[Log]:
+        """The logs that verdicts rest on, of which fewer than half of the messages have a kind."""
+        needed = (log for log in self.aligned.logs if log.daemon is None or daemon_of(log.daemon).is_followed)
+        return [log for log in needed if log.daemon != "starter" and log.n_recognised < len(log) / 2]
 
     def is_recent(self, moments: list[int]) -> bool:
         """Whether something that happened at these moments can still be going on, at its pace, when the logs end."""

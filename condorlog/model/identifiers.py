@@ -48,6 +48,10 @@ def job_order(job: str) -> tuple[int, int]:
     return int(cluster), int(proc)
 
 
+def cluster_of(job: str | None) -> str:
+    return (job or "").partition(".")[0]
+
+
 def claim_key(claim_id: str) -> str:
     """The startd's start time and the sequence number; the address before them has several spellings."""
     return claim_id.rpartition(">")[2]

@@ -37,12 +37,11 @@ def _no_evaluator(pool: Pool) -> Iterator[str]:
 
 
 def _not_understood(pool: Pool) -> Iterator[str]:
-    for log in pool.aligned.logs:
-        if log.daemon in (*MAIN_LOGS, "shadow", None) and log.n_recognised < len(log) / 2:
-            yield (
-                f"{log.file}: only {log.n_recognised:,} of {len(log):,} messages were recognised, so failures in it "
-                "may be missed. `condorlog coverage` shows the rest."
-            )
+    for log in pool.barely_understood():
+        yield (
+            f"{log.file}: only {log.n_recognised:,} of {len(log):,} messages were recognised, so failures in it may be "
+            "missed. `condorlog coverage` shows the rest."
+        )
 
 
 def _apart(pool: Pool) -> Iterator[str]:

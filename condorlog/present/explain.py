@@ -6,14 +6,13 @@ from dataclasses import replace
 
 from condorlog.basics.errors import InputError
 from condorlog.basics.words import counted, duration, listed
-from condorlog.diagnose import Advice, Diagnosis, Job, Pool
+from condorlog.diagnose import Advice, Diagnosis, Finding, Job, Pool
 from condorlog.diagnose.advice import filled_in
 from condorlog.diagnose.case import Case
-from condorlog.diagnose.explanation import Point, next_steps, why
+from condorlog.diagnose.explanation import Point, bearing_on, blocking, is_made_late, next_steps, why
 from condorlog.diagnose.jobs.summary import job_predicate
-from condorlog.model.causes import Severity
 from condorlog.model.commands import ANALYZE
-from condorlog.model.identifiers import job_id, short_host, user
+from condorlog.model.identifiers import cluster_of, job_id, short_host, sole, user
 from condorlog.model.steps import Fetch, Step
 from condorlog.present.overview import add_finding, tally
 from condorlog.present.page import Page, Span
@@ -48,8 +47,16 @@ def _add_job(page: Page, diagnosis: Diagnosis, job: Job, selection: Selection) -
     for point in why(diagnosis, job):
         _add_point(page, point)
     shown = list(filter(replace(selection, job=None, user=None).has_verdict, pool.attempts(job.attempt_ids)))
-    add_story(page, pool, shown, pool.deciding(job))
+    _add_findings(page, pool, "What may be behind it", bearing_on(diagnosis, job))
     add_steps(page, next_steps(diagnosis, job))
+    add_story(page, pool, shown, pool.deciding(job))
+
+
+def _add_findings(page: Page, pool: Pool, heading: str, findings: list[Finding]) -> None:
+    if findings:
+        page.heading(heading)
+    for finding in findings[:3]:
+        add_finding(page, pool, finding, None)
 
 
 def _add_point(page: Page, point: Point) -> None:
@@ -97,7 +104,7 @@ def _add_cluster(page: Page, jobs: list[Job]) -> list[Job]:
     """Gives one job to tell of for each way in which the cluster's jobs fared, the stuck ones first."""
     fates = Counter((job.state, job.cause) for job in jobs)
     page.add(
-        f"Cluster {jobs[0].job_id.partition('.')[0]} has {counted(len(jobs), 'job')} in these logs: "
+        f"Cluster {cluster_of(jobs[0].job_id)} has {counted(len(jobs), 'job')} in these logs: "
         f"{_fates(fates)}. One of each follows.",
         "bold",
     )
@@ -121,36 +128,28 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
         page.add(f"They have that ID only for {listed(namesakes)}.")
     else:
         page.add(f"Job {wanted} is not named in these logs.", "bold")
-    page.add("An idle job is often in no log: the negotiator names only one of each group of like jobs.")
-    cluster = Selection(job=(wanted or "").partition(".")[0], schedd=selection.schedd)
+    page.add("It may not exist. But an idle job is often in no log: the negotiator names one job for each autocluster.")
+    cluster = Selection(job=cluster_of(wanted), schedd=selection.schedd)
     siblings = cluster.jobs_in(diagnosis)
     if siblings:
         page.heading("Its cluster")
-        page.add(
-            f"{_fates(Counter((job.state, job.cause) for job in siblings))}. It probably fares as these do:",
-            lead=["  "],
-        )
+        fates = _fates(Counter((job.state, job.cause) for job in siblings))
+        page.add(f"{fates}. It is probably in the same state as these:", lead=["  "])
         for job in sorted(siblings, key=lambda job: not job.is_stuck)[:3]:
             page.add(f"Job {job.job_id} {job_predicate(pool, job)}.", lead=["  "])
-    related = set(map(diagnosis.finding_of, siblings))
-    blocking = [
-        finding
-        for finding in diagnosis.findings
-        if finding in related
-        or (
-            finding.severity is Severity.error
-            and (finding.stage == "negotiation" or finding.machine or finding.cause == "daemon_crashed")
+    schedds = {job.schedd for job in siblings or diagnosis.jobs} | {
+        stream.name for stream in pool.all_streams("schedd") if not siblings
+    }
+    schedd = sole({name for name in schedds if is_host(selection.schedd, name)}) or selection.schedd
+    if is_made_late(pool, schedd, cluster.job or ""):
+        page.add(
+            "This cluster uses late materialization (max_idle or max_materialize): the schedd makes its next jobs only "
+            "when earlier ones have started or ended, so this one may not exist yet.",
+            lead=["  "],
         )
-    ]
-    if blocking:
-        page.heading("What blocks its cluster or the pool")
-        for finding in blocking[:3]:
-            add_finding(page, pool, finding, None)
-    else:
-        page.gap()
-        page.add("Nothing in these logs blocks the pool as a whole.")
-    schedds = {job.schedd for job in siblings or diagnosis.jobs if is_host(selection.schedd, job.schedd)}
-    case = Case(pool, "unknown", (), schedds.pop() if len(schedds) == 1 else selection.schedd, wanted)
+    related = [*blocking(diagnosis, schedd), *filter(None, map(diagnosis.finding_of, siblings))]
+    _add_findings(page, pool, "What may keep it waiting", list(dict.fromkeys(related)))
+    case = Case(pool, "unknown", (), schedd, wanted)
     steps = (
         Step("Ask the schedd about it, and give that output to condorlog with the logs.", ANALYZE),
         Fetch("negotiator"),

@@ -2,41 +2,48 @@
 
 import shlex
 from collections import Counter
+from copy import deepcopy
 from typing import NamedTuple, Self
 
-from condorlog.basics.words import agreeing, counted
+from condorlog.basics.words import agreeing, counted, listed
 from condorlog.diagnose import Advice, Diagnosis, Finding, Job, Pool
-from condorlog.diagnose.outcome import has_fault, stuck_jobs
+from condorlog.diagnose.outcome import fates, has_fault, stuck_jobs
 from condorlog.model.causes import CAUSES
 from condorlog.model.identifiers import short_host, user
-from condorlog.present.facts import flow_of, headline, what_was_read
+from condorlog.present.facts import headline, what_was_read
 from condorlog.present.page import SEVERITY_STYLES, Page, Span
 from condorlog.tables.selection import Selection
 
 _MOST_FINDINGS = 6
-_MOST_JOBS = 10
+_MOST_JOBS = 5
+_SCREEN = 50  # lines
 
 
 def overview(whole: Diagnosis, selection: Selection, paths: list[str] | None = None, everything: bool = False) -> Page:
     """`paths` are the command's own, with its options for reading them, for the commands that the page suggests."""
-    diagnosis, page = selection.apply(whole), Page()
-    page.add(headline(diagnosis, selection), "bold")
-    page.gap()
-    page.add(" ".join(what_was_read(diagnosis.pool)), lead=[Span("Read   ", "bold")])
-    _add_flow(page, diagnosis)
-
+    diagnosis, top = selection.apply(whole), Page()
+    top.add(headline(diagnosis, selection), "bold")
+    top.gap()
+    top.add(" ".join(what_was_read(diagnosis.pool)), lead=[Span("Read   ", "bold")])
+    if counts := _counts(diagnosis):
+        top.add(counts, lead=[Span("Jobs   ", "bold")])
     shown = diagnosis.findings if everything else _one_screen(diagnosis.findings)
-    for finding in shown:
-        add_finding(page, diagnosis.pool, finding, paths)
-    if rest := [finding for finding in diagnosis.findings if not everything and finding not in shown]:
-        page.gap()
-        causes = ", ".join(f"{n:,} {cause}" for cause, n in Counter(finding.cause for finding in rest).most_common())
-        page.add(f"{counted(len(rest), 'more finding')} ({causes}). --all lists them.")
-    _add_stuck(page, diagnosis, everything)
-    _add_closing(page, diagnosis)
-    if n_secrets := secrets_in(diagnosis.pool):
-        page.gap()
-        page.add(f"The input holds {counted(n_secrets, 'live-looking secret')}. To share it, use `condorlog redact`.")
+    stuck = [job for job in stuck_jobs(diagnosis) if job.attempt_ids and job.cause != "unknown"]
+    n_jobs = len(stuck) if everything else _MOST_JOBS
+    # The findings that do not fit on the screen keep only their headline, and at last the table goes too.
+    for n_whole, n_rows in [*((n, n_jobs) for n in range(len(shown), 0, -1)), (1, 0)]:
+        page = deepcopy(top)
+        for number, finding in enumerate(shown):
+            add_finding(page, diagnosis.pool, finding, paths, is_brief=number >= n_whole)
+        _add_left_out(page, diagnosis.findings, shown, n_whole)
+        _add_stuck(page, diagnosis, stuck, n_rows)
+        if n_secrets := secrets_in(diagnosis.pool):
+            page.gap()
+            page.add(
+                f"The input holds {counted(n_secrets, 'live-looking secret')}. To share it, use `condorlog redact`."
+            )
+        if everything or sum(1 for _ in page.lines()) <= _SCREEN:
+            break
     return page
 
 
@@ -55,28 +62,43 @@ def _one_screen(findings: list[Finding]) -> list[Finding]:
     return shown[:_MOST_FINDINGS]
 
 
-def _add_flow(page: Page, diagnosis: Diagnosis) -> None:
-    flow = flow_of(diagnosis)
-    steps = [counted(flow.requests, "request"), f"{flow.matched:,} matched"] if flow.requests else []
-    if (
-        flow.claims
-        or flow.claims_failed
-        or (flow.matched and any(stream.daemon == "schedd" for stream in diagnosis.pool.aligned.streams))
-    ):
-        failed = f" ({flow.claims_failed:,} {'more ' if flow.claims else ''}failed)" if flow.claims_failed else ""
-        steps += [counted(flow.claims, "claim") + failed, f"{flow.activated:,} activated", f"{flow.ran:,} ran"]
-    if steps:
-        page.add(" > ".join(steps), lead=[Span("Flow   ", "bold")])
-    if flow.claims > flow.matched > 0 or flow.activated > flow.claims:
-        page.add("One match can give several claims, and one claim several runs.", "dim", lead=[" " * 7])
+def _counts(diagnosis: Diagnosis) -> str:
+    words = {
+        "ran": ("ran", "ran"),
+        "failed": ("failed at once", "failed at once"),
+        "stuck": ("is stuck", "are stuck"),
+        "waiting": ("is waiting", "are waiting"),
+        "removed": ("was removed", "were removed"),
+        "unknown": ("is not followed to its end", "are not followed to their end"),
+    }
+    n_jobs = fates(diagnosis)
+    parts = [f"{n_jobs[fate]:,} {agreeing(n_jobs[fate], *verbs)}" for fate, verbs in words.items() if n_jobs[fate]]
+    failed = Counter(verdict.stage for verdict in diagnosis.verdicts if verdict.is_failure)
+    steps = {"claim": "claim", "activation": "start", "execution": "run"}
+    losses = ", ".join(counted(failed[stage], noun) for stage, noun in steps.items() if failed[stage])
+    sentences = [f"{n_jobs.total():,} in these logs: {', '.join(parts)}."] * bool(parts)
+    return " ".join(sentences + [f"Failed on the way: {losses}."] * bool(losses and parts))
 
 
-def add_finding(page: Page, pool: Pool, finding: Finding, paths: list[str] | None) -> None:
+def _add_left_out(page: Page, findings: list[Finding], shown: list[Finding], n_whole: int) -> None:
+    if len(findings) > len(shown):
+        rest = Counter(finding.cause for finding in findings) - Counter(finding.cause for finding in shown)
+        page.gap()
+        causes = listed((f"{n:,} {cause}" for cause, n in rest.most_common()), 3)
+        page.add(f"{counted(rest.total(), 'more finding')} ({causes}). --all shows everything.")
+    elif n_whole < len(shown):
+        page.add("--all shows the evidence and advice for each.", "dim", lead=["   "])
+
+
+def add_finding(page: Page, pool: Pool, finding: Finding, paths: list[str] | None, is_brief: bool = False) -> None:
     page.gap()
     severity = finding.severity.name
     lead: list[Span | str] = [f"{finding.id:<2} ", Span(severity, SEVERITY_STYLES[severity]), "  "]
     page.add(finding.summary, "bold", lead=lead, tail=f"{finding.cause}, {finding.confidence.name}")
-    page.add(" ".join(finding.story), lead=["   "])
+    if is_brief:
+        return
+    if finding.story:
+        page.add(" ".join(finding.story), lead=["   "])
     page.quotes(finding.quotes[:3], indent=5)
     steps = list(finding.steps[:2])
     stuck = [pool.jobs[job] for job in finding.stuck_ids if pool.jobs[job].attempt_ids]
@@ -118,13 +140,12 @@ class StuckJob(NamedTuple):
         return cls(job, *names, tally(pool, job), diagnosis.finding_of(job))
 
 
-def _add_stuck(page: Page, diagnosis: Diagnosis, everything: bool) -> None:
-    stuck = [job for job in stuck_jobs(diagnosis) if job.attempt_ids and job.cause != "unknown"]
-    if not stuck:
+def _add_stuck(page: Page, diagnosis: Diagnosis, stuck: list[Job], n_rows: int) -> None:
+    if not stuck[:n_rows]:
         return
     page.heading(f"{'Stuck' if any(has_fault(diagnosis, job) for job in stuck) else 'Waiting'} when the logs end")
     rows = []
-    for job in stuck if everything else stuck[:_MOST_JOBS]:
+    for job in stuck[:n_rows]:
         _, schedd, owner, since, attempts, finding = StuckJob.of(diagnosis, job)
         where = f" on {short_host(finding.machine)}" if finding and finding.machine else ""
         rows.append(
@@ -140,14 +161,3 @@ def _add_stuck(page: Page, diagnosis: Diagnosis, everything: bool) -> None:
     page.table(["Job", "Schedd", "User", "Since", "Attempts", "Cause"], rows, indent=3)
     if len(stuck) > len(rows):
         page.add(f"... and {len(stuck) - len(rows):,} more. --all lists them.", lead=["   "])
-
-
-def _add_closing(page: Page, diagnosis: Diagnosis) -> None:
-    of_jobs_that_ran = (one for job in diagnosis.jobs if job.cause == "ok" for one in job.attempt_ids)
-    ordinary = sum(verdict.is_rejection for verdict in diagnosis.pool.attempts(of_jobs_that_ran))
-    if ordinary:
-        page.gap()
-        page.add(
-            f"{counted(ordinary, 'rejection')} {agreeing(ordinary, 'was', 'were')} ordinary waiting: "
-            f"{agreeing(ordinary, 'that job', 'those jobs')} ran."
-        )

@@ -60,7 +60,7 @@ def add_story(
         latest = waiting[-1].quotes[-1]
         span = pool.span(waiting[0].time, waiting[-1].time)
         page.add(
-            f"It was also rejected {times(len(waiting))}, {span}, while it or a like job waited for a slot "
+            f"It was also rejected {times(len(waiting))}, {span}, while it or a similar job waited for a slot "
             f"({latest.source}).",
             "dim",
             lead=["  "],

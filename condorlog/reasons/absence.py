@@ -41,7 +41,7 @@ REASONS = [
         sample=_DRAINED),
     Reason("machine_missing", "no_match", ADMIN,
         when=said("machine_out"),
-        says="no machine in the pool matches it, and {missing} {state}",
+        says="nothing in the pool matches, and {missing} {state}",
         more="If the job needs {missing}, that is the reason.",
         steps=[Step("This shows what the job needs, and what the other machines lack:", c.ANALYZE, who=OWNER)],
         sample=_DRAINED | s.rejected("no match found")),
@@ -54,7 +54,7 @@ REASONS = [
         | s.cycles(f"Matched 1.0 {USER} {AP} preempting none {EP} {SLOT1}") | s.schedd(f"+200 Negotiating for owner: {USER}")),
     Reason("claim_never_arrived", "unknown", ADMIN, priority=LAST,
         when=said("no_sequel"),
-        says="it was matched to {machine}, and the claim never arrived there",
+        says="a match was made[ with {machine}], and the claim never arrived there",
         more="The schedd logs nothing until its request fails, which can take minutes.",
         steps=[Step("On {machine}, see whether the shared port daemon or the startd hangs, and whether a firewall drops "
                     "packets from {schedd}. Test it from there, as root:", c.Command("condor_ping -verbose -type STARTD {name} READ", "startd"))],

@@ -17,6 +17,7 @@ from condorlog.events import Event
 from condorlog.model.causes import CAUSES
 from condorlog.model.clues import Clue
 from condorlog.reasons import correction_for, is_specific
+from condorlog_parsers.unknown import reads_as_error
 
 
 class Reasoner:
@@ -44,7 +45,8 @@ class Reasoner:
             evidence[:0] = shown_by[:1]
         elif not is_specific(case.reason_name) and ruling.cause not in ("ok", "no_match") and evidence:
             unusual = self._nearby.unusual(attempt, evidence[0])
-            if unusual and not evidence[0].get("reason") and not case.reason and ruling.cause != "unknown":
+            has_no_words = not evidence[0].get("reason") and not case.reason and ruling.cause != "unknown"
+            if unusual and has_no_words and (reads_as_error(unusual[0].words) or unusual[0].log.daemon == "starter"):
                 detail, clues = _quoted(unusual[0]), (*clues, Clue("unusual_line"))
                 evidence[:0] = unusual
             else:

@@ -14,6 +14,7 @@ from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Verdict
 from condorlog.events import Event
 from condorlog.model.clues import Clue, has
+from condorlog.model.identifiers import cluster_of
 from condorlog.reasons import is_specific
 
 Revised = Iterator[tuple[Verdict, Ruling]]
@@ -78,7 +79,7 @@ def _failing_exits(coverage: Coverage) -> set[int]:
 
 
 def _cluster(verdict: Verdict) -> tuple[str | None, str]:
-    return verdict.attempt.schedd, (verdict.attempt.job_id or "").partition(".")[0]
+    return verdict.attempt.schedd, cluster_of(verdict.attempt.job_id)
 
 
 def _lasted(verdict: Verdict) -> int:

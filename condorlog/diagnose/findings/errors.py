@@ -18,7 +18,7 @@ from condorlog.events import Event, Log, strings
 from condorlog.events.stamps import Integers
 from condorlog.model.causes import Severity
 from condorlog.model.daemons import Host, daemon_of
-from condorlog_parsers.unknown import LONGEST, READS_AS_ERROR, VARYING, reads_as_error
+from condorlog_parsers.unknown import LONGEST, ONLY_COUNTS, READS_AS_ERROR, VARYING, reads_as_error
 
 _REPEATS, _OFTEN, _FLOOD = 3, 10, 1000
 _MOST_FINDINGS = 5
@@ -30,6 +30,7 @@ def unexplained_errors(pool: Pool, findings: list[Finding]) -> Iterator[Finding]
     quoted = {quote.event.id for one in findings for quote in one.quotes if quote.event}
     quoted |= {event.id for verdict in pool.verdicts if verdict.clues for event in verdict.cited}
     at_fault = {host for one in findings if one.severity > Severity.note for host in (one.machine, one.schedd) if host}
+    at_fault |= {pool.central_manager for one in findings if one.stage == "negotiation" and pool.central_manager}
     has_run = {daemon for one in pool.verdicts[:1000] if one.cause == "ok" for daemon in one.attempt.accounts}
     alike: defaultdict[tuple[str | None, str], list[tuple[Stream, Lines]]] = defaultdict(list)
     for stream in pool.aligned.streams:
@@ -65,7 +66,7 @@ def _errors(stream: Stream) -> dict[str, Lines]:
                 found[kind].append((log, rows))
         if len(rows := log.rows({None})):
             words = pc.utf8_slice_codeunits(strings.first_lines(log.message_column(rows)), 0, LONGEST)
-            is_error = pc.match_substring_regex(words, READS_AS_ERROR)
+            is_error = pc.and_not(*(pc.match_substring_regex(words, one) for one in (READS_AS_ERROR, ONLY_COUNTS)))
             numbers, shapes = strings.numbered(pc.replace_substring_regex(words.filter(is_error), VARYING, "*"))
             rows = rows[is_error.to_numpy(zero_copy_only=False)]
             sizes_of_shapes = np.bincount(numbers)

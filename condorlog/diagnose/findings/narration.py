@@ -1,5 +1,7 @@
 """Tells a pattern of failures as a finding."""
 
+from typing import Any
+
 from condorlog.basics.times import SECOND
 from condorlog.basics.words import agreeing, counted, duration, listed, times
 from condorlog.diagnose.attempts.refusal import analysed_refusal
@@ -16,7 +18,7 @@ from condorlog.model.identifiers import short_host
 _ON_SEVERAL_MACHINES = {
     Blame.SCHEDD: "{{schedd}} fails in the same way with {n} machines, so look at it first",
     Blame.JOB: "{{jobs_were}} tried on {n} machines, and failed in the same way on each",
-    Blame.POOL: '{times} tries ended as "{verb}", on {n} machines',
+    Blame.POOL: "Jobs were {what} {times}, on {n} machines",
 }
 
 
@@ -26,11 +28,14 @@ def finding_for(pattern: Pattern) -> Finding:
     history = [] if pattern.blame is Blame.JOB else _history(pattern, quotes)
     concerns_others = len(pattern.jobs) > 1 or (bool(pattern.machine) and len(pattern.peers) > len(pattern.verdicts))
     where = f"On {short_host(pattern.machine)}: " if pattern.machine else "With other jobs: "
-    headline, clues = None, (Clue("runs_no_job"),) * pattern.runs_no_job
+    headline, clues = None, (Clue("runs_no_job"),) * pattern.runs_no_job + (Clue("hold_loop"),) * pattern.is_hold_loop
     if pattern.runs_no_job and pattern.cause == "starter_failed":
         headline = "{machine} cannot start any job"
     elif cause.blame is Blame.MACHINE and (n := len({one.attempt.machine for one in pattern.verdicts})) > 1:
-        headline = _ON_SEVERAL_MACHINES[pattern.blame].format(n=n, verb=cause.verb, times=f"{len(pattern.verdicts):,}")
+        headline = _ON_SEVERAL_MACHINES[pattern.blame].format(
+            n=n, what=cause.verb if cause.stage == "execution" else "turned away", times=times(len(pattern.verdicts))
+        )
+    is_over: dict[str, Any] = {"steps": ()} if pattern.needs_no_repair else {}
     return finding(
         pattern.pool,
         Case.of_verdict(pattern.pool, typical, *clues),
@@ -51,6 +56,7 @@ def finding_for(pattern: Pattern) -> Finding:
         context=(*[where + extent] * concerns_others, *history),
         quotes=tuple(quotes),
         clues=clues,
+        **is_over,
         blocks=pattern.blame if typical.stage == "negotiation" and pattern.severity is Severity.error else None,
     )
 
@@ -92,6 +98,8 @@ def _fate_of_jobs(pattern: Pattern) -> list[str]:
         told = listed(f"{'all' if n == n_jobs else f'{n:,}'} {fate}" for fate, n in fates.items() if n)
         cost = f" and cost them {duration(lost)} in all" if lost else ""
         return [f"It hit {n_jobs:,} jobs{cost}{'; ' if told else ''}{told}."]
+    if pattern.needs_no_repair and not n_ran:
+        return ["The job is no longer on hold."]
     if n_ran:
         return [f"The job lost {duration(lost)}, and then ran." if lost else "The job ran later."]
     if n_stuck and lost and len(pattern.verdicts) > 1:

@@ -82,10 +82,21 @@ class Pattern:
             (never_start or self.cause == "black_hole") and len(self.verdicts) >= 3 and not has_worked and not is_busy
         )
 
+    @property
+    def is_hold_loop(self) -> bool:
+        holds = Counter(verdict.attempt.job_id for verdict in self.verdicts)
+        return self.cause == "job_held" and any(holds[job.job_id] >= 3 for job in self.stuck)
+
+    @property
+    def needs_no_repair(self) -> bool:
+        """Holds that have all been released, or whose jobs are gone."""
+        is_over = bool(self.jobs) and not any(job.state == "held" for job in self.decided)
+        return self.cause == "job_held" and is_over and not self.is_hold_loop
+
     @cached_property
     def severity(self) -> Severity:
         repeats = len(self.verdicts) >= 10 or len(self.verdicts) >= len(self.jobs) + 2 > 2
-        if self.typical.confidence is POSSIBLE and not repeats:
+        if (self.typical.confidence is POSSIBLE or self.needs_no_repair) and not repeats:
             return Severity.note
         if self.cause == "evicted":  # policy at work, unless it keeps one job from finishing
             hounded = any(

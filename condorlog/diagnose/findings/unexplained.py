@@ -23,7 +23,9 @@ def unexplained_findings(pool: Pool, explained: set[JobKey]) -> Iterator[Finding
     groups: defaultdict[Hashable, list[Job]] = defaultdict(list)
     for job in pool.jobs.values():
         if job.is_blocked and job.id not in explained and (job.cause == "unknown" or job.deciding_id is None):
-            groups[job.cause, job.stage, job.detail, job.deciding_id is None].append(job)
+            groups[
+                job.cause, job.stage, (job.cause == "unknown" and job.reason) or job.detail, job.deciding_id is None
+            ].append(job)
     for jobs in groups.values():
         yield _finding(pool, jobs)
 

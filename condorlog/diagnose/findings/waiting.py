@@ -10,16 +10,16 @@ from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.jobs.waiting import rejecting_cycles
 from condorlog.diagnose.pool import Pool, cycles_of
 from condorlog.diagnose.results import Basis, Finding, Job, Outlook, Verdict
-from condorlog.model.causes import Severity
+from condorlog.model.causes import Blame, Severity
 from condorlog.model.clues import has
-from condorlog.model.identifiers import short_host, sole
+from condorlog.model.identifiers import cluster_of, short_host, sole
 
 
 def waiting_findings(pool: Pool) -> Iterator[Finding]:
     groups: defaultdict[Hashable, list[Job]] = defaultdict(list)
     for job in pool.jobs.values():
         if job.outlook and job.basis is Basis.LOGS:
-            groups[job.cause, job.outlook, job.detail].append(job)
+            groups[job.cause, job.outlook, job.reason if has(job.clues, "passed_over") else job.detail].append(job)
     for jobs in groups.values():
         yield _finding(pool, jobs)
     yield from _unnamed(pool)
@@ -29,11 +29,6 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
     job = max(jobs, key=lambda job: len(job.rejection_ids))
     rejections = {job: pool.attempts(job.rejection_ids) for job in jobs}
     verdicts = [verdict for own in rejections.values() for verdict in own]
-    first, last = min(verdict.time for verdict in verdicts), max(verdict.time for verdict in verdicts)
-    cycles = sorted({one for job in jobs for one in rejecting_cycles(job, rejections[job])}, key=lambda one: one.number)
-    often = f"in {counted(len(cycles), 'cycle')}" if cycles else times(len(verdicts))
-    waited = f" ({duration(last - first)})" if last > first else ""
-    in_all = " in all" if len(jobs) > 1 and len(cycles) != 1 else ""
     headlines = {Outlook.WITHDRAWN: "{jobs_were} not matched", Outlook.POOL_BUSY: "{jobs_are} waiting for a free slot"}
     return finding(
         pool,
@@ -41,13 +36,9 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
         jobs=jobs,
         verdicts=verdicts,
         headline=headlines.get(job.outlook)
-        if job.outlook and (job.has_gone_quiet or job.cause == "no_match")
+        if job.outlook and (job.has_gone_quiet or (job.cause == "no_match" and not has(job.clues, "machine_out")))
         else None,
-        story=[
-            f"Rejected {often}{in_all}, {pool.span(first, last)}{waited}.",
-            *filter(None, [_prospect(pool, job, cycles)]),
-            *(_nodes(pool, job, jobs, verdicts) if has(job.clues, "parallel_job") else ()),
-        ],
+        story=rejection_story(pool, job, jobs),
         severity=Severity.error if job.outlook is Outlook.HOPELESS else Severity.note,
         confidence=max(job.confidence for job in jobs),
         schedd=sole({job.schedd for job in jobs}),
@@ -57,9 +48,27 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
     )
 
 
+def rejection_story(pool: Pool, job: Job, jobs: list[Job]) -> list[str]:
+    """Of these jobs' own rejections, with `job` as the example."""
+    rejections = {one: pool.attempts(one.rejection_ids) for one in jobs}
+    verdicts = [verdict for own in rejections.values() for verdict in own]
+    first, last = min(verdict.time for verdict in verdicts), max(verdict.time for verdict in verdicts)
+    cycles = sorted(
+        {cycle for one in jobs for cycle in rejecting_cycles(one, rejections[one])}, key=lambda cycle: cycle.number
+    )
+    often = f"in {counted(len(cycles), 'cycle')}" if cycles else times(len(verdicts))
+    waited = f" ({duration(last - first)})" if last > first else ""
+    in_all = " in all" if len(jobs) > 1 and len(cycles) != 1 else ""
+    return [
+        f"Rejected {often}{in_all}, {pool.span(first, last)}{waited}.",
+        *filter(None, [_prospect(pool, job, cycles)]),
+        *(_nodes(pool, job, jobs, verdicts) if has(job.clues, "parallel_job") else ()),
+    ]
+
+
 def _prospect(pool: Pool, job: Job, cycles: list[Cycle]) -> str | None:
     idle = listed(map(short_host, sorted(pool.idleness.idle_machines(cycles))))
-    if job.outlook is Outlook.WITHDRAWN:
+    if job.outlook is Outlook.WITHDRAWN or has(job.clues, "machine_out", "passed_over"):
         return None
     if job.outlook is Outlook.HOPELESS:
         if job.cause == "no_match" and cycles:
@@ -91,7 +100,7 @@ def _prospect(pool: Pool, job: Job, cycles: list[Cycle]) -> str | None:
 
 def _nodes(pool: Pool, job: Job, jobs: list[Job], rejections: list[Verdict]) -> Iterator[str]:
     """The dedicated scheduler asks once for each node that it lacks."""
-    cluster = job.job_id.partition(".")[0] + "."
+    cluster = cluster_of(job.job_id) + "."
     own = [verdict for verdict in rejections if (verdict.attempt.job_id or "").startswith(cluster)]
     for cycle in sorted(cycles_of(own), key=lambda cycle: cycle.number)[-1:]:
         n_asked = sum(verdict.attempt.by("negotiator").cycle is cycle for verdict in own)
@@ -112,6 +121,7 @@ def _unnamed(pool: Pool) -> Iterator[Finding]:
             groups[verdict.cause, attempt.schedd, verdict.evidence[0].get("group")].append(verdict)
     for verdicts in groups.values():
         last, span = verdicts[-1], pool.span(verdicts[0].time, verdicts[-1].time)
+        ongoing = pool.is_recent([verdict.time for verdict in verdicts])
         yield finding(
             pool,
             Case.of_verdict(pool, last),
@@ -122,4 +132,6 @@ def _unnamed(pool: Pool) -> Iterator[Finding]:
             severity=Severity.note,
             confidence=last.confidence,
             quotes=tuple(last.quotes),
+            ongoing=ongoing,
+            blocks=Blame.SCHEDD if ongoing and last.reason else None,
         )

@@ -15,6 +15,7 @@ from condorlog.events import File
 from condorlog.events.files import Ad
 from condorlog.model.clues import Clue
 from condorlog.model.codes import STATE_OF_JOB_STATUS
+from condorlog.model.identifiers import cluster_of
 
 _MOST_KINDS_OF_JOB = 200
 
@@ -56,7 +57,7 @@ def alike_by_ad(jobs: Iterable[Job]) -> list[list[Job]]:
     for job in jobs:
         if job.ad and job.is_stuck and job.state == "waiting":
             asked = (one.value for name, one in job.ad[1].items() if name.startswith(("Request", "Requirements")))
-            alike[job.schedd, job.job_id.partition(".")[0], *asked].append(job)
+            alike[job.schedd, cluster_of(job.job_id), *asked].append(job)
     return list(alike.values())[:_MOST_KINDS_OF_JOB]
 
 
@@ -81,7 +82,7 @@ def _fitting_nowhere(job: Job, matchup: Matchup, requirements: Quote) -> Job:
     lines = _clause_lines(matchup)
     worst = max(matchup.job_clauses + matchup.slot_clauses, key=lambda clause: clause.n_ruled_out, default=None)
     by_job = worst is None or worst in matchup.job_clauses
-    clues = [Clue("slots_busy")] * bool(matchup.fitting_if_emptied)
+    clues = [Clue("slots_busy"), Clue("if_drained")] * bool(matchup.fitting_if_emptied)
     if worst and by_job and worst.n_ruled_out == matchup.n_slots:
         clues.append(Clue("clause_unmet", {"clauses": worst.text + _values(worst), "expression": worst.text}))
     n_unfit = matchup.n_refused_by_job if by_job else matchup.n_refused_by_slot
@@ -96,7 +97,7 @@ def _fitting_nowhere(job: Job, matchup: Matchup, requirements: Quote) -> Job:
         outlook=Outlook.POOL_BUSY if matchup.fitting_if_emptied else Outlook.HOPELESS,
         remarks=(_overall(matchup), *lines),
         quotes=job.quotes + (requirements,) * by_job,
-        clues=tuple(clues),
+        clues=(*clues, *(clue for clue in job.clues if clue.kind in ("passed_over", "machine_out"))),
     )
 
 

@@ -6,6 +6,7 @@ from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, RUN
 from condorlog.diagnose.case import Case, is_usable
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import Advice
+from condorlog.model.clues import has
 from condorlog.model.commands import ANALYZE
 from condorlog.model.daemons import daemon_of
 from condorlog.model.identifiers import slot_id
@@ -56,8 +57,10 @@ def missing_logs(case: Case) -> list[Advice]:
     steps = [
         step for one in absent for step in fetch(case.coverage, one, case.host_of(one), attempt.time, attempt.slot)
     ]
+    if not steps and has(case.clues, "starting", "in_a_loop"):
+        return [Advice("Collect the logs again in a few minutes, when this start has worked or failed.")]
     daemon = wanted[-1 if case.cause == "starter_failed" else 0]
     where = case.host_of(daemon) or daemon_of(daemon).host.value
     setting = f"{daemon.upper()}_DEBUG = D_FULLDEBUG"
     more = f"For more, set {setting} on {where}, run condor_reconfig there, and let it happen again."
-    return steps or [Advice(more)]
+    return steps or [Advice(more)] * (not has(case.clues, "unusual_line"))

@@ -54,6 +54,8 @@ class Cause(NamedTuple):
     follows_crash_of: tuple[str, ...] = ()
     worst: Severity = Severity.error
     """Its findings are no more severe than this."""
+    is_wait: bool = False
+    """The job has its slot and has not failed. It only does not start yet."""
 
     @property
     def audience(self) -> Audience:
@@ -108,13 +110,13 @@ _BEFORE_A_MATCH = [
         follows_crash_of=("collector",),
     ),
     Cause(
-        "negotiator_down", "negotiation", POOL, "not negotiated",
+        "negotiator_down", None, POOL, "not negotiated",
         "The negotiator[ on {its_host}] is not running, so no job is matched", "is idle: the negotiator is not running",
         "The negotiator stopped while the rest of the pool went on. Findings only.",
         "NegotiatorLog ends, with a shutdown or without a word, and other logs go on.",
     ),
     Cause(
-        "machine_drained", "match", MACHINE, "out of service",
+        "machine_drained", None, MACHINE, "out of service",
         "{machine} takes no jobs", "is idle: a machine is out of service",
         "A machine was taken out of service, and not put back. Findings only.",
         "StartLog: `entering Drained state` and no end to it, or a shutdown while other logs go on.",
@@ -251,14 +253,14 @@ _RUNS = [
         "{jobs_are} waiting for input files", "is waiting for its input files",
         "The job has its slot, and waits for its turn in the schedd's transfer queue.",
         "SchedLog: `TransferQueueManager stats` with uploads that wait. ShadowLog: no transfer has completed.",
-        worst=Severity.warning,
+        worst=Severity.note, is_wait=True,
     ),
     Cause(
         "job_deferred", "activation", JOB, "deferred",
         "{jobs_are} waiting for a set time", "holds a slot on {machine}, and waits for its start time",
         "The job has its slot, and waits there for its deferral time.",
         "StarterLog: `Job ... deferred for N seconds`.",
-        worst=Severity.note,
+        worst=Severity.note, is_wait=True,
     ),
     Cause(
         "job_requeued", "execution", JOB, "requeued",

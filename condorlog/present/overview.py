@@ -73,7 +73,8 @@ def _counts(diagnosis: Diagnosis) -> str:
     }
     n_jobs = fates(diagnosis)
     parts = [f"{n_jobs[fate]:,} {agreeing(n_jobs[fate], *verbs)}" for fate, verbs in words.items() if n_jobs[fate]]
-    failed = Counter(verdict.stage for verdict in diagnosis.verdicts if verdict.is_failure)
+    failures = (one for one in diagnosis.verdicts if one.is_failure and not CAUSES[one.cause].is_wait)
+    failed = Counter(verdict.stage for verdict in failures if verdict.cause != "black_hole")  # counted above
     steps = {"claim": "claim", "activation": "start", "execution": "run"}
     losses = ", ".join(counted(failed[stage], noun) for stage, noun in steps.items() if failed[stage])
     sentences = [f"{n_jobs.total():,} in these logs: {', '.join(parts)}."] * bool(parts)

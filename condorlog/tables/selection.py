@@ -8,7 +8,7 @@ from typing import Self
 from condorlog.basics.errors import InputError
 from condorlog.basics.times import from_datetime, to_datetime
 from condorlog.diagnose import Diagnosis, Finding, Job, Pool, Verdict
-from condorlog.model.causes import CAUSES
+from condorlog.model.causes import CAUSES, Blame
 from condorlog.model.identifiers import job_id, short_host, user
 
 
@@ -81,7 +81,7 @@ class Selection:
         if any(map(replace(self, cause=None).has_verdict, pool.attempts(finding.attempt_ids))):
             return True
         # What stops a whole schedd or pool names no job, and stops this user's and this cluster's too.
-        blocks_all = finding.stage == "negotiation" and finding.ongoing
+        blocks_all = (finding.stage == "negotiation" or finding.blocks is Blame.POOL) and finding.ongoing
         about_jobs = self.job is not None or self.user is not None
         return (
             (

@@ -20,6 +20,8 @@ from pathlib import Path
 CASES = Path(__file__).resolve().parent
 LAB = CASES.parents[2] / "shared" / "lab"
 NAME_JOBS = ("NegotiatorLog", "MatchLog", "SchedLog", "ShadowLog", "StartLog", "StarterLog.slot")
+MORE_STAGES = {"schedd_limit": "negotiation", "job_requeued": "execution", "removed_by_policy": "execution"}
+"""Of the causes that the lab's own table lacks."""
 SILENCE = 'table inet end {\nchain i {\ntype filter hook input priority -1\niifname "eth0" drop\n}\n}\n'
 
 
@@ -80,6 +82,7 @@ def record_site(name: str) -> None:
 def main() -> None:
     sys.path[:0] = [str(CASES), str(LAB)]
     capture = importlib.import_module("capture")
+    capture.STAGE_OF |= MORE_STAGES
     capture.SCENARIOS.clear()  # the lab's own scenarios are recorded elsewhere
     for scenarios in ("before_start", "after_start", "at_sites"):
         importlib.import_module(scenarios)

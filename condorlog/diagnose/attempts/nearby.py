@@ -67,21 +67,13 @@ class NearbyLines:
 
 
 def _candidates(log: Log, is_known: bool) -> tuple[Integers, Integers]:
-    kept = follower_of(log.daemon or "").handlers
-    others = (kind for kind in log.kinds if kind not in kept)
-    kinds = {
-        kind
-        for kind in others
-        if (is_telling(kind) if is_known else kind not in ROUTINE_KINDS and not is_telling(kind))
-    }
-    rows = log.rows(kinds)
-    if not is_known:  # a known line that bears on no reason counts only if it is an error
-        errors = {
-            kind
-            for kind in kinds
-            if kind and any(reads_as_error(one.words) for one in log.events_at(log.rows({kind})[:1]))
-        }
-        rows = log.rows(errors | {None})
+    others = {kind for kind in log.kinds if kind and kind not in follower_of(log.daemon or "").handlers}
+    telling = set(filter(is_telling, others))
+    if is_known:
+        rows = log.rows(telling)
+    else:  # a known line that bears on no reason counts only if it is an error
+        rest = others - telling - ROUTINE_KINDS - {"last_touched"}
+        rows = log.rows({None, *(kind for kind in rest if reads_as_error(log.event(log.rows({kind})[0]).words))})
     return rows, np.maximum.accumulate(log.times_at(rows))
 
 

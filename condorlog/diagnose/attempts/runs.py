@@ -279,7 +279,9 @@ def _still_well(run: Run) -> Ruling:
     only_the_schedd = run.schedd and not (run.starter or run.startd or run.shadow)
     if only_the_schedd and run.schedd.stream.end - run.schedd.time > MINUTE:
         return Ruling("ok", POSSIBLE, (run.schedd.event(0),))
-    detail = "it was being started when the logs end"
+    detail, lacks_input = "the logs end in the middle of the start", not run.shadow.has("transfer_completed")
+    if run.schedd and run.shadow and lacks_input and (waited := run.schedd.stream.end - run.attempt.time) > MINUTE:
+        detail = f"its input files had not arrived after {duration(waited)}"
     return Ruling("unknown", POSSIBLE, (run.attempt.events[-1],), detail, (Clue("starting"),), "activation")
 
 

@@ -89,20 +89,18 @@ def _lasted(verdict: Verdict) -> int:
 def transfer_queues(coverage: Coverage, verdicts: list[Verdict]) -> Revised:
     """The schedd counts the uploads that wait. They are those of the latest runs whose input has not arrived."""
     for stream in coverage.all_streams("schedd"):
-        log = stream.logs[-1]
-        for load in log.events_at(log.rows({"transfer_queue_load"})[-1:]):
-            if n_waiting := int(load.phrases.get("uploads_waiting", {}).get("n_waiting", 0)):
-                waiting = [
-                    verdict
-                    for verdict in verdicts
-                    if verdict.attempt.end is None
-                    and verdict.attempt.schedd == stream.name
-                    and verdict.attempt.time <= load.time
-                    if verdict.attempt.by("shadow").has("run_accepted") and not verdict.is_failure
-                    if not verdict.attempt.by("shadow").has("transfer_completed")
-                    and not verdict.attempt.by("starter").has("job_launching")
-                ]
-                yield from ((verdict, Ruling("transfer_queued", LIKELY, (load,))) for verdict in waiting[-n_waiting:])
+        latest = stream.logs[-1].events_at(stream.logs[-1].rows({"transfer_queue_load"})[-3:])
+        for load in [event for event in latest if "uploads" in event.phrases][-1:]:
+            if n_waiting := int(load.phrases["uploads"]["n_waiting"]):
+                own = (one for one in verdicts if one.attempt.schedd == stream.name and one.attempt.time <= load.time)
+                waiting = list(filter(_lacks_its_input, own))[-n_waiting:]
+                yield from ((verdict, Ruling("transfer_queued", LIKELY, (load,))) for verdict in waiting)
+
+
+def _lacks_its_input(verdict: Verdict) -> bool:
+    shadow, starter = verdict.attempt.by("shadow"), verdict.attempt.by("starter")
+    is_open = verdict.attempt.end is None and shadow.has("run_accepted") and not verdict.is_failure
+    return is_open and not shadow.has("transfer_completed") and not starter.has("job_launching")
 
 
 def tries_in_loops(verdicts: list[Verdict]) -> Iterator[Verdict]:

@@ -12,6 +12,7 @@ from condorlog.diagnose.findings.unexplained import unexplained_findings
 from condorlog.diagnose.findings.waiting import waiting_findings
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Finding
+from condorlog.model.causes import Blame
 
 
 def find_problems(pool: Pool, faults: list[Fault]) -> list[Finding]:
@@ -25,7 +26,7 @@ def find_problems(pool: Pool, faults: list[Fault]) -> list[Finding]:
 
 def _gravity(finding: Finding) -> tuple[int, ...]:
     """What stops the whole pool comes before what stops some jobs, and a fault before mere rejection."""
-    pool_wide = finding.stage == "negotiation" or finding.cause == "daemon_crashed"
+    pool_wide = finding.stage == "negotiation" or finding.blocks is Blame.POOL or finding.cause == "daemon_crashed"
     is_fault = finding.stage != "match" and finding.cause not in ("unknown", "unexplained_error")
     size = len(finding.job_ids), len(finding.attempt_ids)
     return finding.severity, pool_wide, is_fault, *size, -(finding.first_seen or 0)

@@ -35,6 +35,9 @@ def finding_for(pattern: Pattern) -> Finding:
         headline = _ON_SEVERAL_MACHINES[pattern.blame].format(
             n=n, what=cause.verb if cause.stage == "execution" else "turned away", times=times(len(pattern.verdicts))
         )
+    story = (extent, *_fate_of_jobs(pattern), *history)
+    if cause.is_wait:
+        story = (f"Since {pattern.pool.when(min(verdict.attempt.time for verdict in pattern.verdicts))}.",)
     is_over: dict[str, Any] = {"steps": ()} if pattern.needs_no_repair else {}
     return finding(
         pattern.pool,
@@ -43,7 +46,7 @@ def finding_for(pattern: Pattern) -> Finding:
         verdicts=pattern.verdicts,
         headline=headline,
         detail=typical.detail,
-        story=(extent, *_fate_of_jobs(pattern), *history),
+        story=story,
         stage=typical.stage,
         severity=pattern.severity,
         confidence=typical.confidence,

@@ -115,6 +115,8 @@ class Pattern:
     @cached_property
     def time_lost(self) -> int | None:
         """For each job, from its first such try to the run that worked, or to the end of the logs."""
+        if self.cause == "black_hole":  # its jobs have left the queue
+            return None
         if not self.jobs:
             return self.last - self.first or None
 

@@ -34,9 +34,9 @@ PHRASES = [
     Phrase("no_scratch", _FAILED_SETUP, r"couldn't create dir (?P<path>.+): (?P<error>[^:]+)$|stat failed"),
     Phrase("no_account", _FAILED_SETUP, r'Uid for "?(?P<owner>[^\s"]+)|what user to run'),
     Phrase(
-        "uploads_waiting",
+        "uploads",
         "transfer_queue_load",
-        r"active up=(?P<n_active>\d+)/(?P<limit>\d+).*waiting up=(?P<n_waiting>[1-9]\d{0,8})",
+        r"active up=(?P<n_active>\d+)/(?P<limit>\d+).*waiting up=(?P<n_waiting>\d{1,9})",
     ),
     Phrase("drain_reason", "drain_requested", r'DrainReason = "(?P<purpose>[^"]{1,80})"'),
     Phrase("assertion", _FATAL, r'ERROR "Assertion'),

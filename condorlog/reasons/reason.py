@@ -30,6 +30,8 @@ class Alone(NamedTuple):
     blocks_jobs: bool = True
     """It can be why jobs are idle: those of that schedd, those that need that machine, or the whole pool's."""
     matters_afterwards: bool = False
+    ended_by: str = ""
+    """Kinds of message that end a fault which would last until a restart."""
 
 
 @dataclass(frozen=True)

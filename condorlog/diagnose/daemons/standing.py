@@ -35,13 +35,13 @@ def standing_faults(coverage: Coverage, explained: set[int | None]) -> Iterator[
                 ongoing = (
                     goes_on(events, stream.end)
                     if alone.lasts is Lasts.WHILE_REPEATED
-                    else not _restarted(stream, events[-1])
+                    else not _is_over(stream, events[-1], alone.ended_by)
                 )
                 case = Case(coverage, cause, tuple(clues_in(events[-1:])), daemon=stream.daemon, host=stream.name)
                 if ongoing or alone.matters_afterwards:
                     yield Fault(case, events, alone.severity, alone.headline, ongoing, CERTAIN, alone.blocks_jobs)
 
 
-def _restarted(stream: Stream, line: Event) -> bool:
-    """A daemon reads its configuration again then, and would have said the same."""
-    return any(event.time > line.time for event in stream.events({"starting_up", "reconfigured"}))
+def _is_over(stream: Stream, line: Event, ended_by: str) -> bool:
+    """A daemon that has read its configuration again would have said the same."""
+    return any(event.time > line.time for event in stream.events({"starting_up", "reconfigured", *ended_by.split()}))

@@ -12,7 +12,7 @@ from condorlog_parsers.rule import Rule
 
 _ROLE_OF_FIELD = {
     **dict.fromkeys(("submitter", "preempted", "owner", "user", "identity"), Role.USER),
-    **dict.fromkeys(("group", "fallback_group"), Role.GROUP),
+    **dict.fromkeys(("group", "fallback_group", "parent_group"), Role.GROUP),
     **dict.fromkeys(("slot", "dynamic_slot", "syslog_host", "submit_host", "schedd_name"), Role.HOST),
     **dict.fromkeys(("broker", "collector", "global_job_id", "shadow_addr", "startd_addr", "schedd_addr"), Role.HOST),
 }

@@ -16,6 +16,12 @@ RULES = written_by(
     *says(
         "job_factories", "23.9", "Reloading job factories", "Loaded 0 job factories, 0 were paused, 0 failed to load"
     ),
+    *says("job_factories", "25.14", "Attempted to Resume job factory 1 {job.digest} code=1 resumed=1"),
+    *says(
+        "dependent_jobs_removed",
+        "23.9",
+        "Constraint <{OtherJobRemoveRequirements = DAGManJobId =?= 17}> fired because job (17.0) was removed",
+    ),
     *says(
         "queue_owner",
         "23.9",
@@ -87,9 +93,9 @@ RULES = written_by(
         "job_status is 5",
     ),
     *says(
-        "transfer_queue_load",
+        "transfer_queue_upkeep",
         "23.9",
         "TransferQueueManager {upload|download} 1m I/O load: {0 bytes/s 0.000 disk load 0.000 net load}",
-        "TransferQueueManager stats: active up={0/100 down=0/100; waiting up=0 down=0}",
+        "TransferQueueManager: adjusted concurrency limit by {+1} based on disk load: {new limit 1, load 1m 0.0 5m 0.0}",
     ),
 )

@@ -1,7 +1,22 @@
 """NegotiatorLog: settings, the phases of a cycle and the arithmetic of shares."""
 
 from condorlog_parsers.chatter.wording import says
-from condorlog_parsers.rule import written_by
+from condorlog_parsers.rule import Rule, written_by
+from condorlog_parsers.samples import AP, CLAIM_ID, SLOT1, USER
+from condorlog_parsers.tokens import (
+    CLAIM,
+    JOB,
+    REST,
+    SLOT,
+    address,
+    either,
+    field,
+    integer,
+    optional,
+    real,
+    text,
+    token,
+)
 
 RULES = written_by(
     "negotiator",
@@ -119,4 +134,113 @@ RULES = written_by(
     ),
     *says("negotiation_trace", "8.8", "Sending SEND_RESOURCE_REQUEST_LIST/200/eom"),
     *says("negotiation_trace", "8.2", "Match completed, match cost= 1"),
+    Rule(
+        "ads_fetched",
+        ["Got ads:", integer("n_public"), "public and", integer("n_private"), "private"],
+        "23.9",
+        "Got ads: 4 public and 3 private",
+    ),
+    Rule(
+        "pass_started",
+        ["Phase 4.", integer("spin"), ": Negotiating with schedds ..."],
+        "23.9",
+        "Phase 4.1:  Negotiating with schedds ...",
+    ),
+    Rule(
+        "prefetch_summary",
+        ["Prefetch summary:", integer("n_attempted"), "attempted,", integer("n_ok"), "successful."],
+        "23.9",
+        "Prefetch summary: 1 attempted, 1 successful.",
+    ),
+    Rule(
+        "submitter_idle",
+        ["Negotiating with", token("submitter"), "skipped because no idle jobs"],
+        "23.9",
+        f"Negotiating with {USER} skipped because no idle jobs",
+    ),
+    Rule(
+        "time_budget_spent",
+        [integer("seconds"), "seconds spent on this", REST],
+        "23.9",
+        "61 seconds spent on this user, MAX_TIME_PER_USER is 60 secs",
+    ),
+    Rule(
+        "share_too_small",
+        ["Negotiation with", token("submitter"), "skipped as pieLeft < minSlotWeight"],
+        "25.13",
+        f"Negotiation with {USER} skipped as pieLeft < minSlotWeight",
+    ),
+    Rule(
+        "share_used_up",
+        ["Reached submitter resource limit:", real("share"), "... stopping"],
+        "23.9",
+        "Reached submitter resource limit: 8.000000 ... stopping",
+    ),
+    Rule(
+        "requests_exhausted",
+        ["Got NO_MORE_JOBS;", either("schedd has no more requests", "done negotiating")],
+        "23.9",
+        "Got NO_MORE_JOBS;  schedd has no more requests",
+    ),
+    Rule(
+        "prefetch_failed",
+        [
+            "Failed to prefetch resource request lists for",
+            text("submitter", until="(<"),
+            "(",
+            address("schedd_addr"),
+            ")",
+            ".",
+        ],
+        "23.9",
+        f"Failed to prefetch resource request lists for {USER}({AP}).",
+    ),
+    Rule(
+        "match_sent",
+        ["Successfully matched with", SLOT, optional(field("offline", r"\(offline\)"))],
+        "23.9",
+        f"Successfully matched with {SLOT1}",
+    ),
+    Rule(
+        "preempting",
+        [
+            "Preempting",
+            token("preempted"),
+            "(user prio=",
+            text("priorities", until=" on"),
+            "on",
+            SLOT,
+            "for",
+            token("submitter"),
+            REST,
+        ],
+        "23.9",
+        f"Preempting bob@example.org (user prio=900.00, startd rank=0.00) on {SLOT1} for {USER} (user prio=500.00, startd rank=0.00)",
+    ),
+    Rule("match_claim_id", ['(Claim ID is "', CLAIM, '"', ")"], "7.4", f'(Claim ID is "{CLAIM_ID}" )'),
+    Rule(
+        "preemption_barred",
+        ["PREEMPTION_REQUIREMENTS prevents job", JOB, "from claiming", field("slot", r".*[^.]"), "."],
+        "23.9",
+        f"PREEMPTION_REQUIREMENTS prevents job 1.0 from claiming {SLOT1}.",
+    ),
+    Rule(
+        "quotas_assigned",
+        ["group quotas: assigning group quotas from", real("total"), REST],
+        "23.9",
+        "group quotas: assigning group quotas from 8 available weighted slots",
+    ),
+    Rule("quota_table", "group quota: Quotas have been assigned to the following groups", "23.9"),
+    *says(
+        "quota_table",
+        "23.9",
+        "Group Computed Config Quota Use Auto Claimed Requestd {SubmtersAllocatd}",
+        "Name quota quota static surplus Regroup {cores cores in group cores}",
+    ),
+    *says("share_used_up", "23.9", "Hit submitter limit: done negotiating"),
+    *says(
+        "pool_size_constrained", "23.9", "NEGOTIATOR_SLOT_POOLSIZE_CONSTRAINT constraint reduces slot count from 8 to 4"
+    ),
+    *says("floor_set", "23.9", "Setting the floor of {submitter=alice@example.org} to 2"),
+    *says("accountant_trace", "23.9", "questionable user {<none>}"),
 )

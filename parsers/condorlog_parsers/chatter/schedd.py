@@ -3,7 +3,9 @@
 from condorlog_parsers.chatter.wording import says
 from condorlog_parsers.rule import Rule, written_by
 from condorlog_parsers.samples import CLAIM_ID
-from condorlog_parsers.tokens import CLAIM
+from condorlog_parsers.tokens import (
+    CLAIM,
+)
 
 RULES = written_by(
     "schedd",
@@ -145,4 +147,7 @@ RULES = written_by(
         "Now in shutdown_fast. Sending signals to shadows",
         "Cleaning job queue...",
     ),
+    *says("job_cleanup", "23.9", "abort_job_myself() - already preempted"),
+    *says("swap_advice", "23.9", "Solution: get more swap space, or set RESERVED_SWAP = 0"),
+    *says("submitter_not_found", "23.9", "Can't find Submitter {submitter=alice} in Submitters table"),
 )

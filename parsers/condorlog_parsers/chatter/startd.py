@@ -1,7 +1,13 @@
 """StartLog: the machine's resources, benchmarks, and the bookkeeping around claims and starters."""
 
 from condorlog_parsers.chatter.wording import says
-from condorlog_parsers.rule import written_by
+from condorlog_parsers.rule import Rule, written_by
+from condorlog_parsers.tokens import (
+    NUMBER,
+    field,
+    optional,
+    word,
+)
 
 RULES = written_by(
     "startd",
@@ -154,4 +160,64 @@ RULES = written_by(
         "All resources are free, exiting.",
         "Deleting {benchmark job mgr|cron job manager}",
     ),
+    *says("match_notice_accepted", "7.4", "State change: match notification protocol successful{|.}"),
+    *says("match_notice_repeated", "7.4", "Warning: got matched twice for same ClaimId.{}"),
+    *says("match_notice_ignored", "23.9", "Got match while in Drained state; ignoring."),
+    Rule(
+        "slot_created",
+        ["New", field("slot_kind", r"(?:\w+ )?[dp]?Slot"), "of type", NUMBER, "allocated"],
+        "23.9",
+        "New dSlot of type 1 allocated",
+    ),
+    *says("slot_created", "8.8", "New machine resource {of type -1 |}allocated"),
+    *says("slot_available", "23.9", "State change: IS_OWNER is false{|.}"),
+    *says(
+        "preempting_claim_takes_over", "23.9", "State change: preempting claim exists - START is true or undefined{|.}"
+    ),
+    *says(
+        "preempting_claim_withdrawn", "23.9", "State change: received RELEASE_CLAIM command from preempting claim{|.}"
+    ),
+    *says(
+        "idle_claim_closed",
+        "23.9",
+        "State change: idle claim shutting down due to {CLAIM_WORKLIFE|draining of this slot}{|.}",
+        "State change: preempting idle claim{|.}",
+    ),
+    *says(
+        "retirement_ended",
+        "23.9",
+        "State change: claim retirement ended/expired{|.}",
+        "Evicting job with 60s of retirement time remaining in order to accommodate this job's max vacate time of 600s.",
+    ),
+    *says(
+        "vacating_cut_short",
+        "23.9",
+        "State change: KILL is TRUE{|.}",
+        "max vacate time expired. Escalating to a fast shutdown of the job.",
+    ),
+    Rule(
+        "want_vacate",
+        ["State change: WANT_VACATE is", word("value"), optional(".")],
+        "23.9",
+        "State change: WANT_VACATE is TRUE",
+    ),
+    *says("suspended", "23.9", "State change: SUSPEND is TRUE{|.}"),
+    *says(
+        "change_reverted",
+        "25.14",
+        "State change: {reason=unretiring because no preempting claim exists} reverting to {state=Claimed/Busy}",
+    ),
+    *says("locate_aborted", "23.9", "Aborting CA_LOCATE_STARTER"),
+    *says(
+        "drain_progress",
+        "23.9",
+        "Initiating {graceful|quick|fast} draining.",
+        "Initiating final draining (all original jobs complete).",
+        "State change: draining is complete.",
+        "Coordinating retirement of draining slots; retirement of all draining slots ends in 60s.",
+        "Adding to badput caused by draining: 6 cpu-seconds",
+    ),
+    *says("resources_reconfigured", "23.9", "beginning reconfig_resources"),
+    *says("cron_job_started", "23.9", "STARTD_CRON job {HEALTH} started. pid=32"),
+    *says("idle_shutdown_begun", "23.9", "Shutting down Condor on this machine."),
 )

@@ -1,9 +1,8 @@
 """NegotiatorLog and MatchLog: cycles, requests, matches, rejections and group quotas."""
 
 from condorlog_parsers.rule import Rule, written_by
-from condorlog_parsers.samples import AP, CLAIM_ID, EP, OLD_AP, SLOT1, USER
+from condorlog_parsers.samples import AP, EP, OLD_AP, SLOT1, USER
 from condorlog_parsers.tokens import (
-    CLAIM,
     JOB,
     NUMBER,
     REST,
@@ -33,12 +32,6 @@ _CYCLE = [
     Rule("ads_not_fetched", ["Couldn't fetch ads:", text("reason")], "23.9", "Couldn't fetch ads: communication error"),
     Rule("cycle_aborted", "Aborting negotiation cycle", "23.9"),
     Rule(
-        "ads_fetched",
-        ["Got ads:", integer("n_public"), "public and", integer("n_private"), "private"],
-        "23.9",
-        "Got ads: 4 public and 3 private",
-    ),
-    Rule(
         "pool_size",
         ["Public ads include", integer("n_submitters"), "submitter,", integer("n_slots"), "startd"],
         "23.9",
@@ -55,18 +48,6 @@ _CYCLE = [
         ["Halting negotiation: no slots available to match", REST],
         "23.9",
         "Halting negotiation: no slots available to match (preemption disabled,4 trimmed slots,pieLeft=0.000)",
-    ),
-    Rule(
-        "pass_started",
-        ["Phase 4.", integer("spin"), ": Negotiating with schedds ..."],
-        "23.9",
-        "Phase 4.1:  Negotiating with schedds ...",
-    ),
-    Rule(
-        "prefetch_summary",
-        ["Prefetch summary:", integer("n_attempted"), "attempted,", integer("n_ok"), "successful."],
-        "23.9",
-        "Prefetch summary: 1 attempted, 1 successful.",
     ),
 ]
 
@@ -88,12 +69,6 @@ _SESSION = [
         ["Socket to", _SUBMITTER_AT, either("already in cache", "not in cache"), REST],
         "7.4",
         f"Socket to {USER} ({OLD_AP}) not in cache, creating one",
-    ),
-    Rule(
-        "submitter_idle",
-        ["Negotiating with", token("submitter"), "skipped because no idle jobs"],
-        "23.9",
-        f"Negotiating with {USER} skipped because no idle jobs",
     ),
     Rule(
         "submitter_opted_out",
@@ -126,18 +101,6 @@ _SESSION = [
         "Reached max time per spin: 120 ... stopping",
     ),
     Rule(
-        "time_budget_spent",
-        [integer("seconds"), "seconds spent on this", REST],
-        "23.9",
-        "61 seconds spent on this user, MAX_TIME_PER_USER is 60 secs",
-    ),
-    Rule(
-        "share_too_small",
-        ["Negotiation with", token("submitter"), "skipped as pieLeft < minSlotWeight"],
-        "25.13",
-        f"Negotiation with {USER} skipped as pieLeft < minSlotWeight",
-    ),
-    Rule(
         "ceiling_reached",
         [
             "Negotiation with",
@@ -155,28 +118,10 @@ _SESSION = [
         "This submitter has hit the ceiling (got 2.000000 new slots this cycle), stopping negotiation",
     ),
     Rule(
-        "share_used_up",
-        ["Reached submitter resource limit:", real("share"), "... stopping"],
-        "23.9",
-        "Reached submitter resource limit: 8.000000 ... stopping",
-    ),
-    Rule(
         "over_share",
         ["Over submitter resource limit (", real("limit"), optional(", used", real("used")), REST],
         "7.4",
         "Over submitter resource limit (0.000000, used 0.000000) ... only consider startd ranks",
-    ),
-    Rule(
-        "requests_exhausted",
-        ["Got NO_MORE_JOBS;", either("schedd has no more requests", "done negotiating")],
-        "23.9",
-        "Got NO_MORE_JOBS;  schedd has no more requests",
-    ),
-    Rule(
-        "prefetch_failed",
-        ["Failed to prefetch resource request lists for", _SUBMITTER_AT, "."],
-        "23.9",
-        f"Failed to prefetch resource request lists for {USER}({AP}).",
     ),
     Rule(
         "schedd_silent",
@@ -262,23 +207,6 @@ _MATCHING = [
         "7.8",
         "matchmakingAlgorithm: limit 4.000000 used 0.000000 pieLeft 4.000000",
     ),
-    Rule("match_sent", ["Successfully matched with", SLOT, _OFFLINE], "23.9", f"Successfully matched with {SLOT1}"),
-    Rule(
-        "preempting",
-        [
-            "Preempting",
-            token("preempted"),
-            "(user prio=",
-            text("priorities", until=" on"),
-            "on",
-            SLOT,
-            "for",
-            token("submitter"),
-            REST,
-        ],
-        "23.9",
-        f"Preempting bob@example.org (user prio=900.00, startd rank=0.00) on {SLOT1} for {USER} (user prio=500.00, startd rank=0.00)",
-    ),
     Rule(
         "rejected",
         ["Rejected", JOB, _SUBMITTER, _SCHEDD, ":", text("reason")],
@@ -318,23 +246,9 @@ _MATCHING = [
         "7.4",
         f"Failed to initiate socket to send MATCH_INFO to {SLOT1}",
     ),
-    Rule("match_claim_id", ['(Claim ID is "', CLAIM, '"', ")"], "7.4", f'(Claim ID is "{CLAIM_ID}" )'),
-    Rule(
-        "preemption_barred",
-        ["PREEMPTION_REQUIREMENTS prevents job", JOB, "from claiming", field("slot", r".*[^.]"), "."],
-        "23.9",
-        f"PREEMPTION_REQUIREMENTS prevents job 1.0 from claiming {SLOT1}.",
-    ),
 ]
 
 _GROUPS = [
-    Rule(
-        "quotas_assigned",
-        ["group quotas: assigning group quotas from", real("total"), REST],
-        "23.9",
-        "group quotas: assigning group quotas from 8 available weighted slots",
-    ),
-    Rule("quota_table", "group quota: Quotas have been assigned to the following groups", "23.9"),
     Rule(
         "quota_row",
         [

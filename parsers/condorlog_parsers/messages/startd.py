@@ -35,14 +35,7 @@ def _because(kind: str, reason: str, version: str = "23.9") -> Rule:
 
 _MATCHES = [
     Rule("match_notice", ["Received match", CLAIM], "7.4", f"Received match {CLAIM_ID}"),
-    _because("match_notice_accepted", "match notification protocol successful", "7.4"),
     _because("match_timed_out", "match timed out", "7.4"),
-    Rule(
-        "match_notice_repeated",
-        ["Warning: got matched twice for same ClaimId.", REST],
-        "7.4",
-        "Warning: got matched twice for same ClaimId. Canceling old match timer (31)",
-    ),
     Rule(
         "claim_id_invalid",
         ["Invalid ClaimId from negotiator (", _ANY_CLAIM, ")"],
@@ -94,18 +87,6 @@ _CLAIMS = [
     _because("claim_established", "claiming protocol successful"),
     _because("claim_failed", "claiming protocol failed"),
     Rule("claim_failed", "Claiming protocol failed", "23.9"),
-    Rule(
-        "slot_created",
-        ["New", field("slot_kind", r"(?:\w+ )?[dp]?Slot"), "of type", NUMBER, "allocated"],
-        "23.9",
-        "New dSlot of type 1 allocated",
-    ),
-    Rule(
-        "slot_created",
-        ["New machine resource", optional("of type", NUMBER), "allocated"],
-        "8.8",
-        "New machine resource of type -1 allocated",
-    ),
     Rule(
         "slot_deleted",
         [either("Resource", ["Slot", token("name")]), "no longer needed, deleting"],
@@ -196,18 +177,12 @@ _CLAIMS = [
         f"Request claim socket closed prematurely for claim {CLAIM_ID}. This probably means the schedd gave up.",
     ),
     Rule("preempting_claim_waiting", "New claim has sufficient rank, preempting current claim.", "23.9"),
-    _because("preempting_claim_takes_over", "preempting claim exists - START is true or undefined"),
-    _because("preempting_claim_withdrawn", "received RELEASE_CLAIM command from preempting claim"),
     _because("work_fetched", "Finished fetching work successfully", "7.4"),
     _because("claim_over", "No preempting claim, returning to owner"),
     _because("claim_released", "received RELEASE_CLAIM command"),
     _because("withdrawn_by_policy", "START is false"),
     _because("withdrawn_by_policy", "IS_OWNER is TRUE"),
     _because("withdrawn_by_policy", "IS_OWNER is true", "24.9"),
-    _because("idle_claim_closed", "idle claim shutting down due to CLAIM_WORKLIFE"),
-    _because("idle_claim_closed", "idle claim shutting down due to draining of this slot"),
-    _because("idle_claim_closed", "preempting idle claim"),
-    _because("slot_available", "IS_OWNER is false"),
     _because("slot_drained", "entering Drained state"),
     Rule(
         "drain_requested",
@@ -351,18 +326,7 @@ _RUNS = [
         "23.9",
         "State change: received VACATE_CLAIM command",
     ),
-    _because("retirement_ended", "claim retirement ended/expired"),
-    _because("vacating_cut_short", "KILL is TRUE"),
-    Rule("vacating_cut_short", "max vacate time expired. Escalating to a fast shutdown of the job.", "23.9"),
-    Rule("want_vacate", _change("WANT_VACATE is", word("value")), "23.9", "State change: WANT_VACATE is TRUE"),
     Rule("want_hold", _change("WANT_HOLD is", word("value")), "23.9", "State change: WANT_HOLD is FALSE"),
-    _because("suspended", "SUSPEND is TRUE"),
-    Rule(
-        "change_reverted",
-        ["State change:", text("reason", until=" reverting to"), "reverting to", token("state")],
-        "25.14",
-        "State change: unretiring because no preempting claim exists reverting to Claimed/Busy",
-    ),
     Rule(
         "state_changed",
         ["Changing state:", word("old_state"), "->", word("state")],
@@ -390,7 +354,6 @@ _RUNS = [
         "23.9",
         "Changing activity: Idle -> Busy",
     ),
-    Rule("locate_aborted", "Aborting CA_LOCATE_STARTER", "23.9"),
     Rule(
         "starter_not_located",
         ["ClaimId (", _ANY_CLAIM, ") and GlobalJobId (", token("global_job_id"), ") not found"],

@@ -67,3 +67,12 @@ class Errno(IntEnum):
     """Linux's numbers, whatever system condorlog runs on."""
 
     EACCES = 13
+
+
+class FactoryPause(IntEnum):
+    """Why a job factory makes no more jobs."""
+
+    INVALID = -1
+    HELD = 1
+    NO_MORE_ITEMS = 2
+    CLUSTER_REMOVED = 3

@@ -58,3 +58,7 @@ RUNNING_DAEMONS = Command("condor_who -daemons")
 STOP_NEW_JOBS = Command("condor_off -peaceful -startd -name {full_machine}", warning="Running jobs will finish first.")
 CANCEL_DRAIN = Command("condor_drain -cancel {full_machine}")
 START_STARTD = Command("condor_on -startd -name {full_machine}")
+RESTART_STARTD = Command(
+    "condor_restart -peaceful -startd -name {full_machine}",
+    warning="It takes no new jobs until its running jobs have finished.",
+)

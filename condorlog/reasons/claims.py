@@ -1,11 +1,12 @@
 """A machine that was matched does not take the job."""
 
 from condorlog.model import commands as c
+from condorlog.model.causes import Severity
 from condorlog.model.clues import ALWAYS, said
 from condorlog.model.steps import ADMIN, CLAUSE_TESTS, MISSING_LOGS, OWNER, Fetch, Step
 from condorlog.reasons import samples as s
-from condorlog.reasons.reason import LAST, Reason
-from condorlog_parsers.samples import CLAIM_ID, CLAIMED
+from condorlog.reasons.reason import LAST, Alone, Reason
+from condorlog_parsers.samples import AP, CLAIM_ID, CLAIMED
 
 _REFUSED = "claim_refused activation_refused"
 _START = c.settings("startd", "START")
@@ -115,6 +116,26 @@ REASONS = [
         steps=[Step("Check whether {schedd} was down, and the network between the two hosts.",
                     c.Command("condor_status -schedd {host}", "schedd")), Fetch("schedd", True)],
         sample=s.while_running("+1200 slot1: State change: claim lease expired (condor_schedd gone?)")),
+    Reason("keepalives_fail", "daemon_fault", ADMIN,
+        alone=Alone(Severity.warning, headline="The {daemon}[ on {its_host}] cannot renew a claim", at_least=2,
+                    blocks_jobs=False),
+        when=said("keepalive_failed", "keepalive_not_sent"),
+        says="its keep-alive messages do not get through",
+        more="If the claim's lease runs out, the job is evicted.",
+        steps=[Step("Check that the daemon at the address in the quoted line runs, and that {daemon_host} can connect to it.")],
+        sample=s.startd(*s.every_minute(f"slot1: Failed to connect to schedd {AP}"))),
+    Reason("schedd_not_told", "daemon_fault", ADMIN,
+        alone=Alone(Severity.note, headline="{machine} could not tell a schedd that a claim has ended", blocks_jobs=False),
+        when=said("schedd_not_told"),
+        says="it cannot connect to that schedd",
+        steps=[Step("That is harmless if the schedd was being stopped. Otherwise check the path from {machine} to it.")],
+        sample=s.startd(f"slot1: Can't connect to schedd ({AP})")),
+    Reason("claim_answer_broke_off", "daemon_fault", ADMIN,
+        alone=Alone(Severity.note, headline="The schedd on {schedd} dropped a claim", blocks_jobs=False),
+        when=said("leftovers_unreadable"),
+        says="the startd's answer broke off",
+        steps=[Step("The job is matched again. If this goes on, read the StartLog of the machine in the quoted line.")],
+        sample=s.schedd(f"Failed to read paritionable slot leftover from startd - claim {CLAIMED} 1.0.")),
     Reason("claim_withdrawn", "claim_lost", ADMIN,
         when=said("withdrawn_by_policy"),
         says="the startd accepted the claim, and then its policy turned against the job",

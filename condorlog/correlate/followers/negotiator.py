@@ -1,15 +1,16 @@
 """Follows the negotiator: cycles, the submitter being served, and each group's standing against its quota."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from condorlog.align import Names, Stream
 from condorlog.basics.times import MINUTE
 from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, Draft, Phase
 from condorlog.correlate.cycles import Cycle
 from condorlog.correlate.follower import NETWORK_DETAIL, SAME_MOMENT, Follower, Notes, on
+from condorlog.correlate.groups import Groups
 from condorlog.events import KeyedEvent
 
-_NO_GROUP = "<none>"
+_OF_REJECTIONS = ("concurrency_usage", "share_left", "slot_has_no_claim_id")
 _OF_CYCLES = ("cycle_started", "cycle_finished")
 
 
@@ -23,7 +24,8 @@ class NegotiatorFollower(Follower):
         self._opening: KeyedEvent | None = None
         self._over_share: KeyedEvent | None = None
         self._outages: dict[tuple[str | None, str | None], Draft] = {}
-        self._groups = _Groups()
+        self._groups = Groups()
+        self._ceilings: dict[str | None, KeyedEvent] = {}
 
     @on("starting_up")
     def _restarted(self, event: KeyedEvent) -> None:
@@ -49,7 +51,7 @@ class NegotiatorFollower(Follower):
             self._cycle.unreached = {schedd for _, schedd in self._outages}
         self.accounts += self._groups.close()
         self.accounts += self._outages.values()
-        self._cycle, self._outages, self._groups = None, {}, _Groups()
+        self._cycle, self._outages, self._groups = None, {}, Groups()
         self._submitter = self._schedd = self._opening = None
 
     def finish(self) -> None:
@@ -106,7 +108,7 @@ class NegotiatorFollower(Follower):
         if submitter or address:
             self._submitter, self._schedd = submitter, self.names.schedd(address)
 
-    @on(*NETWORK_DETAIL, "collector_unresolved", "concurrency_usage", "share_left")
+    @on(*NETWORK_DETAIL, "collector_unresolved", *_OF_REJECTIONS)
     def _detail(self, event: KeyedEvent) -> None:
         self.remember(event)
 
@@ -123,7 +125,7 @@ class NegotiatorFollower(Follower):
 
     def _outage(self, event: KeyedEvent) -> None:
         """Records a failed session. Failures of the prefetch and of the main pass share one account."""
-        events = [*self.recall(event, lambda detail: detail.kind != "share_left"), event]
+        events = [*self.recall(event, lambda detail: detail.kind not in _OF_REJECTIONS), event]
         if known := self._outages.get((self._submitter, self._schedd)):
             known.events += events
         else:
@@ -140,6 +142,7 @@ class NegotiatorFollower(Follower):
     @on("matched")
     def _matched(self, event: KeyedEvent) -> None:
         account = self._answer(MATCH, event)
+        self.recall(event, lambda detail: detail.kind == "slot_has_no_claim_id")  # the job got another slot
         account.slot = event.slot
         account.machine = self.names.machine(account.slot, event.get("startd_addr"))
         self._groups.matched()
@@ -150,7 +153,7 @@ class NegotiatorFollower(Follower):
     def _rejected(self, event: KeyedEvent) -> None:
         account = self._answer(REJECTION, event)
         account.events += [
-            *self.recall(event, lambda detail: detail.kind in ("concurrency_usage", "share_left")),
+            *self.recall(event, lambda detail: detail.kind in _OF_REJECTIONS),
             *filter(None, [self._over_share]),
         ]
         self._groups.rejected(account)
@@ -185,6 +188,18 @@ class NegotiatorFollower(Follower):
         # 23.9 also writes this, with the largest integer left, when the pool has no slots.
         if (event.number("ceiling_left") or 0) <= 0:
             self._submitter = event.get("submitter") or self._submitter
+            self.keep(self._account(REJECTION, [*filter(None, [self._ceilings.get(self._submitter)]), event]))
+
+    @on("ceiling_set")
+    def _ceiling_set(self, event: KeyedEvent) -> None:
+        self._ceilings[event.get("submitter")] = event
+
+    @on("no_free_slots")
+    def _pool_full(self, event: KeyedEvent) -> None:
+        # It is also written when there are no submitters or no slots, and when one group has nothing left.
+        cycle = self._cycle
+        if not self._groups.in_use and not (cycle and (cycle.n_matched or 0 in (cycle.n_slots, cycle.n_submitters))):
+            self._submitter = self._schedd = None
             self.keep(self._account(REJECTION, [event]))
 
     # Accounting groups
@@ -197,51 +212,17 @@ class NegotiatorFollower(Follower):
     def _group_started(self, event: KeyedEvent) -> None:
         self._groups.current = event.get("group")
 
+    @on("group_capped_by_parent")
+    def _group_capped_by_parent(self, event: KeyedEvent) -> None:
+        self._groups.parents[event.get("group")] = event
+
+    @on("group_idle")
+    def _group_skipped(self, event: KeyedEvent) -> None:
+        if event.get("group") in self._groups.rows:  # only its row tells whether it wanted any slots
+            self._group_at_quota(event)
+
     @on("group_at_quota")
     def _group_at_quota(self, event: KeyedEvent) -> None:
         account = self._account(REJECTION, [event])
         account.schedd = account.submitter = None
         self._groups.halted[event.get("group")] = account
-
-
-class _Groups:
-    """One cycle's groups. A group at its quota gets a plain "no match found", so other lines must show the quota."""
-
-    def __init__(self) -> None:
-        self.current: str | None = None
-        self.rows: dict[str | None, KeyedEvent] = {}
-        self.halted: dict[str | None, Draft] = {}
-        self._n_matched: Counter[str | None] = Counter()
-        self._rejections: defaultdict[str | None, list[Draft]] = defaultdict(list)
-
-    @property
-    def in_use(self) -> bool:
-        return self.current is not None
-
-    def matched(self) -> None:
-        self._n_matched[self.current] += 1
-
-    def rejected(self, account: Draft) -> None:
-        self._rejections[self.current].append(account)
-        if self._is_capped(self.current):
-            account.events.append(self.rows[self.current])
-
-    def _is_capped(self, group: str | None) -> bool:
-        row = self.rows.get(group)
-        if row is None or group == _NO_GROUP:
-            return False
-        quota, used, requested = (float(row.get(name) or 0) for name in ("quota", "used", "requested"))
-        return used + self._n_matched[group] >= quota and requested > quota and row.get("accepts_surplus") == "N"
-
-    def close(self) -> list[Draft]:
-        """Gives an account for each group that was turned away whole, without a job being named."""
-        unnamed = []
-        for group, account in self.halted.items():
-            if group == _NO_GROUP or (group in self.rows and not self._is_capped(group)):
-                continue
-            for rejection in self._rejections[group]:
-                rejection.events += account.events
-            if not self._rejections[group]:
-                account.events += filter(None, [self.rows.get(group)])
-                unnamed.append(account)
-        return unnamed

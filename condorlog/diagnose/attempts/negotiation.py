@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Attempt
 from condorlog.diagnose.attempts.ruling import Ruling
-from condorlog.diagnose.clues import SECURITY, trouble, trouble_in
+from condorlog.diagnose.clues import SECURITY, clues_in, trouble, trouble_in
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, without_prefix
 from condorlog.events import Event
@@ -14,6 +14,7 @@ from condorlog.model.identifiers import user
 from condorlog_parsers.phrases import phrases_in
 from condorlog_parsers.phrases.outcomes import FAILED_MATCH
 
+_PADDED = "quota", "config_quota", "used", "requested", "limit", "in_use", "wanted", "maximum"
 _CAUSE_OF_PHRASE = {
     "limit_reached": "concurrency_limit",
     "preemption_false": "preemption_refused",
@@ -53,7 +54,12 @@ def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:
     if parallel := schedd.first("parallel_job_too_large", "parallel_groups_missing"):
         return Ruling("no_match", CERTAIN, (parallel,), without_prefix(parallel), (Clue("too_many_nodes"),))
     if ceiling := negotiator.first("ceiling_reached"):
-        return Ruling("quota_exceeded", CERTAIN, (ceiling,))
+        setting = negotiator.first("ceiling_set")
+        size = setting and setting.get("ceiling")
+        clues = (Clue("ceiling", {"ceiling": size}),) if size and int(size) >= 0 else ()
+        return Ruling("quota_exceeded", CERTAIN, (ceiling, setting if clues else None), clues=clues)
+    if halted := negotiator.first("no_free_slots"):
+        return Ruling("no_match", LIKELY, (halted,), clues=tuple(clues_in([halted])))
 
     said = negotiator.first("rejection_reason") or negotiator.first("rejected") or schedd.first("job_rejected")
     quota = negotiator.first("quota_row") or negotiator.first("group_at_quota")
@@ -63,6 +69,10 @@ def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:
 def _for_the_reason_given(attempt: Attempt, said: Event | None, quota: Event | None, slots_stood_idle: bool) -> Ruling:
     negotiator, reason = attempt.by("negotiator"), said.get("reason") if said else None
     cause = cause_of_rejection(phrases_in(FAILED_MATCH, reason or ""))
+    if cause == "no_match" and (unusable := negotiator.last("slot_has_no_claim_id")):
+        return Ruling(cause, CERTAIN, (unusable, said), clues=tuple(clues_in([unusable])))
+    if cause in ("no_match", "insufficient_priority") and (parent := negotiator.first("group_capped_by_parent")):
+        return Ruling("quota_exceeded", LIKELY, (parent, said))
     if quota and said is None and not negotiator.has("quota_row"):  # the group may not even want more
         return Ruling("quota_exceeded", POSSIBLE, (quota,), clues=(_numbers("quota", quota),))
     if quota and (said is None or cause in ("no_match", "insufficient_priority", "quota_exceeded")):
@@ -72,12 +82,15 @@ def _for_the_reason_given(attempt: Attempt, said: Event | None, quota: Event | N
     if cause is None:
         return Ruling("unknown", POSSIBLE, (said,), f"rejected: {reason or 'the reason is cut off'}", stage="match")
     if cause == "concurrency_limit":
-        return Ruling(cause, CERTAIN, (said, negotiator.first("concurrency_usage")))
+        usage = negotiator.first("concurrency_usage")
+        return Ruling(cause, CERTAIN, (said, usage), clues=(_numbers("limit_usage", usage),) if usage else ())
     cycle = negotiator.cycle
     # Without its cycle, only a name such as physics.alice shows that groups are in use.
     quota_unseen = cycle.uses_groups and not cycle.shows_quotas if cycle else "." in (user(attempt.submitter) or "")
+    if cause == "no_match" and (over := negotiator.first("over_share")):
+        return Ruling(cause, LIKELY, (said, over), reason, (Clue("no_share_left"),))
     if cause == "no_match":
-        sure = slots_stood_idle and not quota_unseen and not negotiator.has("over_share")
+        sure = slots_stood_idle and not quota_unseen
         return Ruling(cause, CERTAIN if sure else LIKELY, (said,), reason)
     if cause != "insufficient_priority":
         return Ruling(cause, CERTAIN, (said,))
@@ -89,7 +102,7 @@ def _for_the_reason_given(attempt: Attempt, said: Event | None, quota: Event | N
 
 def _numbers(kind: str, event: Event) -> Clue:
     """The line's fields, without the zeros that the negotiator pads its numbers with."""
-    numbers = {name: event.get(name) for name in ("quota", "used", "requested", "limit")}
+    numbers = {name: event.get(name) for name in _PADDED}
     return Clue(kind, event.fields | {name: f"{float(value):g}" for name, value in numbers.items() if value})
 
 

@@ -30,16 +30,20 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
     rejections = {job: pool.attempts(job.rejection_ids) for job in jobs}
     verdicts = [verdict for own in rejections.values() for verdict in own]
     headlines = {Outlook.WITHDRAWN: "{jobs_were} not matched", Outlook.POOL_BUSY: "{jobs_are} waiting for a free slot"}
+    # A reason that is a fault by itself stays one when a job waits for it.
+    case = Case.of_job(pool, job)
+    alone = case.reason and case.reason.alone
+    least = alone.severity if alone and len(verdicts) >= alone.at_least else Severity.note
     return finding(
         pool,
-        Case.of_job(pool, job),
+        case,
         jobs=jobs,
         verdicts=verdicts,
         headline=headlines.get(job.outlook)
         if job.outlook and (job.has_gone_quiet or (job.cause == "no_match" and not has(job.clues, "machine_out")))
         else None,
         story=rejection_story(pool, job, jobs),
-        severity=Severity.error if job.outlook is Outlook.HOPELESS else Severity.note,
+        severity=Severity.error if job.outlook is Outlook.HOPELESS else least,
         confidence=max(job.confidence for job in jobs),
         schedd=sole({job.schedd for job in jobs}),
         ongoing=not job.has_gone_quiet,
@@ -68,7 +72,7 @@ def rejection_story(pool: Pool, job: Job, jobs: list[Job]) -> list[str]:
 
 def _prospect(pool: Pool, job: Job, cycles: list[Cycle]) -> str | None:
     idle = listed(map(short_host, sorted(pool.idleness.idle_machines(cycles))))
-    if job.outlook is Outlook.WITHDRAWN or has(job.clues, "machine_out", "passed_over"):
+    if job.outlook is Outlook.WITHDRAWN or has(job.clues, "machine_out", "passed_over", "slot_has_no_claim_id"):
         return None
     if job.outlook is Outlook.HOPELESS:
         if job.cause == "no_match" and cycles:

@@ -22,6 +22,9 @@ class Cycle:
     n_rejected: int = 0
     unreached: set[str | None] = field(default_factory=set)
     """The schedds with which a session failed."""
+    found_pool_full: bool = False
+    at_ceiling: set[str | None] = field(default_factory=set)
+    """The submitters who were not asked for all their requests, because of their ceilings."""
     out_of_time: list[tuple[str | None, KeyedEvent]] = field(default_factory=list)
     """The submitters whom a time limit cut short or skipped."""
 

@@ -189,6 +189,8 @@ class NegotiatorFollower(Follower):
         if (event.number("ceiling_left") or 0) <= 0:
             self._submitter = event.get("submitter") or self._submitter
             self.keep(self._account(REJECTION, [*filter(None, [self._ceilings.get(self._submitter)]), event]))
+            if self._cycle:
+                self._cycle.at_ceiling.add(self._submitter)
 
     @on("ceiling_set")
     def _ceiling_set(self, event: KeyedEvent) -> None:
@@ -201,6 +203,8 @@ class NegotiatorFollower(Follower):
         if not self._groups.in_use and not (cycle and (cycle.n_matched or 0 in (cycle.n_slots, cycle.n_submitters))):
             self._submitter = self._schedd = None
             self.keep(self._account(REJECTION, [event]))
+            if cycle:
+                cycle.found_pool_full = True
 
     # Accounting groups
 

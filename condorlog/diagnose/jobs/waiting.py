@@ -79,6 +79,7 @@ def _outlook(coverage: Coverage, job: Job, cycles: list[Cycle], deciding: Verdic
         return Outlook.UNKNOWN
     following = coverage.correlated.cycles[cycles[-1].number + 1 : cycles[-1].number + 41]
     later = [cycle for cycle in following if cycle.manager == cycles[-1].manager]
+    later = [cycle for cycle in later if not cycle.found_pool_full and job.submitter not in cycle.at_ceiling]
     if sum(bool(cycle.n_slots) and job.schedd not in cycle.unreached for cycle in later) >= 3:
         return Outlook.WITHDRAWN
     beside_idle = [cycle for cycle in cycles if idleness.any_idle(cycle)]

@@ -59,6 +59,6 @@ STOP_NEW_JOBS = Command("condor_off -peaceful -startd -name {full_machine}", war
 CANCEL_DRAIN = Command("condor_drain -cancel {full_machine}")
 START_STARTD = Command("condor_on -startd -name {full_machine}")
 RESTART_STARTD = Command(
-    "condor_restart -peaceful -startd -name {full_machine}",
+    "condor_restart -peaceful -daemon startd -name {full_machine}",
     warning="It takes no new jobs until its running jobs have finished.",
 )

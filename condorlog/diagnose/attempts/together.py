@@ -89,9 +89,8 @@ def _lasted(verdict: Verdict) -> int:
 def transfer_queues(coverage: Coverage, verdicts: list[Verdict]) -> Revised:
     """The schedd counts the uploads that wait. They are those of the latest runs whose input has not arrived."""
     for stream in coverage.all_streams("schedd"):
-        latest = stream.logs[-1].events_at(stream.logs[-1].rows({"transfer_queue_load"})[-3:])
-        for load in [event for event in latest if "uploads" in event.phrases][-1:]:
-            if n_waiting := int(load.phrases["uploads"]["n_waiting"]):
+        for load in stream.logs[-1].events_at(stream.logs[-1].rows({"transfer_queue_load"})[-1:]):
+            if n_waiting := int(load.phrases.get("uploads_waiting", {}).get("n_waiting", 0)):
                 own = (one for one in verdicts if one.attempt.schedd == stream.name and one.attempt.time <= load.time)
                 waiting = list(filter(_lacks_its_input, own))[-n_waiting:]
                 yield from ((verdict, Ruling("transfer_queued", LIKELY, (load,))) for verdict in waiting)

@@ -8,7 +8,7 @@ from condorlog.model.daemons import DAEMONS
 
 ROLES: dict[str | None, str] = {name: one.parent or name for name, one in DAEMONS.items() if one.is_followed}
 """The daemon that stands for each one's host: the schedd for a shadow, the startd for a starter."""
-_SLOT = re.compile(r"[._-]((?:slot|vm)\d+(?:_\d+)?)(?![a-z\d])", re.IGNORECASE)
+_SLOT = re.compile(r"[._-]((?:(?<=StarterLog\.)[a-z_-]*slot|slot|vm)\d+(?:_\d+)?)(?![a-z\d])", re.IGNORECASE)
 _ARCHIVE = re.compile(r"(?:\.(?:tar|tgz|tbz2?|txz|zip|gz|bz2|xz|zst))+$", re.IGNORECASE)
 _ROTATION = re.compile(r"(?:[._-](?:old|txt|log|testing|\d{8}(?:T\d{6})?)|\.\d{1,2})+$", re.IGNORECASE)
 _LOG_FOLDER = re.compile(r"(?:^|/)([^/]+)/var/log/condor[^/]*$")

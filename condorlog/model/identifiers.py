@@ -9,7 +9,7 @@ _ADDRESS = re.compile(r"<?(?:\[(?P<v6>[^\]]*)\]|(?P<host>[^:?>\s]*))(?::(?P<port
 _BARE_IPV6 = re.compile(r"[0-9a-fA-F]*(?::[0-9a-fA-F.]*){2,}")
 _JOB = re.compile(r"(\d{1,18})(?:\.|, )(\d{1,18})")
 _PLAIN_JOB = re.compile(r"[1-9][0-9]{0,17}\.(?:0|[1-9][0-9]{0,17})")
-_DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_]*\d+)[_.]\d{1,4}")
+_DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_-]*\d+)[_.]\d{1,4}")
 
 
 class Address(NamedTuple):
@@ -68,7 +68,7 @@ def parent_slot_id(slot: str | None) -> str | None:
 
 
 def _is_prefix(slot: str) -> bool:
-    return bool(re.fullmatch(r"(?:slot|vm)\d+(?:[_.]\d+)?", slot))
+    return bool(re.fullmatch(r"(?:[A-Za-z_-]*slot|vm)\d+(?:[_.]\d+)?", slot))
 
 
 @lru_cache(maxsize=10_000)

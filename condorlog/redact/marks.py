@@ -43,7 +43,7 @@ HOST_NAME = r"\w[\w-]*+(?:\.\w[\w-]*+)*+"
 GENERIC_TOPS = {"com", "org", "net", "edu", "gov", "mil", "localdomain", "example"}
 _PART = re.compile(r"\w(?:[\w-]*\w)?")
 _AT = re.compile(r"@++| at ")
-_DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_]*\d+)[_.]\d{1,4}")
+_DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_-]*\d+)[_.]\d{1,4}")
 _HOST_NAME = re.compile(rf"(?:\*?\.)?({HOST_NAME})")
 
 

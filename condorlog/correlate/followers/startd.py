@@ -240,7 +240,12 @@ class StartdFollower(Follower):
 
     @on("eviction_reason", "want_hold", "deactivated", "claim_released")
     def _told_to_stop(self, event: KeyedEvent) -> None:
-        if (run := self._run(self._slot(event), event)) is not None:
+        is_for_all = event.kind == "eviction_reason" and event.get("command") in (
+            "VACATE_ALL_CLAIMS",
+            "VACATE_ALL_FAST",
+        )
+        running = [slot.run for slot in self._slots.values() if slot.run is not None] if is_for_all else []
+        for run in running or filter(None, [self._run(self._slot(event), event)]):
             run.events.append(event)
 
     @on("startd_stopping", "drain_requested")

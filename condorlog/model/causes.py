@@ -66,6 +66,11 @@ _OUT_OF_SERVICE = [
     Step("Until it is mended, keep new jobs off the machine.", c.STOP_NEW_JOBS, only_if=said("runs_no_job")),
     Step("Afterwards, put it back into service.", c.START_STARTD, only_if=said("runs_no_job")),
 ]
+COOL_DOWN = Step(
+    "The job was put in cool-down, and is not matched until that ends. This sets how long it lasts:",
+    c.settings("schedd", "SYSTEM_ON_VACATE_COOL_DOWN"),
+    only_if=said("job_cooling_down"),
+)
 _WAITS = "{jobs_are} waiting"
 
 _BEFORE_A_MATCH = [
@@ -225,7 +230,7 @@ _RUNS = [
         "cannot start on {machine}: the machine grants the claim, then refuses the job",
         "The startd granted the claim, then would not start the job on it.",
         "StartLog: `Requirements check failed!`. ShadowLog: `was REFUSED`. SchedLog: exit status 108.",
-        between=("schedd", "startd"),
+        then=[COOL_DOWN], between=("schedd", "startd"),
     ),
     Cause(
         "starter_failed", "activation", MACHINE, "failed",
@@ -234,7 +239,7 @@ _RUNS = [
         "StarterLog has the reason. StartLog: the starter exits with a status other than 0, or dies on a signal.",
         [Step("The quoted line is the starter's own reason. Look on {machine} for what it names.",
               only_if=said("unusual_line")), MISSING_LOGS],
-        _OUT_OF_SERVICE,
+        [*_OUT_OF_SERVICE, COOL_DOWN],
     ),
     Cause(
         "black_hole", "execution", MACHINE, "failed at once",
@@ -286,6 +291,7 @@ _RUNS = [
         "{machine} evicted {the_jobs}", "was evicted from {machine}",
         "The job ran, and was made to leave the machine.",
         "StartLog: the reason, then a busy slot goes to Preempting. The submit side shows only exit status 107.",
+        then=[COOL_DOWN],
     ),
     Cause(
         "connection_lost", "execution", MACHINE, "disconnected",

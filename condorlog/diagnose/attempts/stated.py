@@ -9,7 +9,8 @@ from condorlog.diagnose.clues import stated_hold, stated_vacate
 from condorlog.diagnose.results import CERTAIN, LIKELY, JobKey, Verdict
 from condorlog.diagnose.sources import JobSources, hold_in, text_of
 from condorlog.model.clues import has
-from condorlog.model.codes import STATE_OF_JOB_STATUS, JobEventCode
+from condorlog.model.codes import EVICTED_BY_STARTD, STATE_OF_JOB_STATUS, JobEventCode
+from condorlog.reasons import is_specific
 from condorlog_parsers.job_events import JobEvent
 
 
@@ -31,7 +32,7 @@ def stated_rulings(verdicts: list[Verdict], sources: dict[JobKey, JobSources]) -
 
 def _ruling(verdict: Verdict, event: JobEvent) -> Ruling | None:
     """For the attempt that the event put an end to."""
-    is_unexplained = verdict.cause != "ok" and not verdict.reason and verdict.stage != "match"
+    is_unexplained = verdict.cause != "ok" and not is_specific(verdict.reason) and verdict.stage != "match"
     detail = event.reason or verdict.detail
     if event.code == JobEventCode.HELD and (
         is_unexplained or verdict.cause == "job_held" or has(verdict.clues, "stopped")
@@ -39,7 +40,12 @@ def _ruling(verdict: Verdict, event: JobEvent) -> Ruling | None:
         clues = tuple(stated_hold(event.reason, event.hold_code, event.subcode))
         return Ruling("job_held", CERTAIN, verdict.cited, detail, clues, verdict.stage or "execution")
     if event.code == JobEventCode.EVICTED and is_unexplained and (event.reason or event.hold_code):
-        cause = "evicted" if verdict.cause == "unknown" else verdict.cause
+        is_guess = verdict.cause == "starter_failed" and not verdict.attempt.by("starter")
+        cause = (
+            "evicted"
+            if verdict.cause == "unknown" or (is_guess and event.hold_code in EVICTED_BY_STARTD)
+            else verdict.cause
+        )
         clues = tuple(stated_vacate(event.reason, event.hold_code, event.subcode))
         return Ruling(cause, max(verdict.confidence, LIKELY), verdict.cited, detail, clues)
     return None

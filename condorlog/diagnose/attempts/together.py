@@ -57,11 +57,14 @@ def black_holes(coverage: Coverage, verdicts: list[Verdict]) -> Revised:
             n_failed_elsewhere = sum(failures[one] - failures[machine, one] for one in clusters)
             if is_eaten and len(streak) >= _LEAST_EATEN and n_elsewhere >= 2 and n_failed_elsewhere <= n_elsewhere / 5:
                 for verdict, failure in streak:
-                    status = verdict.attempt.by("shadow").first("job_terminated")
-                    clue = Clue(
-                        "exits_at_once", {"how": f"{status.get('manner')} {status.get('status')}"} if status else {}
-                    )
+                    clue = Clue("exits_at_once", {"how": _how_it_exited(failure)} if failure else {})
                     yield verdict, Ruling("black_hole", LIKELY, (failure,), clues=(clue,))
+
+
+def _how_it_exited(line: Event) -> str:
+    if signal := line.get("signal"):
+        return f"killed by signal {signal}"
+    return f"{line.get('manner') or 'exited with status'} {line.get('status')}"
 
 
 def _failing_exits(coverage: Coverage) -> set[int]:

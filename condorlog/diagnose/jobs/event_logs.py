@@ -3,12 +3,13 @@
 from msgspec.structs import replace
 
 from condorlog.basics.times import SECOND
-from condorlog.diagnose.clues import stated_hold
+from condorlog.diagnose.clues import stated_hold, stated_vacate
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Job, Verdict
 from condorlog.diagnose.sources import LoggedEvent
 from condorlog.model.causes import CAUSES
 from condorlog.model.codes import STATE_AFTER
 from condorlog.model.codes import JobEventCode as Code
+from condorlog.reasons import correction_for, reason_for
 
 _CAUSE_OF: dict[int, str] = {
     **dict.fromkeys((Code.EXECUTE, Code.NODE_EXECUTE, Code.TERMINATED), "ok"),
@@ -44,8 +45,12 @@ def with_events(job: Job, attempts: list[Verdict], entries: list[LoggedEvent]) -
     if job.cause == cause or not (job.cause == "unknown" or is_final):
         return job
     confidence = CERTAIN if is_final else LIKELY if cause == "ok" else POSSIBLE
-    stage = CAUSES[cause].stage
     clues = tuple(stated_hold(telling.reason, telling.hold_code, telling.subcode)) if telling.code == Code.HELD else ()
+    if telling.code == Code.EVICTED:
+        clues = tuple(stated_vacate(telling.reason, telling.hold_code, telling.subcode))
+        cause = correction_for(cause, clues) or cause
+        confidence = LIKELY if reason_for(cause, clues) else confidence
+    stage = CAUSES[cause].stage
     return replace(
         job, cause=cause, stage=stage, confidence=confidence, detail=telling.reason, deciding_id=None, clues=clues
     )

@@ -43,6 +43,11 @@ def job_id(text: str | None) -> str | None:
     return f"{int(found[1])}.{int(found[2])}" if found else None
 
 
+def is_transfer_shadow(text: str | None) -> bool:
+    """A shadow that only stages common input files has a proc of -1000 or less, and runs no job."""
+    return bool(re.fullmatch(r"\d+\.-[1-9]\d{3,}", text or ""))
+
+
 def job_order(job: str) -> tuple[int, int]:
     cluster, _, proc = job.partition(".")
     return int(cluster), int(proc)

@@ -11,10 +11,12 @@ from condorlog.events import KeyedEvent
 _DETAIL = ("connect_failed", "denied_by_peer")
 _SAID_ONCE = (*_DETAIL, "locate_failed", "reconnect_try_failed", "transfer_completed", "run_delayed")
 _CONNECTION = ("starter_lost", "reconnecting", "reconnected", "reconnect_failed")
+NO_SETUP = ("setup_problem", "shadow_hook_timed_out", "shadow_short_of_swap", "shadow_setup_failed")
 _TROUBLE = (
+    *NO_SETUP,
+    "common_files_failed",
     "job_log_not_opened",
     "refusal_analysis",
-    "shadow_setup_failed",
     "directory_missing",
     "transfer_error",
     "transfer_failed",

@@ -5,6 +5,29 @@ from condorlog.correlate.accounts import RUN, Draft
 from condorlog.correlate.follower import SAME_MOMENT, Follower, Notes, on
 from condorlog.events import KeyedEvent
 
+NO_LAUNCH = (
+    "wrapper_unusable",
+    "arguments_unreadable",
+    "environment_unreadable",
+    "prescript_not_started",
+    "account_unusable",
+    "scratch_not_owned",
+    "volume_not_made",
+    "encryption_disabled",
+    "kerberos_not_stored",
+    "container_test_failed",
+    "singularity_absent",
+    "image_unnamed",
+    "container_not_created",
+    "image_not_pulled",
+    "image_of_other_architecture",
+    "docker_network_refused",
+    "docker_run_failed",
+)
+"""After any of these lines, the job's program does not start."""
+BREAKDOWNS = ("docker_hung", "container_lost", "scratch_gone")
+"""These can also come once it has run."""
+_FAULTS = (*NO_LAUNCH, *BREAKDOWNS, "thin_pool_full")
 _SETUP = ("setup_problem", "setup_failed", "uid_domain_mismatch", "input_not_transferred", "transfer_error")
 _LAUNCH = ("job_launching", "job_started", "job_file_problem", "program_missing", "exec_failed", "launch_failed")
 _STOP = ("job_exited", "starter_stopping", "vacate_reason", "starter_holding", "starter_removing", "starter_finished")
@@ -53,7 +76,7 @@ class StarterFollower(Follower):
             run.schedd = self.names.submit_host(event.get("shadow_addr") or event.get("submit_host"))
             run.events.append(event)
 
-    @on("job_scheduled", *_SETUP, *_LAUNCH, *_STOP, *_TROUBLE)
+    @on("job_scheduled", *_SETUP, *_LAUNCH, *_STOP, *_TROUBLE, *_FAULTS)
     def _said(self, event: KeyedEvent) -> None:
         run = self._run(event)
         run.job_id = run.job_id or event.job_id
@@ -70,5 +93,5 @@ class StarterFollower(Follower):
         self.accounts = [run for run in self.accounts if run.events]
         for run in self.accounts:
             run.incidental = (
-                run.resumed and not run.job_id and not run.first(*_SETUP, *_LAUNCH, *_TROUBLE, "fatal_error")
+                run.resumed and not run.job_id and not run.first(*_SETUP, *_LAUNCH, *_TROUBLE, *_FAULTS, "fatal_error")
             )

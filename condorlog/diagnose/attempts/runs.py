@@ -10,13 +10,16 @@ from functools import lru_cache
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.basics.words import duration
 from condorlog.correlate import Attempt
+from condorlog.correlate.followers.shadow import NO_SETUP
+from condorlog.correlate.followers.starter import BREAKDOWNS, NO_LAUNCH
 from condorlog.diagnose.attempts.refusal import refusal_of
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.clues import trouble, trouble_in
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, shadow_exit, without_prefix
 from condorlog.events import Event
 from condorlog.model.clues import Clue, has
-from condorlog.model.codes import JOB_FINISHED, ShadowExit, StarterExit
+from condorlog.model.codes import EVICTED_BY_STARTD, JOB_FINISHED, ShadowExit, StarterExit
+from condorlog.model.identifiers import is_transfer_shadow
 
 _AT_ONCE = 5 * SECOND
 _HELD_BY_SHADOW = ("going_on_hold", "directory_missing")
@@ -28,6 +31,7 @@ _SHADOW_CANNOT_RUN = {
     ShadowExit.BAD_STATUS,
     ShadowExit.EXEC_FAILED,
 }
+_COMMON_FILES_FAILED = {ShadowExit.CXFER_FAILED_REQUEUE, ShadowExit.CXFER_FAILED_HOLD, ShadowExit.MAPPING_FAILED}
 
 
 class Run:
@@ -40,6 +44,16 @@ class Run:
 
     def at_once(self, event: Event) -> bool:
         return not self.attempt.resumed and event.time - self.attempt.time <= _AT_ONCE
+
+    def right_after_input(self, event: Event) -> bool:
+        """The job is launched once its input is there, so what ends the run at that moment is mostly the launch."""
+        arrived = self.shadow.first("transfer_completed")
+        return arrived is not None and event.time - arrived.time <= 2 * SECOND
+
+    @property
+    def only_stages_files(self) -> bool:
+        own = self.schedd or self.shadow
+        return not self.attempt.job_id and bool(own) and is_transfer_shadow(own.event(0).get("job_id"))
 
     @property
     def disconnect(self) -> Event | None:
@@ -105,7 +119,7 @@ def _finished(run: Run) -> Ruling | None:
 
 def _not_activated(run: Run) -> Ruling | None:
     startd, shadow = run.startd, run.shadow
-    not_started = run.exit if run.exit_code == ShadowExit.NOT_STARTED else None
+    not_started = run.exit if run.exit_code == ShadowExit.NOT_STARTED and not shadow.has(*NO_SETUP) else None
     told = shadow.first("run_refused", "activation_failed") or not_started
     if stale := startd.first("claim_not_found"):
         return Ruling("claim_unknown", CERTAIN, (stale, told))
@@ -129,12 +143,19 @@ def _not_activated(run: Run) -> Ruling | None:
 
 def _no_shadow(run: Run) -> Ruling | None:
     failed = run.schedd.first("program_missing", "shadow_not_created", "shadow_not_started")
-    if failed := failed or run.shadow.first("shadow_setup_failed"):
+    if failed := failed or run.shadow.first(*NO_SETUP):
         return Ruling("shadow_failed", CERTAIN, (failed,), without_prefix(failed))
     if run.exit_code in _SHADOW_CANNOT_RUN:
         return Ruling("shadow_failed", CERTAIN, (run.exit,), f"the shadow exited with status {run.exit_code}")
     if (hung_up := run.startd.first("shadow_hung_up")) and not run.exit:
         return Ruling("shadow_failed", LIKELY, (hung_up,), "the shadow hung up during activation")
+    return None
+
+
+def _common_files(run: Run) -> Ruling | None:
+    failed = run.shadow.first("common_files_failed")
+    if failed or run.exit_code in _COMMON_FILES_FAILED:
+        return Ruling("starter_failed", CERTAIN, (failed, run.exit), clues=(Clue("not_launched"),))
     return None
 
 
@@ -159,11 +180,12 @@ def _fault_of_job(run: Run) -> Ruling | None:
 
 
 def _starter_gave_up(run: Run) -> Ruling | None:
-    problem = run.starter.first("setup_problem")
+    problem = run.starter.first("setup_problem", *NO_LAUNCH, *BREAKDOWNS)
+    is_named = problem is not None
     problem = problem or run.starter.first("fatal_error", "stack_dump", "setup_failed", "launch_failed")
-    if problem and not (problem.kind == "fatal_error" and (run.starter.has("shadow_lost") or _eviction(run))):
+    if problem and not (problem.kind == "fatal_error" and (_deserted_before(run, problem) or _eviction(run))):
         # Before 23.8 a starter also dies like this over the job's own files, and only the submit side shows the hold.
-        sure = problem.kind == "setup_problem" or run.schedd.has("match_deleted")
+        sure = is_named or run.schedd.has("match_deleted")
         detail = problem.get("reason") if problem.kind == "fatal_error" else without_prefix(problem)
         return Ruling(
             "starter_failed", CERTAIN if sure else LIKELY, (problem, run.startd.first("starter_exited")), detail
@@ -171,6 +193,11 @@ def _starter_gave_up(run: Run) -> Ruling | None:
     if (fatal := run.shadow.first("fatal_error")) and "from_starter" in fatal.phrases:
         return Ruling("starter_failed", CERTAIN if run.exit else LIKELY, (fatal,), fatal.get("reason"))
     return None
+
+
+def _deserted_before(run: Run, fatal: Event) -> bool:
+    """A starter that reports a fatal error loses its shadow too, but afterwards."""
+    return any(lost.id < fatal.id for lost in run.starter.all("shadow_lost"))
 
 
 def _shadow_died(run: Run) -> Ruling | None:
@@ -196,10 +223,14 @@ def _eviction(run: Run) -> Event | None:
 
 
 def _evicted(run: Run) -> Ruling | None:
-    if told := run.schedd.first("vacate_sent") or run.starter.first("machine_out_of_memory"):
+    if told := run.schedd.first("vacate_sent") or run.starter.first("machine_out_of_memory", "thin_pool_full"):
         return Ruling("evicted", CERTAIN, (told,))
     leaving = _eviction(run)
-    if leaving is None or (run.disconnect and run.disconnect.time < leaving.time - _AT_ONCE):
+    if leaving is None:
+        told = run.starter.first("vacate_reason", "job_exited")
+        is_evicted = told and told.number("code") in EVICTED_BY_STARTD and not run.disconnect
+        return Ruling("evicted", CERTAIN if run.exit else LIKELY, (told,)) if is_evicted else None
+    if run.disconnect and run.disconnect.time < leaving.time - _AT_ONCE:
         return None
     why = run.startd.last("eviction_reason") or run.startd.first("startd_stopping", "drain_requested")
     vacated, waited = run.starter.first("vacate_reason"), leaving.time - why.time if why else 0
@@ -227,17 +258,13 @@ def _connection_lost(run: Run) -> Ruling | None:
             return Ruling("connection_lost", LIKELY, (gone,), "the startd died under the job")
         deserted = run.starter.first("shadow_never_returned") or run.startd.first("starter_exited")
         if deserted and deserted.number("exit_code") in (None, StarterExit.LOST_SHADOW_CONNECTION):
-            return Ruling("connection_lost", LIKELY, (deserted,), "the starter lost its shadow for a whole lease")
+            return Ruling("connection_lost", LIKELY, (deserted,), clues=(Clue("starter_deserted"),))
         return None
     if lost and lost.kind == "reconnecting" and not failed and not run.shadow.has("locate_failed"):
         return None  # a new schedd is taking its jobs back
     first_sign, ending = lost or fatal or run.exit, failed.phrases if failed else {}
     gone_at_once = first_sign and run.at_once(first_sign) and not run.shadow.has("transfer_completed")
-    # With its input there and the job about to be launched, a starter that is then gone has failed the launch.
-    arrived = run.shadow.first("transfer_completed")
-    is_launch = (
-        first_sign and arrived and first_sign.time - arrived.time <= 2 * SECOND and "starter_not_found" in ending
-    )
+    is_launch = first_sign and run.right_after_input(first_sign) and "starter_not_found" in ending
     if (is_launch or (gone_at_once and ("starter_not_found" in ending or fatal))) and not run.starter.has(
         "job_started"
     ):
@@ -253,14 +280,19 @@ def _connection_lost(run: Run) -> Ruling | None:
 def _ended_unexplained(run: Run) -> Ruling | None:
     """Only the submit side has anything to say."""
     evicted, transferred = run.shadow.first("being_evicted"), run.shadow.has("transfer_completed")
-    if run.exit_code not in (None, ShadowExit.CKPTED, ShadowExit.SHOULD_REQUEUE):
+    if run.exit_code not in (None, ShadowExit.CKPTED, ShadowExit.NO_CKPT_FILE, ShadowExit.SHOULD_REQUEUE):
         return Ruling("shadow_exception", LIKELY, (run.exit,), f"the shadow exited with status {run.exit_code}")
     if not evicted and not run.exit:
         return None
+    if run.only_stages_files:  # it stays until the files are no longer needed
+        return Ruling("ok", POSSIBLE, (evicted, run.exit))
     if evicted and not transferred and run.at_once(evicted) and not run.starter.has("job_started"):
         confidence = POSSIBLE if run.startd else LIKELY
         return Ruling("starter_failed", confidence, (evicted,), "the run ended before any file was sent")
-    if evicted or run.schedd.has("released_by_startd") or run.exit_code == ShadowExit.CKPTED:
+    is_launch = evicted and run.right_after_input(evicted) and not run.attempt.resumed
+    if is_launch and not run.starter.has("job_started"):
+        return Ruling("starter_failed", POSSIBLE, (evicted,), "the run ended as soon as its input files had arrived")
+    if evicted or run.schedd.has("released_by_startd") or run.exit_code != ShadowExit.SHOULD_REQUEUE:
         return Ruling("evicted", POSSIBLE, (evicted, run.exit), "only the machine's logs say why")
     detail = "the run ended early, and the job went back to the queue"
     return Ruling("unknown", POSSIBLE, (run.exit,), detail, stage="execution" if transferred else "activation")
@@ -288,6 +320,7 @@ _RULES: list[Callable[[Run], Ruling | None]] = [
     _finished,
     _not_activated,
     _no_shadow,
+    _common_files,
     _removed,
     _fault_of_job,
     _starter_gave_up,
@@ -302,9 +335,13 @@ _RULES: list[Callable[[Run], Ruling | None]] = [
 
 def job_ran(run: Run, ruling: Ruling) -> bool:
     """Whether the job's program started, as far as the logs show."""
+    # With Docker, the starter also logs the start of the process that only creates the container.
+    not_launched = run.starter.has(*NO_LAUNCH) or has(ruling.clues, "not_launched")
+    if run.only_stages_files or (not_launched and ruling.cause != "ok"):
+        return False
     if run.starter.has("job_started", "job_exited") or run.shadow.has("job_terminated", "job_ended_without_output"):
         return True
-    if run.starter.has("setup_failed", "launch_failed", "exec_failed", "input_not_transferred"):
+    if run.starter.has("setup_problem", "setup_failed", "launch_failed", "exec_failed", "input_not_transferred"):
         return False
     if ruling.cause in (
         "ok",

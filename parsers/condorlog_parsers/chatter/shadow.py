@@ -1,7 +1,8 @@
 """ShadowLog: the shadow's dealings with its startd and starter."""
 
 from condorlog_parsers.chatter.wording import says
-from condorlog_parsers.rule import written_by
+from condorlog_parsers.rule import Rule, written_by
+from condorlog_parsers.tokens import field, text
 
 RULES = written_by(
     "shadow",
@@ -31,6 +32,26 @@ RULES = written_by(
         "{tmpaddr|scheddname} = {ap1.example.org}",
         "Executehost name = {ep1.example.org} (hp->h_name)",
     ),
+    *says("activation_sent", "7.9", "DCStartd::activateClaim: successfully sent command, reply is: {reply=1}"),
+    *says("shadow_switching", "23.9", "Switching to new job {job_id=2.2}"),
+    *says("eviction_not_logged", "23.9", "logEvictEvent with unknown reason ({exit_code=108}){, not logging.}"),
+    *says("deactivation_failed", "23.9", "RemoteResource::killStarter(): {reason=Could not send command to startd}"),
+    Rule(
+        "deactivation_sent",
+        ["Sending", field("command", r"DEACTIVATE_\w+"), "to startd"],
+        "25.13",
+        "Sending DEACTIVATE_CLAIM_JOB_DONE to startd",
+    ),
+    *says(
+        "node_update_ignored",
+        "23.9",
+        "ERROR in ParallelShadow::updateFromStarter: no {attribute=Node} defined in update ad, can't process!",
+    ),
+    *says(
+        "lease_remaining", "23.9", "JobLeaseDuration remaining: {seconds=2400}", "JobLeaseDuration remaining: EXPIRED!"
+    ),
+    *says("locating_starter", "23.9", "Attempting to locate disconnected starter"),
+    Rule("starter_located", ["Found starter:", text("starter_addr")], "23.9", "Found starter: <192.0.2.12:9618>"),
     *says("activation_retry", "7.9", "activateClaim(): will try again in 1 seconds"),
     *says(
         "reconnect_trace",

@@ -135,5 +135,42 @@ RULES = written_by(
         "{(NTsenders.cpp:121)} i/o error result is 0, errno is {104 (Connection reset by peer)}",
     ),
     *says("shadow_unanswering", "8.2", "JICShadow::updateShadow(): failed to send update"),
+    *says("shadow_doubted", "23.9", "Connection to shadow may be lost, will test by sending whoami request."),
+    *says(
+        "result_not_sent",
+        "23.9",
+        "Failed to send job exit status to shadow",
+        "JIC::transferOutput() failed, waiting for job lease to expire or for a reconnect attempt",
+    ),
+    *says("job_command", "23.9", "About to exec {command=/bin/sleep 2}"),
+    *says(
+        "container_trace",
+        "23.9",
+        "[singularity version] {apptainer version 1.3.4}",
+        "singularity test returns 0",
+        "Disabling filesystem remapping; singularity will perform these features.",
+        "Adding {/data} as a docker volume to mount{| under scratch}",
+        "DockerProc::{JobExit|ShutdownFast|ShutdownGraceful|Hold|Remove}() container '{HTCJob1_0_slot1_PID24}'",
+    ),
     *says("shadow_replaced", "23.9", "Ignoring old shadow {<192.0.2.11:9618>}"),
+) + written_by(
+    "starter startd",
+    *says("helper_run", "23.9", "{Attempting to run|Successfully ran}: {'/usr/bin/singularity --version'.}"),
+)
+RULES += written_by(
+    "starter shadow",
+    *says(
+        "hook_trace",
+        "23.9",
+        'Using {STARTER|SHADOW}{|_DEFAULT}_JOB_HOOK_KEYWORD value from config file: "{SITE}"',
+        'Using HookKeyword value from job ClassAd: "{SITE}"',
+        "{PREPARE_JOB|PREPARE_JOB_BEFORE_TRANSFER|SHADOW_PREPARE_JOB} ({/usr/local/libexec/prepare}) invoked.",
+        "Stderr of {PREPARE_JOB Failure}:",
+    ),
+    *says(
+        "match_session_skipped",
+        "23.9",
+        "SEC_ENABLE_MATCH_PASSWORD_AUTHENTICATION: failed to get security session info from shadow. {Skipping it.}",
+        "Request for security session info from starter, but SEC_ENABLE_MATCH_PASSWORD_AUTHENTICATION {is not True}",
+    ),
 )

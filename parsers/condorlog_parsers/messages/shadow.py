@@ -68,12 +68,6 @@ _ACTIVATION = [
         "23.9",
         f"{SLOT1}: DCStartd::activateClaim: Failed to send command ACTIVATE_CLAIM to the startd",
     ),
-    Rule(
-        "activation_sent",
-        ["DCStartd::activateClaim: successfully sent command, reply is:", integer("reply")],
-        "7.9",
-        "DCStartd::activateClaim: successfully sent command, reply is: 1",
-    ),
     Rule("shadow_setup_failed", "Prepare job hook has failed. Will shutdown job.", "23.9"),
     Rule(
         "shadow_setup_failed",
@@ -120,18 +114,11 @@ _ENDING = [
         "7.5",
         "********** Shadow Exiting(108) **********",
     ),
-    Rule("shadow_switching", ["Switching to new job", JOB], "23.9", "Switching to new job 2.2"),
     Rule(
         "being_evicted",
         ["Job", JOB, "is being evicted", optional("from", SLOT)],
         "23.9",
         f"Job 1.0 is being evicted from {SLOT1}",
-    ),
-    Rule(
-        "eviction_not_logged",
-        ["logEvictEvent with unknown reason (", integer("exit_code"), ")", REST],
-        "23.9",
-        "logEvictEvent with unknown reason (108), not logging.",
     ),
     Rule(
         "going_on_hold",
@@ -164,30 +151,12 @@ _ENDING = [
         "23.9",
         "Requesting graceful removal of job.",
     ),
-    Rule(
-        "deactivation_sent",
-        ["Sending", field("command", r"DEACTIVATE_\w+"), "to startd"],
-        "25.13",
-        "Sending DEACTIVATE_CLAIM_JOB_DONE to startd",
-    ),
-    Rule(
-        "deactivation_failed",
-        ["RemoteResource::killStarter():", text("reason")],
-        "23.9",
-        "RemoteResource::killStarter(): Could not send command to startd",
-    ),
     Rule("final_update_failed", "Failed to perform final update to job queue!", "23.9"),
     Rule(
         "result_lost",
         ["Maximum number of job cleanup retry attempts", REST],
         "23.9",
         "Maximum number of job cleanup retry attempts (SHADOW_MAX_JOB_CLEANUP_RETRIES=5) reached; Forcing job requeue!",
-    ),
-    Rule(
-        "node_update_ignored",
-        ["ERROR in ParallelShadow::updateFromStarter: no", word("attribute"), "defined in update ad, can't process!"],
-        "23.9",
-        "ERROR in ParallelShadow::updateFromStarter: no Node defined in update ad, can't process!",
     ),
 ]
 
@@ -212,19 +181,11 @@ _RECONNECTION = [
         "LastJobLeaseRenewal: 1798195309 Fri Dec 25 10:41:49 2026",
     ),
     Rule(
-        "lease_remaining",
-        ["JobLeaseDuration remaining:", either(integer("seconds"), "EXPIRED!")],
-        "23.9",
-        "JobLeaseDuration remaining: 2400",
-    ),
-    Rule("locating_starter", "Attempting to locate disconnected starter", "23.9"),
-    Rule(
         "locate_failed",
         ["locateStarter():", text("reason")],
         "23.9",
         f"locateStarter(): Failed to connect to startd {EP}",
     ),
-    Rule("starter_located", ["Found starter:", text("starter_addr")], "23.9", f"Found starter: {OLD_EP}"),
     Rule(
         "reconnect_try_failed",
         ["Attempt to reconnect failed:", text("reason")],

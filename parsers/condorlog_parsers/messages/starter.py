@@ -2,7 +2,7 @@
 
 from condorlog_parsers.rule import Rule, written_by
 from condorlog_parsers.samples import AP
-from condorlog_parsers.tokens import JOB, REST, address, either, integer, optional, text, word
+from condorlog_parsers.tokens import JOB, REST, address, either, field, integer, optional, text, word
 
 _SETUP = [
     Rule(
@@ -31,12 +31,6 @@ _SETUP = [
         'ERROR: Uid for "alice" not found in passwd file and SOFT_UID_DOMAIN is False',
     ),
     Rule("setup_problem", "ERROR: Failed to determine what user to run this job as, aborting", "23.9"),
-    Rule(
-        "setup_problem",
-        ["ERROR in HookPrepareJobClient::hookExited:", text("reason")],
-        "23.9",
-        "ERROR in HookPrepareJobClient::hookExited: HOOK_PREPARE_JOB exited with status 1",
-    ),
     Rule("setup_problem", "Singularity enabled but setup failed; failing job.", "23.9"),
     Rule(
         "uid_domain_mismatch",
@@ -48,7 +42,7 @@ _SETUP = [
     Rule("setup_failed", "Unable to start job.", "23.9"),
     Rule(
         "setup_failed",
-        ["Skipping execution of Job", JOB, "because of setup failure."],
+        ["Skipping execution of Job", JOB, "because of", optional("job"), "setup failure."],
         "23.9",
         "Skipping execution of Job 1.0 because of setup failure.",
     ),
@@ -68,7 +62,6 @@ _LAUNCH = [
         "23.9",
         "Starting a VANILLA universe job with ID: 1.2",
     ),
-    Rule("job_command", ["About to exec", text("command")], "23.9", "About to exec /bin/sleep 2"),
     Rule(
         "job_started",
         ["Create_Process succeeded, pid=", integer("job_pid")],
@@ -116,6 +109,12 @@ _ENDING = [
         "Job was held due to OOM event: Job has gone over memory limit of 128 megabytes.",
     ),
     Rule(
+        "memory_exceeded",
+        [field("reason", r"Docker job has gone over memory limit of \d+ Mb"), ", going on hold"],
+        "23.9",
+        "Docker job has gone over memory limit of 128 Mb, going on hold",
+    ),
+    Rule(
         "machine_out_of_memory",
         ["Evicting job because system is out of memory", REST],
         "23.9",
@@ -132,7 +131,6 @@ _ENDING = [
         "25.13",
         "Got vacate code=1011 subcode=0 reason=PREEMPT expression evaluated to True",
     ),
-    Rule("shadow_doubted", "Connection to shadow may be lost, will test by sending whoami request.", "23.9"),
     Rule(
         "shadow_lost",
         ["Lost connection to shadow,", REST],
@@ -156,12 +154,6 @@ _ENDING = [
         ["Accepted request to reconnect from", text("peer")],
         "23.9",
         "Accepted request to reconnect from <192.0.2.11:0>",
-    ),
-    Rule("result_not_sent", "Failed to send job exit status to shadow", "23.9"),
-    Rule(
-        "result_not_sent",
-        "JIC::transferOutput() failed, waiting for job lease to expire or for a reconnect attempt",
-        "23.9",
     ),
     Rule("starter_finished", "All jobs have exited... starter exiting", "23.9"),
     Rule("starter_finished", "Last process exited, now Starter is exiting", "23.9"),

@@ -1,28 +1,37 @@
 """A running job is made to leave its machine."""
 
 from condorlog.model import commands as c
-from condorlog.model.clues import said
-from condorlog.model.steps import ADMIN, Step
+from condorlog.model.causes import COOL_DOWN, Severity
+from condorlog.model.clues import Condition, said
+from condorlog.model.codes import ShadowExit, Vacate
+from condorlog.model.steps import ADMIN, MISSING_LOGS, OWNER, Fetch, Step
 from condorlog.reasons import samples as s
-from condorlog.reasons.reason import FIRST, Reason
+from condorlog.reasons.reason import FIRST, LAST, Reason
+from condorlog_parsers.samples import SLOT1
 
 _RETIREMENT = "MAXJOBRETIREMENTTIME"
 _BECAUSE = "slot1: State change:"
+_NOTHING_TO_MEND = Step("Nothing needs mending. The job goes back to the queue by itself.")
+
+
+def _code(*codes: Vacate) -> Condition:
+    return said("vacate_reason", code=codes)
+
 
 REASONS = [
     Reason("preempt_policy", "evicted", ADMIN,
-        when=said("by_policy"),
+        when=_code(Vacate.STARTD_PREEMPT_EXPRESSION) | said("by_policy"),
         says="the machine's PREEMPT expression became true",
         steps=[Step("This is the machine's policy at work. If it is not meant, change PREEMPT or give jobs retirement "
                     "time.", c.settings("startd", "PREEMPT", _RETIREMENT))],
         sample=s.evicted(f"{_BECAUSE} PREEMPT is TRUE")),
     Reason("preempted_by_rank", "evicted", ADMIN,
-        when=said("by_rank"),
+        when=_code(Vacate.STARTD_PREEMPTING_CLAIM_RANK) | said("by_rank"),
         says="another job has a higher machine rank",
         steps=[Step("To let running jobs finish first, give them retirement time.", c.settings("startd", "RANK", _RETIREMENT))],
         sample=s.evicted(f"{_BECAUSE} preempting claim based on machine rank")),
     Reason("preempted_by_priority", "evicted", ADMIN,
-        when=said("by_priority"),
+        when=_code(Vacate.STARTD_PREEMPTING_CLAIM_USER_PRIO) | said("by_priority"),
         says="a user with better priority took the slot",
         steps=[Step("If that is not meant, tighten this:", c.settings("negotiator", "PREEMPTION_REQUIREMENTS"))],
         sample=s.evicted(f"{_BECAUSE} preempting claim based on user priority")),
@@ -33,21 +42,22 @@ REASONS = [
         steps=[Step("If such jobs should finish, lengthen it.", c.settings("startd", _RETIREMENT, "PREEMPT"))],
         sample=s.evicted(f"{_BECAUSE} PREEMPT is TRUE", after=600)),
     Reason("evicted_by_drain", "evicted", ADMIN,
-        when=said("drain_requested"),
+        when=_code(Vacate.STARTD_DRAINING) | said("drain_requested"),
         says="the machine is being drained",
         steps=[Step("Someone asked for this, with condor_drain or the defrag daemon. To let jobs finish first, give "
                     "them retirement time.", c.settings("startd", _RETIREMENT))],
         sample=s.evicted("Processing drain request from <192.0.2.10:40219>")),
     Reason("evicted_by_shutdown", "evicted", ADMIN,
-        when=said("startd_stopping"),
+        when=_code(Vacate.STARTD_SHUTDOWN) | said("startd_stopping"),
         says="the startd was told to stop",
         steps=[Step("Someone asked for this. To let jobs finish first, give them retirement time, or use "
                     "condor_off -peaceful.", c.settings("master", _RETIREMENT))],
         sample=s.evicted("shutdown graceful")),
     Reason("vacated_on_request", "evicted", ADMIN,
-        when=said("by_command", "vacate_sent", "vacated_from_submit_host"),
+        when=_code(Vacate.STARTD_VACATE_COMMAND, Vacate.USER_VACATE_JOB)
+        | said("by_command", "vacate_sent", "vacated_from_submit_host"),
         says="someone vacated it, with condor_vacate or condor_vacate_job",
-        steps=[Step("Nothing needs mending. The job goes back to the queue by itself.")],
+        steps=[_NOTHING_TO_MEND],
         sample=s.evicted(f"{_BECAUSE} received VACATE_CLAIM command")),
     Reason("machine_out_of_memory", "evicted", ADMIN,
         when=said("machine_out_of_memory"),
@@ -55,4 +65,84 @@ REASONS = [
         steps=[Step("It offers more memory than it can give. Reserve some for the system.",
                     c.settings("startd", "MEMORY", "RESERVED_MEMORY"))],
         sample=s.starter("Evicting job because system is out of memory, even though the job is below requested memory")),
+    Reason("thin_pool_full", "evicted", ADMIN, instead_of="starter_failed unknown", priority=FIRST,
+        when=said("thin_pool_full", "thin_pool_reported"),
+        says="the machine's LVM thin pool is full, through no fault of the job",
+        steps=[Step("Enlarge this pool on {machine}, or offer less disk to jobs.", c.settings("startd", "LVM_THINPOOL_NAME"))],
+        sample=s.starter("ERROR: Underlying thin pool is out of space and not recovering; evicting this job but not holding it.")),
+    Reason("vacated_by_job_policy", "evicted", OWNER,
+        when=_code(Vacate.JOB_POLICY_VACATE),
+        says="the job's own periodic_vacate expression became true",
+        more="[{reason}.]",
+        steps=[Step("If that is not meant, change the expression.", c.job_attributes("PeriodicVacate"))],
+        sample=s.vacated(1000, "The job attribute PeriodicVacate expression 'true' evaluated to TRUE")),
+    Reason("vacated_by_system_policy", "evicted", ADMIN,
+        when=_code(Vacate.SYSTEM_POLICY_VACATE),
+        says="the submit host's SYSTEM_PERIODIC_VACATE became true",
+        more="[{reason}.]",
+        steps=[Step("If that is not meant, change the expression.", c.settings("schedd", "SYSTEM_PERIODIC_VACATE"))],
+        sample=s.vacated(1001, "The system macro SYSTEM_PERIODIC_VACATE expression 'true' evaluated to TRUE")),
+    Reason("evicted_by_startd_error", "evicted", ADMIN,
+        when=_code(Vacate.STARTD_EXCEPTION),
+        says="the startd stopped on a fatal error",
+        steps=[Step("The last line with ERROR in the StartLog on {machine} says why."), Fetch("startd", True)],
+        sample=s.starter("Got vacate code=1012 subcode=0 reason=Startd EXCEPT")),
+    Reason("evicted_for_another_job", "evicted", OWNER,
+        when=_code(Vacate.STARTD_COALESCE),
+        says="its slot was merged with others for another job, as condor_now does",
+        steps=[_NOTHING_TO_MEND],
+        sample=s.starter("Got vacate code=1015 subcode=0 reason=Claim was coalesced")),
+    Reason("evicted_by_hibernation", "evicted", ADMIN,
+        when=_code(Vacate.STARTD_HIBERNATE),
+        says="the machine went into hibernation",
+        steps=[Step("If it should stay awake while jobs run, change this:", c.settings("startd", "HIBERNATE"))],
+        sample=s.starter("Got vacate code=1016 subcode=0 reason=Startd hibernated")),
+    Reason("evicted_by_rehoming", "evicted", ADMIN,
+        when=_code(Vacate.STARTD_REHOMING),
+        says="an administrator gave the machine to another submit host (rehome)",
+        steps=[_NOTHING_TO_MEND],
+        sample=s.starter("Got vacate code=1037 subcode=0 reason=rehome")),
+    Reason("vacated_by_schedd", "evicted", ADMIN,
+        when=_code(Vacate.SCHEDD_VACATE),
+        says="the schedd vacated it",
+        steps=[Step("The schedd does so when it shuts down, or when it is asked to. The job goes back to the queue by "
+                    "itself."), Fetch("schedd", True)],
+        sample=s.vacated(1022, "Job vacated by the schedd")),
+    Reason("evicted_by_removal", "evicted", OWNER, worst=Severity.note,
+        when=_code(Vacate.JOB_REMOVED),
+        says="the job was removed",
+        steps=[Step("Its history says who removed it, under RemoveReason.", c.HISTORY)],
+        sample=s.vacated(1023, "Job removed")),
+    Reason("moved_after_checkpoint", "evicted", OWNER, instead_of="starter_failed", worst=Severity.note,
+        when=_code(Vacate.SUCCESSFUL_CHECKPOINT),
+        says="it saved a checkpoint, and its slot would not take it again",
+        steps=[Step("Nothing needs mending. The job goes on from that checkpoint on its next machine.")],
+        sample=s.vacated(1025, "Rescheduling self-checkpoint job after checkpoint upload")),
+    Reason("checkpoint_file_missing", "evicted", OWNER,
+        when=said("shadow_exit", code=ShadowExit.NO_CKPT_FILE),
+        says="its checkpoint file was not found",
+        steps=[Step("Check that nothing cleans up this directory on {schedd}:", c.settings("schedd", "SPOOL"), who=ADMIN)],
+        sample=s.shadow_exits(111)),
+    Reason("last_transfer_hung", "evicted", ADMIN, priority=LAST,
+        when=said("transfer_abandoned"),
+        says="a file transfer hung as the run ended, and the shadow gave up after {seconds} seconds",
+        steps=[Step("Check the network and the disks of {schedd} and {machine}."), Fetch("starter", True)],
+        sample=s.shadow("+400 WARNING: giving up waiting for file transfer to finish after 301s.  Shutting down shadow.",
+                        f"+400 Job 1.0 is being evicted from {SLOT1}")),
+    Reason("stopped_by_submit_host", "evicted", ADMIN, priority=LAST,
+        when=_code(Vacate.CLAIM_DEACTIVATED, Vacate.STARTD_RELEASE_COMMAND),
+        says="the submit host told the machine to stop the job",
+        steps=[Step("The machine did not choose this. Look on {schedd} for a hold, a vacate or a shutdown at that time."),
+               Fetch("schedd", True)],
+        sample=s.vacated(1017, "Schedd released the claim")),
+    Reason("interrupted", "evicted", ADMIN, priority=LAST,
+        when=_code(Vacate.JOB_SHOULD_REQUEUE),
+        says="the submit host was not told why",
+        steps=[MISSING_LOGS],
+        sample=s.vacated(1005, "Unspecified job interruption")),
+    Reason("cooling_down", "evicted", ADMIN, instead_of="unknown", priority=LAST,
+        when=said("job_cooling_down"),
+        says="the run was interrupted, and the schedd then put the job in cool-down",
+        steps=[COOL_DOWN, MISSING_LOGS],
+        sample=s.shadow_exits(107, "+9 Putting job 1.0 in cool down.")),
 ]  # fmt: skip

@@ -75,3 +75,10 @@ def starter(*lines: str) -> Sample:
 
 def analysis(text: str) -> Sample:
     return {"analysis.txt": f"-- Schedd: ap1.example.org : {AP}\n{text}\n"}
+
+
+def vacated(code: int, reason: str, subcode: int = 0) -> Sample:
+    """Only the job event log says why."""
+    event = f"004 (001.000.000) 2026-03-07 10:01:30 Job was evicted. Code {code} Subcode {subcode}"
+    run = shadow(f"+90 Job 1.0 is being evicted from {SLOT1}")
+    return run | {"job.log": f"{event}\n\t(0) CPU times\n\tReason: {reason}\n...\n"}

@@ -62,3 +62,4 @@ RESTART_STARTD = Command(
     "condor_restart -peaceful -daemon startd -name {full_machine}",
     warning="It takes no new jobs until its running jobs have finished.",
 )
+VERSIONS = Command("condor_status -any -af MyType Name CondorVersion")

@@ -9,7 +9,7 @@ _ADDRESS = re.compile(r"<?(?:\[(?P<v6>[^\]]*)\]|(?P<host>[^:?>\s]*))(?::(?P<port
 _BARE_IPV6 = re.compile(r"[0-9a-fA-F]*(?::[0-9a-fA-F.]*){2,}")
 _JOB = re.compile(r"(\d{1,18})(?:\.|, )(\d{1,18})")
 _PLAIN_JOB = re.compile(r"[1-9][0-9]{0,17}\.(?:0|[1-9][0-9]{0,17})")
-_DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_]*\d+)[_.]\d{1,4}")
+_DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_-]*\d+)[_.]\d{1,4}")
 
 
 class Address(NamedTuple):
@@ -43,6 +43,11 @@ def job_id(text: str | None) -> str | None:
     return f"{int(found[1])}.{int(found[2])}" if found else None
 
 
+def is_transfer_shadow(text: str | None) -> bool:
+    """A shadow that only stages common input files has a proc of -1000 or less, and runs no job."""
+    return bool(re.fullmatch(r"\d+\.-[1-9]\d{3,}", text or ""))
+
+
 def job_order(job: str) -> tuple[int, int]:
     cluster, _, proc = job.partition(".")
     return int(cluster), int(proc)
@@ -72,7 +77,7 @@ def parent_slot_id(slot: str | None) -> str | None:
 
 
 def _is_prefix(slot: str) -> bool:
-    return bool(re.fullmatch(r"(?:slot|vm)\d+(?:[_.]\d+)?", slot))
+    return bool(re.fullmatch(r"(?:[A-Za-z_-]*slot|vm)\d+(?:[_.]\d+)?", slot))
 
 
 @lru_cache(maxsize=10_000)

@@ -72,4 +72,5 @@ RULES = [
     ),
     *says("plugins_loaded", "8.8", "Successfully loaded plugin: {path=/usr/libexec/condor/example-plugin.so}"),
     *says("main_hook_called", "8.5", "main_{init|config|shutdown_graceful|shutdown_fast}() called"),
+    *says("last_touched", "23.9", "** Log last touched {when=12/25 10:42:32}"),
 ]

@@ -80,7 +80,7 @@ RULES = written_by(
     *says(
         "ccb_serving",
         "8.8",
-        "CCB: {rejecting request from|request from|received request id} {SCHEDD <192.0.2.11:9618> for ccbid 1}",
+        "CCB: {request from|received request id} {SCHEDD <192.0.2.11:9618> for ccbid 1}",
     ),
     *says("ccb_serving", "23.9", "Enabling CCB Server."),
     *says("ccb_serving", "8.3", "CCB: {registered|unregistered} target daemon {STARTD <192.0.2.12:9618>} with ccbid 1"),

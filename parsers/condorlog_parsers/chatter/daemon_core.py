@@ -1,6 +1,9 @@
 """The event loop that all daemons share: commands, timers, children, signals and updates to the collector."""
 
 from condorlog_parsers.chatter.wording import says
+from condorlog_parsers.rule import Rule
+from condorlog_parsers.samples import OLD_AP
+from condorlog_parsers.tokens import REST, address, text, word
 
 RULES = [
     *says(
@@ -140,7 +143,6 @@ RULES = [
         "Will use {TCP|UDP} to update collector {cm.example.org <192.0.2.10:9618>}",
         "Couldn't reuse TCP socket to update collector, starting new connection",
     ),
-    *says("collector_update_lost", "8.5", "Failed to send update to {collector cm.example.org.}"),
     *says(
         "shared_port_endpoint",
         "23.9",
@@ -182,5 +184,18 @@ RULES = [
     ),
     *says(
         "ccb_heartbeat_lost", "8.8", "CCBListener: no activity from CCB server in 3600s; assuming connection is dead."
+    ),
+    Rule(
+        "command_sender",
+        [
+            "DaemonCore: Command received via",
+            word("transport"),
+            text("identity", until="from host"),
+            "from host",
+            address("peer"),
+            REST,
+        ],
+        "6.8",
+        f"DaemonCore: Command received via TCP from condor from host {OLD_AP}",
     ),
 ]

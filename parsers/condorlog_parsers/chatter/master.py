@@ -1,7 +1,8 @@
 """MasterLog: setting up, watching executables and minding the other daemons."""
 
 from condorlog_parsers.chatter.wording import says
-from condorlog_parsers.rule import written_by
+from condorlog_parsers.rule import Rule, written_by
+from condorlog_parsers.tokens import integer, text
 
 RULES = written_by(
     "master",
@@ -72,4 +73,16 @@ RULES = written_by(
         "All STARTDs are gone. Stopping other daemons{ Gracefully}",
     ),
     *says("master_upkeep", "8.8", "Preen (pid 30) exited with status 0"),
+    Rule(
+        "child_restarting",
+        ["restarting", text("path", until=" in 0"), "in", integer("seconds"), "seconds"],
+        "23.9",
+        "restarting /usr/sbin/condor_startd in 10 seconds",
+    ),
+    Rule(
+        "obituary_sent",
+        ["Sending obituary for", text("path")],
+        "23.9",
+        'Sending obituary for "/usr/sbin/condor_startd"',
+    ),
 )

@@ -82,9 +82,7 @@ RULES = [
         "SECMAN: Error sending response classad{ to <192.0.2.11:40112>!}",
         "AUTHENTICATE: {handshake failed!|no available authentication methods succeeded, failing!}",
     ),
-    *says(
-        "security_exchange_broke", "8.8", "DC_AUTHENTICATE: {Unable to reconcile!|reason for authentication failure:}{}"
-    ),
+    *says("security_exchange_broke", "8.8", "DC_AUTHENTICATE: reason for authentication failure:{}"),
     *says(
         "privilege_switched", "8.2", "PRIV_{CONDOR|ROOT|USER|UNKNOWN|FILE_OWNER} --> PRIV_{ROOT} at {uids.cpp:1135 ...}"
     ),
@@ -102,4 +100,5 @@ RULES = [
         "set_user_egid - ERROR: initgroups({alice, 1000}) failed, errno: {Operation not permitted}",
     ),
     *says("user_lookup_failed", "8.3", "set_user_e{gid|uid}() called when UserIds not inited!"),
+    *says("not_authorized", "23.9", "DC_AUTHENTICATE: Command not authorized, done!"),
 ]

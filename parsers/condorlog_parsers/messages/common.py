@@ -28,7 +28,6 @@ _LIFE = [
         "23.9",
         "** $CondorVersion: 23.9.6 2024-08-08 $",
     ),
-    Rule("last_touched", ["** Log last touched", text("when")], "23.9", "** Log last touched 12/25 10:42:32"),
     Rule(
         "own_address",
         ["DaemonCore:", either("command socket at", "Command Socket at"), address("own_addr")],
@@ -177,19 +176,6 @@ _NETWORK = [
     ),
     Rule("collector_update_failed", "Error sending update to collector(s)", "23.9"),
     Rule(
-        "command_sender",
-        [
-            "DaemonCore: Command received via",
-            word("transport"),
-            text("identity", until="from host"),
-            "from host",
-            address("peer"),
-            REST,
-        ],
-        "6.8",
-        f"DaemonCore: Command received via TCP from condor from host {OLD_AP}",
-    ),
-    Rule(
         "command_received",
         ["DaemonCore: received command", _COMMAND, REST],
         "6.8",
@@ -272,7 +258,6 @@ _SECURITY = [
         "8.8",
         f"DaemonCore: PERMISSION DENIED for 442 (REQUEST_CLAIM) via TCP from host {OLD_AP} (access level DAEMON)",
     ),
-    Rule("not_authorized", "DC_AUTHENTICATE: Command not authorized, done!", "23.9"),
     Rule(
         "peer_unauthenticated",
         ["DC_AUTHENTICATE: required authentication of", token("peer"), "failed:", text("reason")],
@@ -316,6 +301,17 @@ _SECURITY = [
         'SECMAN: FAILED: Received "DENIED" from server for user condor@example.org using method FS.',
     ),
     Rule(
+        "denied_by_peer",
+        [
+            'SECMAN: FAILED: Received "DENIED" from server for user',
+            text("identity", until="using no"),
+            "using no authentication method",
+            REST,
+        ],
+        "25.14",
+        'SECMAN: FAILED: Received "DENIED" from server for user unauthenticated@unmapped using no authentication method, which may imply host-based security.',
+    ),
+    Rule(
         "authentication_failed",
         [
             "SECMAN: required authentication with",
@@ -331,7 +327,7 @@ _SECURITY = [
     Rule("handshake_failed", "SECMAN: Failed to read resume session response classad from server.", "23.9"),
     Rule(
         "error_stack",
-        ["ERROR:", field("reason", r"[A-Z_]+:\d+:.*")],
+        ["ERROR:", field("reason", r"(?:[A-Z_]+|CCBClient):\d+:.*")],
         "23.9",
         f"ERROR: SECMAN:2003:TCP connection to {OLD_EP} failed.",
     ),

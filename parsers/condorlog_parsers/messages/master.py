@@ -1,7 +1,8 @@
 """MasterLog: daemons that are started, stopped or die."""
 
+from condorlog_parsers.chatter.wording import says
 from condorlog_parsers.rule import Rule, written_by
-from condorlog_parsers.tokens import REST, integer, optional, sequence, text, token
+from condorlog_parsers.tokens import REST, field, integer, optional, sequence, text, token
 
 _CHILD = sequence([token("child"), "(pid", integer("child_pid"), ")"])
 
@@ -45,22 +46,22 @@ RULES = written_by(
         "The SCHEDD (pid 14) was killed because it was no longer responding",
     ),
     Rule(
-        "child_restarting",
-        ["restarting", text("path", until=" in 0"), "in", integer("seconds"), "seconds"],
-        "23.9",
-        "restarting /usr/sbin/condor_startd in 10 seconds",
-    ),
-    Rule(
-        "obituary_sent",
-        ["Sending obituary for", text("path")],
-        "23.9",
-        'Sending obituary for "/usr/sbin/condor_startd"',
-    ),
-    Rule(
         "child_signalled",
         ["Sent", text("signal", until=" to"), "to", _CHILD],
         "23.9",
         "Sent SIGTERM to STARTD (pid 14)",
     ),
     Rule("all_children_gone", ["All daemons are gone.", REST], "23.9", "All daemons are gone.  Exiting."),
+    Rule(
+        "child_not_executable",
+        [field("path", r"\S+(?=:)"), ": Cannot execute (errno=", integer("errno"), ",", text("reason", until=")"), ")"],
+        "25.14",
+        "/usr/sbin/condor_startd: Cannot execute (errno=2, No such file or directory)",
+    ),
+    *says(
+        "child_has_no_program",
+        "25.14",
+        "{child=STARTD} is in the DAEMON_LIST parameter, but there is no executable path{}",
+    ),
+    *says("children_not_wanted", "25.14", "START_DAEMONS flag was set to FALSE. Not starting daemons."),
 )

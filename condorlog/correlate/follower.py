@@ -33,6 +33,9 @@ NETWORK_DETAIL = (
 )
 """Lines that give the reason for the failure line that follows them."""
 
+NOT_AGREED = ("security_clash", "own_security_invalid", "no_common_cipher")
+"""A daemon hangs up on a caller because of its security settings, before it knows the command."""
+
 
 def on(*kinds: str, unless: tuple[str, ...] = ()) -> Callable[[Handler], Handler]:
     """Marks the method that handles these kinds of event, except lines whose `Shape.word` is in `unless`."""

@@ -68,9 +68,9 @@ class ScheddFollower(Follower):
         if cluster := event.get("cluster"):
             account.job_id = job_id(f"{cluster}.0")
 
-    @on("permission_denied", "negotiator_refused")
+    @on("permission_denied", "scope_too_narrow", "negotiator_refused")
     def _negotiator_denied(self, event: KeyedEvent) -> None:
-        if event.kind == "permission_denied" and not (event.get("command") or "").startswith("NEGOTIATE"):
+        if event.kind != "negotiator_refused" and not (event.get("command") or "").startswith("NEGOTIATE"):
             return
         if self._denial and event.time - self._denial.time <= SAME_MOMENT:  # the prefetch, then the main pass
             self._denial.events.append(event)

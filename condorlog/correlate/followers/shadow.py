@@ -8,7 +8,7 @@ from condorlog.correlate.accounts import RUN, Draft
 from condorlog.correlate.follower import Follower, Notes, on
 from condorlog.events import KeyedEvent
 
-_DETAIL = ("connect_failed", "denied_by_peer")
+_DETAIL = ("connect_failed", "denied_by_peer", "error_stack")
 _SAID_ONCE = (*_DETAIL, "locate_failed", "reconnect_try_failed", "transfer_completed", "run_delayed")
 _CONNECTION = ("starter_lost", "reconnecting", "reconnected", "reconnect_failed")
 _TROUBLE = (
@@ -93,7 +93,8 @@ class ShadowFollower(Follower):
 
     @on(*_SAID_ONCE)
     def _repetitive(self, event: KeyedEvent) -> None:
-        run = self._by_pid.get(event.pid) if event.kind in _DETAIL else self._run(event)
+        begins_no_run = event.kind in _DETAIL and self._job(event) not in self._initializing
+        run = self._by_pid.get(event.pid) if begins_no_run else self._run(event)
         if run is not None and not run.first(event.kind or ""):
             run.events.append(event)
 

@@ -6,7 +6,7 @@ from sys import intern
 from condorlog.align import Names, Stream
 from condorlog.basics.times import MINUTE
 from condorlog.correlate.accounts import CLAIMED, REQUEST, RUN, Claim, Draft, Phase
-from condorlog.correlate.follower import SAME_MOMENT, Follower, Notes, on
+from condorlog.correlate.follower import NOT_AGREED, SAME_MOMENT, Follower, Notes, on
 from condorlog.events import KeyedEvent
 from condorlog.model.identifiers import job_id, parent_slot_id
 
@@ -139,7 +139,7 @@ class StartdFollower(Follower):
     def _command_received(self, event: KeyedEvent) -> None:
         self._command = event
 
-    @on("permission_denied", "peer_unmapped", "claim_not_found", "command_ignored")
+    @on("permission_denied", "scope_too_narrow", "peer_unmapped", "claim_not_found", "command_ignored")
     def _command_failed(self, event: KeyedEvent) -> None:
         named = self._command if self._command and event.time - self._command.time <= SAME_MOMENT else event
         command = event.get("command") or named.get("command") or "MATCH_INFO"
@@ -155,9 +155,9 @@ class StartdFollower(Follower):
             served_before = not event.get("command") and event.get("claim_id") in self._claim_ids
             self._stray(_PHASE_OF_COMMAND[command], event, incidental=served_before)
 
-    @on("peer_unauthenticated", "session_unknown")
+    @on("peer_unauthenticated", "session_unknown", *NOT_AGREED)
     def _handshake_failed(self, event: KeyedEvent) -> None:
-        if event.kind == "peer_unauthenticated" or "#" in (event.get("session") or ""):
+        if event.kind != "session_unknown" or "#" in (event.get("session") or ""):
             self._stray(REQUEST, event, incidental=True)  # it names no command
         for request in self._matched(event):
             request.events.append(event)  # perhaps the claim that this slot waits for

@@ -24,7 +24,7 @@ def plain_shadows(lines: LineColumns, stream: Stream, names: Names) -> tuple[lis
     job, pid, slot, address = lines.fields("job_id", "pid", "slot", "startd_addr")
     steps = np.select([lines.are(*kinds) for kinds in _SHADOW_STEPS], range(_OTHER), _OTHER)
     # These lines belong to the latest run of their pid, so all runs of such a pid are left to the follower.
-    talkative = pid.numbers[(job.numbers < 0) | lines.are("connect_failed", "denied_by_peer")]
+    talkative = pid.numbers[(job.numbers < 0) | lines.are("connect_failed", "denied_by_peer", "error_stack")]
 
     order = np.argsort(job.numbers, kind="stable")
     jobs, steps, pids, times = job.numbers[order] + 1, steps[order], pid.numbers[order], lines.times[order]

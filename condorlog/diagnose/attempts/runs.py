@@ -120,7 +120,7 @@ def _not_activated(run: Run) -> Ruling | None:
         detail = refused.get("reason") or "the startd said no, and only its log says why"
         return Ruling("activation_refused", CERTAIN if startd else LIKELY, (refused,), detail)
     if failed := shadow.first("activation_failed"):
-        how, _ = trouble_in(shadow.all("connect_failed", "denied_by_peer", "activation_failed"))
+        how, _ = trouble_in(shadow.all("connect_failed", "denied_by_peer", "error_stack", "activation_failed"))
         return Ruling("activation_refused", LIKELY, (failed,), failed.get("reason"), trouble(how))
     if told and not shadow.has("run_accepted") and not startd.has("activated"):
         return Ruling("activation_refused", LIKELY, (told,), "the shadow says that the job was not started")

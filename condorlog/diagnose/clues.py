@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from condorlog.events import Event
 from condorlog.model.clues import Clue
+from condorlog.model.error_stacks import TROUBLES
 from condorlog.reasons import KINDS
+from condorlog_parsers.error_stacks import entries_in
 from condorlog_parsers.phrases import all_phrases, phrases_in
-from condorlog_parsers.phrases.connections import TROUBLES
-
-SECURITY = ("not_authorized", "not_authenticated")
+from condorlog_parsers.phrases.connections import WITH_ERRORS
 
 
 def is_telling(kind: str | None) -> bool:
@@ -20,6 +20,12 @@ def clues_in(events: Iterable[Event]) -> Iterator[Clue]:
         if event.kind in KINDS:
             yield Clue(event.kind, event.fields, event.id)
         yield from (Clue(kind, fields, event.id) for kind, fields in event.phrases.items() if kind in KINDS)
+        yield from _stack_of(event)
+
+
+def _stack_of(event: Event) -> Iterator[Clue]:
+    for entry in entries_in(event.words_and_continuation) if event.kind in WITH_ERRORS else ():
+        yield Clue("stack_entry", {"subsystem": entry.subsystem, "code": str(entry.code), **entry.details}, event.id)
 
 
 def stated_hold(reason: str | None, code: int | str | None = None, subcode: int | str | None = None) -> list[Clue]:
@@ -42,5 +48,7 @@ def trouble(how: str | None) -> tuple[Clue, ...]:
 
 def trouble_in(events: list[Event]) -> tuple[str, Event] | tuple[None, None]:
     """How an exchange between two daemons failed, by the most specific of its lines."""
-    told = [(event.phrases, event) for event in events]
-    return next(((how, event) for how in TROUBLES for phrases, event in told if how in phrases), (None, None))
+    told = [([*map(Clue, (event.kind or "", *event.phrases)), *_stack_of(event)], event) for event in events]
+    kinds = {clue.kind for clues, _ in told for clue in clues}
+    near = ((how, test) for how, test in TROUBLES if not kinds.isdisjoint(test.kinds))
+    return next(((how, event) for how, test in near for clues, event in told if test.match(clues)), (None, None))

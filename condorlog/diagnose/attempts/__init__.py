@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Attempt, Correlated, Crash, Phase
 from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, RUN
-from condorlog.diagnose.attempts.claims import failed_claim
+from condorlog.diagnose.attempts.claims import failed_claim, vanished_machines
 from condorlog.diagnose.attempts.negotiation import failed_session, match_without_sequel, rejection
 from condorlog.diagnose.attempts.reasoning import Reasoner
 from condorlog.diagnose.attempts.ruling import Ruling
@@ -38,7 +38,6 @@ def _held_in_queue(attempt: Attempt) -> Ruling:
 
 
 _RULE_OF = {
-    Phase.NEGOTIATION: failed_session,
     Phase.REQUEST: failed_claim,
     Phase.CLAIMED: failed_claim,
     Phase.QUEUE: _held_in_queue,
@@ -59,6 +58,7 @@ def judge_attempts(coverage: Coverage, sources: dict[JobKey, JobSources]) -> lis
     # Each of these is a generator, and so sees what those before it have revised.
     revisions = (
         stated_rulings(verdicts, sources),
+        vanished_machines(verdicts),
         requeue_loops(verdicts),
         black_holes(coverage, verdicts),
         transfer_queues(coverage, verdicts),
@@ -74,6 +74,8 @@ def judge_attempts(coverage: Coverage, sources: dict[JobKey, JobSources]) -> lis
 def _ruling(attempt: Attempt, coverage: Coverage) -> Ruling:
     if attempt.phase is RUN:
         return ruling_on_run(Run(attempt))
+    if attempt.phase is NEGOTIATION:
+        return failed_session(attempt, coverage)
     if attempt.phase is REJECTION:
         return rejection(attempt, coverage.idleness.any_idle(attempt.by("negotiator").cycle))
     return match_without_sequel(attempt, coverage) if attempt.phase is MATCH else _RULE_OF[attempt.phase](attempt)

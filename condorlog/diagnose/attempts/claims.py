@@ -1,13 +1,18 @@
 """Rules for attempts that ended before a shadow tried to start the job."""
 
+from collections.abc import Iterator
+
 from condorlog.basics.times import MINUTE
 from condorlog.correlate import Attempt
+from condorlog.correlate.follower import NOT_AGREED
 from condorlog.correlate.followers.startd import REFUSALS
 from condorlog.diagnose.attempts.refusal import refusal_of
 from condorlog.diagnose.attempts.ruling import Ruling
-from condorlog.diagnose.clues import SECURITY, trouble, trouble_in
-from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE
+from condorlog.diagnose.clues import clues_in, trouble, trouble_in
+from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Verdict
+from condorlog.events import Event
 from condorlog.model.clues import Clue
+from condorlog.model.error_stacks import SECURITY, Code, entry
 
 _BY_POLICY = (Clue("startd_chose_to"),)
 
@@ -17,18 +22,38 @@ def failed_claim(attempt: Attempt) -> Ruling:
     return _as_the_startd_tells(attempt) or _as_the_schedd_tells(attempt)
 
 
+def vanished_machines(verdicts: list[Verdict]) -> Iterator[tuple[Verdict, Ruling]]:
+    """A machine goes silent under a job, and from then on no claim reaches it. Its ad outlives it."""
+    lost: set[str | None] = set()
+    for verdict in verdicts:
+        machine = verdict.attempt.machine
+        if verdict.cause == "connection_lost" and machine:
+            lost.add(machine)
+        elif verdict.cause == "startd_unreachable" and machine in lost:
+            clues = *(clue for clue in verdict.clues if clue.kind == "trouble"), Clue("went_silent")
+            yield verdict, Ruling(verdict.cause, verdict.confidence, verdict.evidence, clues=clues)
+        elif verdict.stage not in ("negotiation", "match"):
+            lost.discard(machine)
+
+
 def _as_the_startd_tells(attempt: Attempt) -> Ruling | None:
     startd, schedd = attempt.by("startd"), attempt.by("schedd")
     other_side = schedd.first("claim_not_accepted", "claim_not_sent", "claim_unanswered", "match_deleted")
-    if denied := startd.first("permission_denied"):
+    if denied := startd.first("permission_denied", "scope_too_narrow"):
         return Ruling("claim_denied", CERTAIN, (denied, other_side), clues=trouble("not_authorized"))
+    if clash := startd.first(*NOT_AGREED):  # it names no caller
+        return Ruling(
+            "claim_denied", CERTAIN if other_side else LIKELY, (clash, other_side), clues=trouble("not_agreed")
+        )
     if timed_out := startd.first("match_timed_out"):
         if trouble_in(schedd.events)[0] not in (None, "session_stale", "hung_up"):
             return None
         turned_away = startd.first("session_unknown", "peer_unauthenticated")
         return Ruling("match_timed_out", CERTAIN, (timed_out, turned_away or other_side))
     if stranger := startd.first("peer_unauthenticated", "peer_unmapped"):
-        return Ruling("claim_denied", CERTAIN, (stranger, other_side), clues=trouble("not_authenticated"))
+        how, _ = trouble_in([stranger, *schedd.events])
+        cause, confidence = ("claim_denied", CERTAIN) if how in SECURITY else ("startd_unreachable", LIKELY)
+        return Ruling(cause, confidence, (stranger, other_side), clues=trouble(how))
     if stale := startd.first("claim_not_found", "claim_id_invalid", "session_unknown"):
         if fetched := startd.first("work_fetched"):
             return Ruling("claim_unknown", LIKELY, (stale, fetched))
@@ -58,23 +83,30 @@ def _as_the_schedd_tells(attempt: Attempt) -> Ruling:
     released = schedd.first("released_by_startd")
     if unanswered := schedd.first("claim_unanswered"):
         return Ruling("claim_lost", LIKELY, (unanswered,), "the startd took the request and gave no answer")
-    if canceled := schedd.first("claim_canceled", "claim_gone_before_shadow"):
+    unsent = schedd.first("claim_not_sent", "startd_connect_failed")
+    how, shown_by = trouble_in(schedd.events)
+    given_up = unsent if unsent and not how and _has_code(unsent, Code.CANCELED) else None
+    if canceled := schedd.first("claim_canceled", "claim_gone_before_shadow") or given_up:
         if released:
             return Ruling("claim_lost", LIKELY, (released, canceled), "the startd ended the claim at once", _BY_POLICY)
         detail = "the schedd gave the claim up, as when its job is removed"
         return Ruling("unknown", POSSIBLE, (canceled,), detail, stage="claim")
-    if unsent := schedd.first("claim_not_sent", "startd_connect_failed"):
-        how, shown_by = trouble_in(schedd.events)
+    if unsent:
         if how is None:
             return Ruling("startd_unreachable", POSSIBLE, (unsent,), unsent.get("reason"))
         cause = (
             "claim_denied" if how in SECURITY else "claim_unknown" if how == "session_stale" else "startd_unreachable"
         )
-        return Ruling(
-            cause, LIKELY if how in ("session_stale", "hung_up") else CERTAIN, (shown_by, unsent), clues=trouble(how)
-        )
+        confidence = LIKELY if how in ("session_stale", "hung_up") else CERTAIN
+        if _has_code(unsent, Code.CLOSED_AT_ONCE):  # as likely a clash of settings, which only the startd logs
+            confidence = POSSIBLE
+        return Ruling(cause, confidence, (shown_by, unsent), clues=trouble(how))
     if released:
         return Ruling(
             "claim_lost", POSSIBLE, (released,), "the startd ended the claim before a shadow started", _BY_POLICY
         )
     return Ruling("unknown", POSSIBLE, (attempt.events[-1],), "the schedd dropped the match", stage="claim")
+
+
+def _has_code(line: Event, code: Code) -> bool:
+    return entry(code).match(list(clues_in([line]))) is not None

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Attempt
+from condorlog.correlate.follower import NOT_AGREED
 from condorlog.diagnose.attempts.ruling import Ruling
-from condorlog.diagnose.clues import SECURITY, trouble, trouble_in
+from condorlog.diagnose.clues import trouble, trouble_in
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, without_prefix
 from condorlog.events import Event
 from condorlog.model.clues import Clue
+from condorlog.model.error_stacks import SECURITY
 from condorlog.model.identifiers import user
 from condorlog_parsers.phrases import phrases_in
 from condorlog_parsers.phrases.outcomes import FAILED_MATCH
@@ -27,21 +29,29 @@ def cause_of_rejection(phrases: Mapping[str, object]) -> str | None:
     return next((_CAUSE_OF_PHRASE[kind] for kind in phrases if kind in _CAUSE_OF_PHRASE), None)
 
 
-def failed_session(attempt: Attempt) -> Ruling:
+def failed_session(attempt: Attempt, coverage: Coverage) -> Ruling:
     negotiator, schedd = attempt.by("negotiator"), attempt.by("schedd")
     how, shown_by = trouble_in(negotiator.events)
     if aborted := negotiator.first("ads_not_fetched", "cycle_aborted"):
         return Ruling("collector_unreachable", CERTAIN, (shown_by, aborted), aborted.get("reason"), trouble(how))
     if empty := negotiator.first("pool_size", "pool_size_zero"):
         return Ruling("no_machines", CERTAIN, (empty,))
-    if denied := schedd.first("permission_denied"):
+    if denied := schedd.first("permission_denied", "scope_too_narrow"):
         return Ruling("negotiation_denied", CERTAIN, (denied, shown_by), clues=trouble("not_authorized"))
     if refused := schedd.first("negotiator_refused"):
         return Ruling("negotiation_denied", CERTAIN, (refused,))
+    if shown_by and how == "hung_up" and (clash := _clash_at(coverage, attempt.schedd, shown_by.time)):
+        return Ruling("negotiation_denied", LIKELY, (clash, shown_by), clues=trouble("not_agreed"))
     # A schedd also hangs up on a negotiator that it does not accept.
     confidence = LIKELY if how in (None, "hung_up", "session_stale") else CERTAIN
     cause = "negotiation_denied" if how in SECURITY else "schedd_unreachable"
     return Ruling(cause, confidence, (shown_by, negotiator.events[-1]), clues=trouble(how))
+
+
+def _clash_at(coverage: Coverage, schedd: str | None, time: int) -> Event | None:
+    """The schedd's line names neither the caller nor the command, so only its time ties it to the negotiator."""
+    lines = (line for stream in coverage.streams("schedd", schedd) for line in stream.events(set(NOT_AGREED)))
+    return next((line for line in lines if abs(line.time - time) <= 2 * SECOND), None)
 
 
 def rejection(attempt: Attempt, slots_stood_idle: bool) -> Ruling:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from condorlog.model import commands as c
 from condorlog.model.clues import said
+from condorlog.model.error_stacks import SECURITY
 from condorlog.model.steps import ADMIN, CLAUSE_TESTS, MISSING_LOGS, OWNER, AnyStep, Audience, Fetch, Step
 
 
@@ -95,7 +96,8 @@ _BEFORE_A_MATCH = [
         "NegotiatorLog: `Couldn't fetch ads`. Other logs: updates that keep failing.",
         [],
         [Step("On {caller_host}, check that this names the central manager, and that the collector answers:",
-              c.local_settings("COLLECTOR_HOST"), c.POOL_TOTALS)],
+              c.local_settings("COLLECTOR_HOST"), c.POOL_TOTALS,
+              only_if=~said("trouble", how=SECURITY) & ~said("flocking", "token_requested"))],
         ("negotiator", "collector"), ("collector",),
     ),
     Cause(

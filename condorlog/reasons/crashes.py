@@ -1,13 +1,15 @@
-"""A daemon dies."""
+"""A daemon dies, or is not started."""
 
 from condorlog.model import commands as c
+from condorlog.model.causes import Severity
 from condorlog.model.clues import said
 from condorlog.model.codes import DaemonExit
 from condorlog.model.steps import ADMIN, Fetch, Step
 from condorlog.reasons import samples as s
-from condorlog.reasons.reason import LAST, Reason
+from condorlog.reasons.reason import LAST, Alone, Lasts, Reason
 from condorlog_parsers.samples import USER
 
+_NOT_STARTED = "The master[ on {its_host}] cannot start a daemon"
 _SYSTEM_LOG = Step("On {daemon_host}, look for a reboot or the OOM killer in the system's log.")
 
 
@@ -46,6 +48,40 @@ REASONS = [
         says="its log cannot be written",
         steps=[Step("Check the space and the permissions of this directory on {daemon_host}:", c.local_settings("LOG"))],
         sample=_master_says("exited with status 44")),
+    Reason("daemon_not_executable", "daemon_fault daemon_crashed", ADMIN,
+        alone=Alone(Severity.error, headline=_NOT_STARTED, matters_afterwards=True),
+        when=said("child_not_executable"),
+        says="{path} cannot be run ({reason})",
+        steps=[Step("On {daemon_host}, install that program, or correct the setting that is named after the daemon. The "
+                    "master tries again by itself.", c.local_settings("DAEMON_LIST", "SBIN"))],
+        sample=s.log("MasterLog", "/usr/sbin/condor_startd: Cannot execute (errno=2, No such file or directory)")),
+    Reason("daemon_list_unknown_name", "daemon_fault daemon_crashed", ADMIN,
+        alone=Alone(Severity.error, Lasts.UNTIL_RESTART, _NOT_STARTED),
+        when=said("child_has_no_program"),
+        says="DAEMON_LIST names {child}, and no setting of that name gives its program",
+        steps=[Step("On {daemon_host}, look for a typing error in this list. Then start HTCondor.", c.local_settings("DAEMON_LIST"))],
+        sample=s.log("MasterLog", "STARD is in the DAEMON_LIST parameter, but there is no executable path for it defined in the config files!",
+                     'ERROR "Must have the path to STARD defined." at line 1688 in file masterDaemon.cpp')),
+    Reason("daemons_not_wanted", "daemon_fault", ADMIN,
+        alone=Alone(Severity.warning, Lasts.UNTIL_RESTART, "The master[ on {its_host}] starts no daemons"),
+        when=said("children_not_wanted"),
+        says="START_DAEMONS is false",
+        steps=[Step("If {daemon_host} should be in service, remove that setting, and run condor_reconfig there.",
+                    c.local_settings("START_DAEMONS"))],
+        sample=s.log("MasterLog", "START_DAEMONS flag was set to FALSE.  Not starting daemons.")),
+    Reason("no_new_processes", "daemon_fault daemon_crashed shadow_failed starter_failed", ADMIN,
+        alone=Alone(Severity.warning, headline="The {daemon}[ on {its_host}] cannot start programs"),
+        when=said("process_not_forked"),
+        says="the host is out of memory or of processes",
+        steps=[Step("Check its free memory, and the limit on the processes of HTCondor's service. On a submit host, a "
+                    "lower MAX_JOBS_RUNNING needs fewer.", c.Command("free -m"), c.Command("systemctl show condor -p TasksMax"))],
+        sample=s.schedd("Create Process: fork() for '/usr/sbin/condor_shadow' failed: Cannot allocate memory (12)")),
+    Reason("child_hung", "daemon_fault", ADMIN,
+        alone=Alone(Severity.note, headline="The {daemon}[ on {its_host}] killed one of its processes", blocks_jobs=False),
+        when=said("child_hung"),
+        says="pid {child_pid} hung",
+        steps=[Step("That process's last lines show what it was doing. Look for a stalled disk or name server.")],
+        sample=s.schedd("ERROR: Child pid 77 appears hung! Killing it hard.")),
     Reason("daemon_bug", "daemon_crashed", ADMIN, priority=LAST,
         when=said("signal", "caught_signal") | said("assertion", "stack_dump"),
         says="it looks like a bug in HTCondor[ (signal {signal})]",

@@ -1,6 +1,7 @@
 """Faults of whole daemons. They fail no attempt, and still keep jobs waiting: often there is then no attempt at all."""
 
 from condorlog.diagnose.daemons.absence import drained_machines, stopped_daemons, unused_claims
+from condorlog.diagnose.daemons.callers import failed_calls
 from condorlog.diagnose.daemons.fault import Fault
 from condorlog.diagnose.daemons.joining import failures_to_join
 from condorlog.diagnose.daemons.standing import standing_faults
@@ -11,8 +12,10 @@ __all__ = ["Fault", "find_faults"]
 
 
 def find_faults(coverage: Coverage, verdicts: list[Verdict]) -> list[Fault]:
+    outsiders = list(failures_to_join(coverage, verdicts))
     faults = [
-        *failures_to_join(coverage, verdicts),
+        *outsiders,
+        *failed_calls(coverage, verdicts, outsiders),
         *stopped_daemons(coverage),
         *drained_machines(coverage),
         *unused_claims(coverage, verdicts),

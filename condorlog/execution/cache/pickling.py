@@ -14,7 +14,7 @@ _OWN_MODULES = re.compile(
 _OWN_FUNCTIONS = {"SILENT", "event_of", "messages_from_runs", "shared_shape"}
 _OTHERS = {
     "builtins": {"list", "set", "slice"},
-    "collections": {"defaultdict"},
+    "collections": {"Counter", "defaultdict"},
     "datetime": {"datetime"},
     "numpy": {"dtype", "ndarray"},
     "numpy._core.multiarray": {"_reconstruct", "scalar"},

@@ -64,7 +64,7 @@ REASONS = [
         says="the caller breaks off while the two choose an authentication method",
         steps=[Step("The log on {caller_host} says why. If that host is not yours, it may only be scanning ports.")],
         sample=s.schedd(*s.every_minute("DC_AUTHENTICATE: required authentication of 192.0.2.99 failed: AUTHENTICATE:1002:Failure performing handshake"))),
-    Reason("closed_at_once", UNREACHED, ADMIN,
+    Reason("closed_at_once", f"claim_denied {UNREACHED}", ADMIN,
         when=said("trouble", how="hung_up") & entry(Code.CLOSED_AT_ONCE),
         says="the {callee} hangs up at the first message, perhaps because their SEC_* settings clash",
         steps=[Step("If its log says `Unable to reconcile!`, one side has authentication, encryption or integrity at "

@@ -98,8 +98,8 @@ def _as_the_schedd_tells(attempt: Attempt) -> Ruling:
             "claim_denied" if how in SECURITY else "claim_unknown" if how == "session_stale" else "startd_unreachable"
         )
         confidence = LIKELY if how in ("session_stale", "hung_up") else CERTAIN
-        if _has_code(unsent, Code.CLOSED_AT_ONCE):  # as likely a clash of settings, which only the startd logs
-            confidence = POSSIBLE
+        if _has_code(unsent, Code.CLOSED_AT_ONCE):  # mostly a clash of settings, which only the startd logs
+            cause, confidence = "claim_denied", POSSIBLE
         return Ruling(cause, confidence, (shown_by, unsent), clues=trouble(how))
     if released:
         return Ruling(

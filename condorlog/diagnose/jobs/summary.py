@@ -26,7 +26,8 @@ def job_predicate(pool: Pool, job: Job) -> str:
     if job.detail and (job.reason or job.cause != "no_match"):
         why = abridged(job.detail)
     predicate = f"{what}: {why}" if why else what
-    return f"was removed. Until then: it {predicate}" if job.state == "removed" else predicate
+    is_removed_since = job.state == "removed" and job.cause != "removed_by_policy"
+    return f"was removed. Until then: it {predicate}" if is_removed_since else predicate
 
 
 def job_summary(pool: Pool, job: Job) -> str:

@@ -71,7 +71,7 @@ def test_the_event_log_gives_the_hold_reason_and_the_wait():
     history = "001 (007.000.000) 2026-03-07 10:01:30 Job executing on host: <10.0.0.2:9618>\n...\n012 (007.000.000) 2026-03-07 10:01:39 Job was held.\n\tThe disk is full\n\tCode 12 Subcode 28\n...\n"
     logs = load({"SchedLog": schedd, "job.log": SUBMITTED + history})
     assert rows(logs.jobs, "state", "queue_wait") == [("held", pd.Timedelta(seconds=90))]
-    assert logs.attempts["detail"].tolist() == ["The disk is full"]
+    assert logs.attempts["reason"].tolist() == ["output_disk_full"]
 
 
 def test_ads_count_the_slots_that_each_clause_rules_out():

@@ -86,9 +86,10 @@ def _blames_the_job(run: Run) -> Event | None:
     """The first line that blames the job's own files, program or use of memory. The schedd rarely says why it holds."""
     own = ("job_file_problem", "program_missing", "exec_failed", "input_not_transferred", "memory_exceeded")
     transfers = [*run.starter.all("transfer_error"), *run.shadow.all("transfer_error")]
-    lasting = (
-        one for one in transfers if one.get("hold_code") or one.phrases.keys() & {"file_not_read", "file_not_written"}
-    )
+    if any("transfer_retried" in one.phrases for one in (*transfers, *run.starter.all("input_not_transferred"))):
+        return None
+    blames = {"file_not_read", "file_not_written", "url_failed", "input_too_large", "output_too_large"}
+    lasting = (one for one in transfers if one.get("hold_code") or one.phrases.keys() & blames)
     policy = run.startd.last("want_hold")
     by_policy = policy if policy and policy.get("value") == "TRUE" else None
     return run.starter.first(*own) or next(lasting, None) or run.starter.first("starter_holding") or by_policy
@@ -144,6 +145,12 @@ def _removed(run: Run) -> Ruling | None:
         return None
     if asked and run.exit_code == ShadowExit.SHOULD_REQUEUE:
         return Ruling("evicted", LIKELY, (asked, run.exit), clues=(Clue("vacated_from_submit_host"),))
+    by_policy = run.shadow.first("being_removed")  # condor_rm only signals the shadow, which then has no reason to log
+    if by_policy and "by_user" not in by_policy.phrases:
+        return Ruling("removed_by_policy", CERTAIN, (by_policy,), by_policy.get("reason"))
+    is_parallel = (run.attempt.submitter or "").startswith("DedicatedScheduler")  # its shadow exits so after condor_rm
+    if run.exit_code == ShadowExit.SHOULD_REMOVE and not asked and not is_parallel:
+        return Ruling("removed_by_policy", LIKELY, (run.exit,))
     detail = "stopped from the submit host, as by condor_rm"
     return Ruling("ok", LIKELY, (asked or run.exit,), detail, (Clue("stopped"),))
 

@@ -64,33 +64,6 @@ RULES = [
     *says("transfer_go_ahead", "8.8", "Still waiting for GoAhead for {input.dat. ...}"),
     *says("transfer_exit_info", "23.9", "Transfer exit info: Success = {success=True} | {Error[0.0] = ''}"),
     *says(
-        "file_not_transferred",
-        "7.4",
-        "Failed to send download failure report to {<192.0.2.12:40511>. ...}",
-        "ObtainAndSendTransferGoAhead: failed on alive_interval before GoAhead",
-    ),
-    *says(
-        "file_not_transferred",
-        "8.2",
-        "get_file(): Failed to open file {file=input.dat}, errno = {13: Permission denied.}",
-    ),
-    *says(
-        "file_not_transferred",
-        "7.5",
-        "get_file(): ERROR: received 100 bytes, expected 200!",
-        "ReliSock::get_bytes_nobuffer: Failed to receive file.",
-        "DoReceiveTransferGoAhead: failed to send alive_interval",
-        "Sending NO GoAhead for {192.0.2.12 to send result.dat.}",
-        "Failed to initiate transfer queue request for job {1.0 (result.dat): timed out}",
-    ),
-    *says(
-        "file_not_transferred",
-        "23.9",
-        "ReliSock::put_file_with_permissions(): Failed to stat file '{file=result.dat}': {No such file or directory}",
-        "DoDownload: exiting with upload errors",
-    ),
-    *says("file_not_transferred", "8.8", "ReliSock: put_file: Failed to open file {file=result.dat}, errno = 2."),
-    *says(
         "transfer_plugin",
         "8.5",
         'FILETRANSFER: protocol "{protocol=http}" handled by "{/usr/libexec/condor/curl_plugin}"',

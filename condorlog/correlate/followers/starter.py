@@ -53,7 +53,7 @@ class StarterFollower(Follower):
             run.schedd = self.names.submit_host(event.get("shadow_addr") or event.get("submit_host"))
             run.events.append(event)
 
-    @on("job_scheduled", *_SETUP, *_LAUNCH, *_STOP, *_TROUBLE)
+    @on("job_scheduled", "job_deferred", "deferral_missed", *_SETUP, *_LAUNCH, *_STOP, *_TROUBLE)
     def _said(self, event: KeyedEvent) -> None:
         run = self._run(event)
         run.job_id = run.job_id or event.job_id

@@ -20,7 +20,7 @@ REFUSED, HEALTHY, BUSY = (str(SAMPLES / f"{name}.tar.xz") for name in ("claim_re
 
 def test_diagnose_fits_a_screen_and_has_no_colour_in_a_pipe(run):
     out = run("diagnose", BUSY).out
-    assert "377 requests > 128 matched > 329 claims (15 more failed) > 648 activated > 600 ran" in out
+    assert "602 in these logs: 600 ran, 2 are stuck. Failed on the way: 15 claims, 48 starts." in out
     assert "\x1b" not in out
     assert max(map(len, out.splitlines())) <= 100 + len(BUSY)
     assert out.count("\n") < 60

@@ -15,8 +15,7 @@ _REPAIR = [
     Step("See which slots are broken, and why:", c.Command("condor_status -broken")),
     Step("On {machine}, mend what that names, such as a job's leftover process, logical volume or cgroup. If the slot "
          "stays broken, restart the startd.",
-         c.Command("condor_restart -peaceful -daemon startd {name}", "startd",
-                   "It takes no new jobs until the running ones finish.")),
+         c.RESTART_STARTD),
 ]  # fmt: skip
 
 

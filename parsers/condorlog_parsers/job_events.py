@@ -58,9 +58,9 @@ class JobEvent:
     reason: str | None
     hold_code: int | None
     """For an eviction, its vacate code."""
-    subcode: int | None
     line: int
     """Counts from 1."""
+    subcode: int | None = None
 
 
 def parse_job_events(text: str) -> Iterator[JobEvent]:

@@ -40,11 +40,11 @@ def ending_in_silence(script):
 def is_named(job: str, logs: str) -> bool:
     """Whether the logs mention a job. The negotiator pads its ID with zeros."""
     cluster, proc = job.split(".")
-    return bool(re.search(rf"(?<![\w.:$-])0*{cluster}\.0*{proc}(?!\w|\.\d| seconds)", logs))
+    return bool(re.search(rf"(?<![\w.:$-])(?<!Cpus: )0*{cluster}\.0*{proc}(?!\w|\.\d| seconds)", logs))
 
 
 def record_site(name: str) -> None:
-    """Records a scenario of at_sites.py, which returns a whole case and may have hosts that never join."""
+    """Records a scenario of a site, which returns a whole case and may have hosts that never join."""
     capture, sites = importlib.import_module("capture"), importlib.import_module("sites")
     script, hosts, config = capture.SCENARIOS[name]
     with sites.Site(name[:12], hosts, config) as pool:
@@ -81,12 +81,12 @@ def main() -> None:
     sys.path[:0] = [str(CASES), str(LAB)]
     capture = importlib.import_module("capture")
     capture.SCENARIOS.clear()  # the lab's own scenarios are recorded elsewhere
-    for scenarios in ("before_start", "after_start", "at_sites"):
+    for scenarios in ("before_start", "after_start", "at_sites", "more_at_sites"):
         importlib.import_module(scenarios)
     for name in sys.argv[1:] or list(capture.SCENARIOS):
         script, hosts, config = capture.SCENARIOS[name]
         capture.SCENARIOS[name] = (ending_in_silence(script), hosts, config)
-        if script.__module__ == "at_sites":
+        if script.__module__ in ("at_sites", "more_at_sites"):
             record_site(name)
         else:
             capture.capture(name, CASES / name)

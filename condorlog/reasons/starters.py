@@ -69,13 +69,6 @@ REASONS = [
         steps=[Step("On {machine}, check with vgs that this volume group exists and has free space:",
                     c.settings("startd", "LVM_VOLUME_GROUP_NAME", "LVM_THINPOOL_NAME")), THEN_RELEASE],
         sample=s.starter("Failed to setup LVM filesystem for job: Insufficient free space")),
-    Reason("scratch_not_encrypted", NOT_RUN, OWNER,
-        when=said("encryption_disabled"),
-        says="the job asks for an encrypted scratch directory, and the machine has turned that off",
-        steps=[Step("Keep the job off this machine with its requirements, or ask the administrator about this setting:",
-                    c.settings("startd", "DISABLE_EXECUTE_DIRECTORY_ENCRYPTION"))],
-        sample=s.starter("Error: Execution Point has disabled encryption for execute directories and matched job "
-                         "requested encryption!")),
     Reason("scratch_gone", "starter_failed", ADMIN, instead_of="job_held", priority=FIRST,
         when=said("scratch_gone"),
         says="the job's scratch directory was deleted while in use",

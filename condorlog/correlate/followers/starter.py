@@ -13,7 +13,7 @@ NO_LAUNCH = (
     "account_unusable",
     "scratch_not_owned",
     "volume_not_made",
-    "encryption_disabled",
+    "encryption_refused",
     "kerberos_not_stored",
     "container_test_failed",
     "singularity_absent",

@@ -29,11 +29,6 @@ _SANDBOX = [
         "scratch_not_owned", "25.14", "couldn't chown dir {path=/var/lib/condor/execute/dir_27}: {error=Not permitted}"
     ),
     *says("volume_not_made", "25.14", "Failed to setup LVM filesystem for job: {error=Insufficient free space}"),
-    *says(
-        "encryption_disabled",
-        "25.14",
-        "Error: Execution Point has disabled encryption for execute directories and matched job requested encryption!",
-    ),
     *says("scratch_gone", "23.9", "Scratch execute directory disappeared unexpectedly, declining to put job on hold."),
     *says(
         "thin_pool_full",

@@ -2,7 +2,7 @@
 
 from condorlog.model import commands as c
 from condorlog.model.causes import Severity
-from condorlog.model.clues import said
+from condorlog.model.clues import Condition, said
 from condorlog.model.error_stacks import FS_BROKEN, KEY_UNUSABLE, SCITOKEN_FAILED, Code, entry
 from condorlog.model.steps import ADMIN, Fetch, Step
 from condorlog.reasons import samples as s
@@ -14,11 +14,18 @@ _LIST_TOKENS = c.Command("condor_token_list")
 _METHODS = c.Command("condor_config_val -dump AUTHENTICATION_METHODS")
 _FEATURES = c.Command("condor_config_val -dump _AUTHENTICATION _ENCRYPTION _INTEGRITY _NEGOTIATION")
 _ON_BOTH = "on both {caller_host} and {callee_host}"
+_OR_NO_TOKEN = Step(
+    "IDTOKENS was not tried. If the pool uses tokens, {caller_host} has none. There, as root:", _LIST_TOKENS
+)
 _NOISE = "AUTHENTICATE:1004:Failed to authenticate using FS|FS:1004:Unable to lstat(/tmp/FS_XXXa1b2c3)"
 
 
 def _failed(*entries: str) -> s.Sample:
     return s.claim_not_sent("|".join(["AUTHENTICATE:1003:Failed to authenticate with any method", *entries]))
+
+
+def _tried(*methods: str) -> Condition:
+    return entry(Code.METHOD_FAILED, method=methods)
 
 
 def _using(method: str) -> str:
@@ -40,7 +47,7 @@ _CREDENTIALS = [
                     c.local_settings("SEC_TOKEN_POOL_SIGNING_KEY_FILE", "SEC_PASSWORD_DIRECTORY", "TRUST_DOMAIN"))],
         sample=_failed(_using("IDTOKENS"), "TOKEN:1:Failed to read file /etc/condor/passwords.d/POOL securely.")),
     Reason("token_rejected", TURNED_AWAY, ADMIN,
-        when=_FAILED & entry(Code.METHOD_FAILED, method=("IDTOKENS", "IDTOKEN", "TOKEN")),
+        when=_FAILED & _tried("IDTOKENS", "IDTOKEN", "TOKEN"),
         says="the {caller}'s token is not accepted, so it has probably expired or is from another issuer",
         more="An expired token and another issuer's look the same in the logs, unless D_SECURITY is on.",
         steps=[Step("On {caller_host}, as root, read the token's expiry (exp), issuer (iss) and key (kid):", _LIST_TOKENS),
@@ -48,7 +55,7 @@ _CREDENTIALS = [
                     "condor_token_create.", c.local_settings("TRUST_DOMAIN", "SEC_PASSWORD_DIRECTORY"))],
         sample=_failed(_using("IDTOKENS"), _NOISE)),
     Reason("pool_passwords_differ", TURNED_AWAY, ADMIN,
-        when=_FAILED & entry(Code.METHOD_FAILED, method="PASSWORD"),
+        when=_FAILED & _tried("PASSWORD"),
         says="the pool password on {caller_host} is not the one on {callee_host}",
         steps=[Step(f"Compare the checksum of this file {_ON_BOTH}. Copy the right one over a secure channel, for root "
                     "only to read. Then run condor_reconfig there.", c.local_settings("SEC_PASSWORD_FILE"))],
@@ -63,7 +70,7 @@ _CREDENTIALS = [
                     c.settings("{callee}", "CERTIFICATE_MAPFILE", "SEC_SCITOKENS_PLUGIN_NAMES", "SCITOKENS_SERVER_AUDIENCE"))],
         sample=_failed(_using("SCITOKENS"), "SCITOKENS:2:Failed to verify token and generate ACLs: token expired")),
     Reason("munge_failed", TURNED_AWAY, ADMIN,
-        when=_FAILED & (entry(Code.MUNGE) | entry(Code.METHOD_FAILED, method="MUNGE")),
+        when=_FAILED & (entry(Code.MUNGE) | _tried("MUNGE")),
         says="authentication with MUNGE fails",
         steps=[Step(f"Check that munged runs {_ON_BOTH}, with the same key, and that their clocks agree.")],
         sample=_failed(_using("MUNGE"), "MUNGE:1000:Client error: 6: Socket communication error")),
@@ -74,8 +81,9 @@ _CREDENTIALS = [
                     "space and is writable for all:", c.local_settings("FS_LOCAL_DIR"))],
         sample=_failed(_using("FS"), "FS:1006:Unable to lookup uid 1234")),
     # FS is tried by default and always fails between hosts. A daemon without a token does not try IDTOKENS at all.
+    # KERBEROS and SSL together are the rest of the default list, while one of them alone is somebody's choice.
     Reason("token_missing", TURNED_AWAY, ADMIN,
-        when=_FAILED & entry(Code.METHOD_FAILED, method="FS"),
+        when=_FAILED & _tried("FS") & ~(_tried("SSL") & ~_tried("KERBEROS")) & ~(_tried("KERBEROS") & ~_tried("SSL")),
         says="the {caller} cannot authenticate, and probably has no token",
         more="IDTOKENS is not among the methods that it tried, and FS works only within one host.",
         steps=[Step("On {caller_host}, as root, see whether it has a token:", _LIST_TOKENS),
@@ -83,12 +91,20 @@ _CREDENTIALS = [
                     "{caller_host}, and run condor_reconfig there.", c.local_settings("SEC_TOKEN_SYSTEM_DIRECTORY")),
                Step(f"If it has one, or the pool uses no tokens, compare the methods {_ON_BOTH}:", _METHODS)],
         sample=_failed(_NOISE)),
+    Reason("certificate_rejected", TURNED_AWAY, ADMIN,
+        when=_FAILED & _tried("SSL"),
+        says="the {caller} could not authenticate with SSL, so a certificate may have expired or not be trusted",
+        steps=[Step("On {callee_host}, check that the host certificate has not expired and names that host. On "
+                    "{caller_host}, check that the CA file has its issuer. D_SECURITY logs which it is.",
+                    c.local_settings("AUTH_SSL_SERVER_CERTFILE", "AUTH_SSL_CLIENT_CAFILE")),
+               _OR_NO_TOKEN],
+        sample=_failed(_using("SSL"), _NOISE)),
     Reason("method_failed", TURNED_AWAY, ADMIN,
         when=_FAILED & entry(Code.METHOD_FAILED),
         says="the {caller} could not authenticate to the {callee}[ with {method}]",
-        steps=[Step(f"Check that method's credential (certificate, CA file or keytab) {_ON_BOTH}. D_SECURITY logs why it fails."),
-               Step("IDTOKENS was not tried. If the pool uses tokens, {caller_host} has none. There, as root:", _LIST_TOKENS)],
-        sample=_failed(_using("SSL"))),
+        steps=[Step(f"Check that method's credential (such as a keytab) {_ON_BOTH}. D_SECURITY logs why it fails."),
+               _OR_NO_TOKEN],
+        sample=_failed(_using("KERBEROS"), _NOISE)),
     Reason("no_common_method", TURNED_AWAY, ADMIN,
         when=_FAILED & (entry(Code.OUT_OF_METHODS) | entry(Code.ATTRIBUTE_MISSING) | said("no_method_left")),
         says="the {caller} could not authenticate, as it has no method in common with the {callee}",

@@ -59,6 +59,15 @@ REASONS = [
         says="someone vacated it, with condor_vacate or condor_vacate_job",
         steps=[_NOTHING_TO_MEND],
         sample=s.evicted(f"{_BECAUSE} received VACATE_CLAIM command")),
+    Reason("vacated_by_submit_host", "evicted", OWNER,
+        when=said("ended_by_shadow"),
+        says="the submit host ended the run, as periodic_vacate or condor_vacate_job does",
+        steps=[Step("See whether the job has such a policy. Its event log may have the reason too.",
+                    c.job_attributes("PeriodicVacate", "VacateReason")),
+               Step("If not, see whether the schedd has one:", c.settings("schedd", "SYSTEM_PERIODIC_VACATE"), who=ADMIN)],
+        sample=s.while_running("+30 slot1: Called deactivate_claim()")
+        | s.starter("Create_Process succeeded, pid=50", "+30 ShutdownGraceful all jobs.")
+        | s.shadow(f"+30 Job 1.0 is being evicted from {SLOT1}")),
     Reason("machine_out_of_memory", "evicted", ADMIN,
         when=said("machine_out_of_memory"),
         says="the machine ran out of memory",

@@ -68,7 +68,7 @@ REASONS = [
                     c.local_settings("{attribute}"))],
         sample=s.startd("CONFIGURATION PROBLEM: Failed to insert ClassAd attribute Site = North Campus.  The most common reason for this is that you forgot to quote a string value")),
     # Healthy machines log this too, when their policy reads an attribute that a job gets only once it runs.
-    Reason("policy_undefined", _OR_FATAL, ADMIN, priority=LAST,
+    Reason("slot_policy_undefined", _OR_FATAL, ADMIN, priority=LAST,
         alone=Alone(Severity.note, headline="A policy of {machine} gives no answer", blocks_jobs=False),
         when=said("policy_undefined"),
         says="{setting} is neither true nor false",

@@ -78,7 +78,7 @@ def _candidates(log: Log, is_known: bool) -> tuple[Integers, Integers]:
 
 
 def _is_own(account: Account, event: Event) -> bool:
-    """By the job, process or slot that the line names. One that names none must stand next to the attempt's own."""
+    """By the job, process, slot or machine that it names. A line that names none must be next to the attempt's."""
     ids = account.ids
     if account.stream.daemon == "starter":  # starters take turns in their file, and their children have other pids
         banners = event.log.rows({"starting_up"}) + event.log.first_id
@@ -92,4 +92,6 @@ def _is_own(account: Account, event: Event) -> bool:
         return pid == account.pid
     if (slot := slot_id(event.get("slot"))) and account.stream.daemon == "startd" and account.slot:
         return slot in (slot_id(account.slot), parent_slot_id(account.slot))
+    if account.machine and account.machine in (event.get("peer") or ""):
+        return True
     return any(-2 <= event.id - own <= 1 for own in ids)

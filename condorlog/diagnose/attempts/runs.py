@@ -299,8 +299,13 @@ def _ended_unexplained(run: Run) -> Ruling | None:
     is_launch = evicted and run.right_after_input(evicted) and not run.attempt.resumed
     if is_launch and not run.starter.has("job_started"):
         return Ruling("starter_failed", POSSIBLE, (evicted,), "the run ended as soon as its input files had arrived")
+    # The startd chose no eviction, so a starter that is told to stop before its job ends is told so by the shadow.
+    first_sign, asked = run.starter.first("starter_stopping", "job_exited"), run.startd.first("deactivated")
+    if evicted and asked and first_sign and first_sign.kind == "starter_stopping":
+        return Ruling("evicted", LIKELY, (evicted, asked), clues=(Clue("ended_by_shadow"),))
     if evicted or run.schedd.has("released_by_startd") or run.exit_code != ShadowExit.SHOULD_REQUEUE:
-        return Ruling("evicted", POSSIBLE, (evicted, run.exit), "only the machine's logs say why")
+        detail = "no log says why" if run.startd and run.starter else "only the machine's logs say why"
+        return Ruling("evicted", POSSIBLE, (evicted, run.exit), detail)
     detail = "the run ended early, and the job went back to the queue"
     return Ruling("unknown", POSSIBLE, (run.exit,), detail, stage="execution" if transferred else "activation")
 

@@ -1,6 +1,6 @@
 """Faults of whole daemons. They fail no attempt, and still keep jobs waiting: often there is then no attempt at all."""
 
-from condorlog.diagnose.daemons.absence import drained_machines, stopped_daemons, unused_claims
+from condorlog.diagnose.daemons.absence import dead_daemons, drained_machines, stopped_daemons, unused_claims
 from condorlog.diagnose.daemons.callers import failed_calls
 from condorlog.diagnose.daemons.fault import Fault
 from condorlog.diagnose.daemons.joining import failures_to_join
@@ -16,6 +16,7 @@ def find_faults(coverage: Coverage, verdicts: list[Verdict]) -> list[Fault]:
     faults = [
         *outsiders,
         *failed_calls(coverage, verdicts, outsiders),
+        *dead_daemons(coverage),
         *stopped_daemons(coverage),
         *drained_machines(coverage),
         *unused_claims(coverage, verdicts),

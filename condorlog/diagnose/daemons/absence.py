@@ -22,6 +22,15 @@ from condorlog.model.identifiers import user
 _LONGER_THAN_A_RESTART = 20 * SECOND
 
 
+def dead_daemons(coverage: Coverage) -> Iterator[Fault]:
+    """Those that crashed, and are not back. Their crashes are findings already, and this links them to idle jobs."""
+    for crash in coverage.correlated.crashes:
+        if crash.back_at is None and crash.daemon in ("startd", "negotiator"):
+            yield Fault(
+                Case(coverage, "daemon_crashed", daemon=crash.daemon, host=crash.host), crash.events, Severity.error
+            )
+
+
 def stopped_daemons(coverage: Coverage) -> Iterator[Fault]:
     """The other logs must go on, or it is the whole pool that was shut down."""
     crashed = {(crash.daemon, crash.host) for crash in coverage.correlated.crashes if crash.back_at is None}

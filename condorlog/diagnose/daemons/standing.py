@@ -20,9 +20,8 @@ _ASKED = {kind for reason in ALONE for kind in reason.when.kinds}
 def standing_faults(coverage: Coverage, explained: set[int | None]) -> Iterator[Fault]:
     """`explained` are the lines that already gave an attempt or another fault its reason."""
     kinds = _ASKED | {kind or "" for kind, own in all_phrases().items() if any(one.kind in _ASKED for one in own)}
-    last_words = {
-        (crash.events[0].log, crash.events[0].row - back) for crash in coverage.correlated.crashes for back in range(10)
-    }
+    deaths = (event for crash in coverage.correlated.crashes for event in crash.events)
+    last_words = {(event.log, event.row - back) for event in deaths for back in range(10)}
     for stream in coverage.aligned.streams:
         by_reason: defaultdict[str, list[Event]] = defaultdict(list)
         for event in stream.events(kinds):

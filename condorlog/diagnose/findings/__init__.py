@@ -16,10 +16,11 @@ from condorlog.model.causes import Blame
 
 
 def find_problems(pool: Pool, faults: list[Fault]) -> list[Finding]:
-    sources = (analysis_findings, failure_findings, crash_findings, waiting_findings, slow_cycles)
+    sources = (analysis_findings, failure_findings, waiting_findings, slow_cycles)
     findings = [finding for source in sources for finding in source(pool)]
+    findings += crash_findings(pool, [fault for fault in faults if fault.case.cause == "daemon_crashed"])
     findings += unexplained_findings(pool, {job for finding in findings for job in finding.stuck_ids})
-    findings += fault_findings(pool, faults)
+    findings += fault_findings(pool, [fault for fault in faults if fault.case.cause != "daemon_crashed"])
     findings += unexplained_errors(pool, findings)
     return [replace(finding, id=rank) for rank, finding in enumerate(sorted(findings, key=_gravity, reverse=True), 1)]
 

@@ -4,14 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from msgspec import structs
+
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.basics.words import counted, duration, listed, sentence, times
 from condorlog.correlate import Crash
 from condorlog.diagnose.advice import advise
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.clues import clues_in
+from condorlog.diagnose.daemons import Fault
 from condorlog.diagnose.findings.changes import what_changed
+from condorlog.diagnose.findings.daemons import may_be_why
 from condorlog.diagnose.findings.telling import finding
+from condorlog.diagnose.jobs.waiting import may_explain
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import CERTAIN, LIKELY, Advice, Finding, Quote, Verdict, ids_of, without_prefix
 from condorlog.events import Event
@@ -22,7 +27,7 @@ from condorlog.model.daemons import MAIN_LOGS
 _AT_ONCE = 2 * SECOND
 
 
-def crash_findings(pool: Pool) -> Iterator[Finding]:
+def crash_findings(pool: Pool, dead: list[Fault]) -> Iterator[Finding]:
     consequences: defaultdict[Crash, list[Verdict]] = defaultdict(list)
     for verdict in pool.verdicts:
         if verdict.crash_id is not None:
@@ -38,8 +43,16 @@ def crash_findings(pool: Pool) -> Iterator[Finding]:
     for crash in crashes:
         whole_host = crash.silent and (crash.host, (crash.back_at or 0) // MINUTE) in with_master
         groups[crash.host, None if whole_host else crash.daemon].append(crash)
-    for (_, daemon), group in groups.items():
-        yield _finding(pool, group, daemon is None, [verdict for crash in group for verdict in consequences[crash]])
+    for (host, daemon), group in groups.items():
+        told = _finding(pool, group, daemon is None, [verdict for crash in group for verdict in consequences[crash]])
+        fault = next((one for one in dead if (one.case.host, one.case.daemon) == (host, daemon)), None)
+        yield _with_idle_jobs(pool, told, fault) if fault else told
+
+
+def _with_idle_jobs(pool: Pool, told: Finding, fault: Fault) -> Finding:
+    waiting = [job for job in pool.waiting if may_explain(fault, job) and job.id not in told.job_ids]
+    story = (*told.story, *[may_be_why(pool, waiting)] * bool(waiting))
+    return structs.replace(told, job_ids=(*told.job_ids, *ids_of(waiting)), story=story, blocks=fault.blocks)
 
 
 def _finding(pool: Pool, group: list[Crash], whole_host: bool, verdicts: list[Verdict]) -> Finding:
@@ -74,6 +87,7 @@ def _finding(pool: Pool, group: list[Crash], whole_host: bool, verdicts: list[Ve
         steps = Advice("Mend the cause of that failed claim first: it probably sets the crash off."), *steps
     on_a_machine = pool.streams("startd", host) and not pool.streams("schedd", host)
     jobs, own = pool.jobs_of(verdicts), set(ids_of(verdicts))
+    named = [line for line in _lines_before(telling) if any(line.id == clue.event_id for clue in case.matched)]
     return finding(
         pool,
         case,
@@ -91,15 +105,7 @@ def _finding(pool: Pool, group: list[Crash], whole_host: bool, verdicts: list[Ve
         last_seen=last.time,
         ongoing=ongoing,
         time_lost=time_lost,
-        quotes=tuple(
-            map(
-                Quote.of,
-                [
-                    *(one for one in _lines_before(telling) if any(one.id == clue.event_id for clue in case.matched)),
-                    *telling.events,
-                ][:3],
-            )
-        ),
+        quotes=tuple(map(Quote.of, [*named, *telling.events][:3])),
         steps=steps,
     )
 

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
 from condorlog.basics.times import MINUTE
-from condorlog.basics.words import counted, duration, listed, times
+from condorlog.basics.words import agreeing, counted, duration, listed, times
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.daemons import Fault
 from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.jobs.waiting import may_explain
 from condorlog.diagnose.pool import Pool
-from condorlog.diagnose.results import CERTAIN, Finding, Outlook, Quote
+from condorlog.diagnose.results import CERTAIN, Finding, Job, Outlook, Quote
 from condorlog.model.causes import Blame, Severity
 from condorlog.model.daemons import Host, daemon_of
 from condorlog.model.identifiers import short_host
@@ -42,7 +42,7 @@ def _finding(pool: Pool, faults: list[Fault]) -> Finding:
     if len(faults) > 1:
         story.append(f"The same goes for {listed(short_host(one.case.host or 'another') for one in faults[1:])}.")
     if waiting:
-        story.append(f"It may be why {pool.name(waiting)} {'is' if len(waiting) == 1 else 'are'} idle.")
+        story.append(may_be_why(pool, waiting))
     host = daemon_of(case.daemon).host
     return finding(
         pool,
@@ -63,6 +63,10 @@ def _finding(pool: Pool, faults: list[Fault]) -> Finding:
             map(Quote.of, list(dict.fromkeys(case.lines(*fault.also_quoted[:1], events[-1], *fault.also_quoted)))[:2])
         ),
     )
+
+
+def may_be_why(pool: Pool, waiting: list[Job]) -> str:
+    return f"It may be why {pool.name(waiting)} {agreeing(len(waiting), 'is', 'are')} idle."
 
 
 def slow_cycles(pool: Pool) -> Iterator[Finding]:

@@ -41,7 +41,7 @@ class Waiting:
     def _machines_out(self, job: Job) -> Iterator[Clue]:
         if out := [fault for fault in self._faults if fault.blocks is Blame.MACHINE and may_explain(fault, job)]:
             names = dict.fromkeys(short_host(fault.case.host or "a machine") for fault in out)
-            is_absent = all(fault.case.cause == "collector_unreachable" for fault in out)
+            is_absent = all(fault.case.cause in ("collector_unreachable", "daemon_crashed") for fault in out)
             state = f"{agreeing(len(names), 'is', 'are')} {'missing from the pool' if is_absent else 'out of service'}"
             yield Clue("machine_out", {"missing": listed(names, 3), "state": state})
 

@@ -35,7 +35,7 @@ def fetch(
         + quote(f"{host}-{name}{ending}".replace("/", "_"))
         for ending in endings
     )
-    return [Advice(f"{text} Copy it from there, or as an administrator:", tuple(commands))]
+    return [Advice(f"{text} Copy it from there, or as an administrator fetch it into a new file:", tuple(commands))]
 
 
 def missing_logs(case: Case) -> list[Advice]:

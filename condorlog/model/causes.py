@@ -313,7 +313,7 @@ _RUNS = [
         "SchedLog: `Putting job on hold`. The reason is in ShadowLog, StarterLog or the job event log.",
         [Step("The job has the whole reason. Mend what it names, then release the job.", c.SHOW_HOLD, c.RELEASE)],
         [Step("It is released after each hold, and fails again. Until that is mended, each try wastes a slot. See what "
-              "releases it:", c.job_attributes("NumHolds", "PeriodicRelease", "ReleaseReason"), who=OWNER,
+              "releases it:", c.job_expressions("NumHolds", "PeriodicRelease", "ReleaseReason"), who=OWNER,
               only_if=said("hold_loop"))],
     ),
     Cause(

@@ -34,7 +34,13 @@ def job_attributes(*attributes: str) -> Command:
     return Command(f"condor_q {{name}} {{job}} -af:l {' '.join(attributes)}", "schedd")
 
 
+def job_expressions(*attributes: str) -> Command:
+    """As they are written, and not what they evaluate to."""
+    return Command(f"condor_q {{name}} {{job}} -af:lr {' '.join(attributes)}", "schedd")
+
+
 def edit_job(attribute: str, value: str) -> Command:
+    """Write a placeholder as <NAME>, which condor_qedit refuses. It would take a bare word for an attribute."""
     return Command(f"condor_qedit {{name}} {{job}} {attribute} {value}", "schedd")
 
 
@@ -49,6 +55,7 @@ ANALYZE_ON_SLOT = Command("condor_q {name} {jobs} -better-analyze {on_slot}", "s
 ANALYZE_SLOTS = Command("condor_q {name} {jobs} -better-analyze -reverse", "schedd")
 SHOW_HOLD = Command("condor_q {name} {jobs} -hold", "schedd")
 TOTALS = Command("condor_q {name} -totals", "schedd")
+REMOVE_REASON = Command("condor_history {name} {job} -limit 1 -af RemoveReason", "schedd")
 HISTORY = Command("condor_history {name} {job} -limit 1", "schedd")
 RELEASE = Command("condor_release {name} {job}", "schedd")
 POOL_TOTALS = Command("condor_status -total")
@@ -60,6 +67,6 @@ CANCEL_DRAIN = Command("condor_drain -cancel {full_machine}")
 START_STARTD = Command("condor_on -startd -name {full_machine}")
 RESTART_STARTD = Command(
     "condor_restart -peaceful -daemon startd -name {full_machine}",
-    warning="It takes no new jobs until its running jobs have finished.",
+    warning="It takes no new jobs until its running jobs have finished. A job that is stuck holds up the restart.",
 )
 VERSIONS = Command("condor_status -any -af MyType Name CondorVersion")

@@ -32,7 +32,7 @@ REASONS = [
     Reason("startd_switched_off", "machine_drained", ADMIN,
         when=said("switched_off"),
         says="its startd was shut down, and not started again",
-        steps=[Step("If the machine should be in service, start it again.", c.START_STARTD)],
+        steps=[Step("If the machine should be in service, start it again. If this finds no master, start the HTCondor service on {machine}.", c.START_STARTD)],
         sample=_stopped("StartLog", "startd")),
     Reason("left_drained", "machine_drained", ADMIN,
         when=(said("still_drained") & said("drain_reason")) | said("still_drained"),

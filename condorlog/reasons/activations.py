@@ -12,7 +12,7 @@ from condorlog_parsers.samples import EP, SLOT1
 _UNTOLD = "evicted unknown"
 _REQUEST = f"Request to run on {SLOT1} {EP} was"
 _REPAIR = [
-    Step("See which slots are broken, and why:", c.Command("condor_status -broken")),
+    Step("See which slots are broken, and why (HTCondor 24.2 or later):", c.Command("condor_status -broken")),
     Step("On {machine}, mend what that names, such as a job's leftover process, logical volume or cgroup. If the slot "
          "stays broken, restart the startd.",
          c.RESTART_STARTD),

@@ -72,7 +72,7 @@ REASONS = [
         alone=Alone(Severity.warning, headline=f"{_WHO} cannot take connections", at_least=3, blocks_jobs=False),
         when=said("accept_failed", "update_socket_refused"),
         says="it has probably run out of file descriptors",
-        steps=[Step("On {daemon_host}, raise this. It takes effect when the daemon next starts.",
+        steps=[Step("On {daemon_host}, raise {DAEMON}_MAX_FILE_DESCRIPTORS. It takes effect when the daemon next starts.",
                     c.Command("condor_config_val -dump MAX_FILE_DESCRIPTORS"))],
         sample=s.schedd(*s.every_minute("DaemonCore: accept() failed!"))),
 ]  # fmt: skip

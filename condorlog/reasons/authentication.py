@@ -7,7 +7,7 @@ from condorlog.model.error_stacks import FS_BROKEN, KEY_UNUSABLE, SCITOKEN_FAILE
 from condorlog.model.steps import ADMIN, Fetch, Step
 from condorlog.reasons import samples as s
 from condorlog.reasons.reason import FIRST, LAST, Alone, Lasts, Reason
-from condorlog.reasons.security import TURNED_AWAY
+from condorlog.reasons.security import LIMIT_TOKEN, TURNED_AWAY
 
 _FAILED, _NOT_AGREED = said("trouble", how="not_authenticated"), said("trouble", how="not_agreed")
 _LIST_TOKENS = c.Command("condor_token_list")
@@ -52,13 +52,13 @@ _CREDENTIALS = [
         more="An expired token and another issuer's look the same in the logs, unless D_SECURITY is on.",
         steps=[Step("On {caller_host}, as root, read the token's expiry (exp), issuer (iss) and key (kid):", _LIST_TOKENS),
                Step("If it has expired, or does not fit these settings on {callee_host}, replace it with a new one from "
-                    "condor_token_create.", c.local_settings("TRUST_DOMAIN", "SEC_PASSWORD_DIRECTORY"))],
+                    f"condor_token_create. {LIMIT_TOKEN}", c.local_settings("TRUST_DOMAIN", "SEC_PASSWORD_DIRECTORY"))],
         sample=_failed(_using("IDTOKENS"), _NOISE)),
     Reason("pool_passwords_differ", TURNED_AWAY, ADMIN,
         when=_FAILED & _tried("PASSWORD"),
         says="the pool password on {caller_host} is not the one on {callee_host}",
         steps=[Step(f"Compare the checksum of this file {_ON_BOTH}. Copy the right one over a secure channel, for root "
-                    "only to read. Then run condor_reconfig there.", c.local_settings("SEC_PASSWORD_FILE"))],
+                    "only to read. Keep the old file: it may also sign tokens, which then stop working. Then run condor_reconfig there.", c.local_settings("SEC_PASSWORD_FILE"))],
         sample=_failed(_using("PASSWORD"), _NOISE)),
     Reason("scitoken_rejected", TURNED_AWAY, ADMIN,
         when=_FAILED & (SCITOKEN_FAILED | said("scitoken_unmapped")),
@@ -78,7 +78,7 @@ _CREDENTIALS = [
         when=_FAILED & (FS_BROKEN | entry(Code.FS_UNKNOWN_USER)),
         says="FS authentication cannot use its directory, or does not know the user",
         steps=[Step("On {callee_host}, check that the caller has an account, and that this directory (/tmp if not set) has "
-                    "space and is writable for all:", c.local_settings("FS_LOCAL_DIR"))],
+                    "space and has mode 1777, like /tmp:", c.local_settings("FS_LOCAL_DIR"))],
         sample=_failed(_using("FS"), "FS:1006:Unable to lookup uid 1234")),
     # FS is tried by default and always fails between hosts. A daemon without a token does not try IDTOKENS at all.
     # KERBEROS and SSL together are the rest of the default list, while one of them alone is somebody's choice.
@@ -88,7 +88,7 @@ _CREDENTIALS = [
         more="IDTOKENS is not among the methods that it tried, and FS works only within one host.",
         steps=[Step("On {caller_host}, as root, see whether it has a token:", _LIST_TOKENS),
                Step("If not, make one on the central manager with condor_token_create, put it into this directory on "
-                    "{caller_host}, and run condor_reconfig there.", c.local_settings("SEC_TOKEN_SYSTEM_DIRECTORY")),
+                    "{caller_host}, and run condor_reconfig there. " + LIMIT_TOKEN, c.local_settings("SEC_TOKEN_SYSTEM_DIRECTORY")),
                Step(f"If it has one, or the pool uses no tokens, compare the methods {_ON_BOTH}:", _METHODS)],
         sample=_failed(_NOISE)),
     Reason("certificate_rejected", TURNED_AWAY, ADMIN,

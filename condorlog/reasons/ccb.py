@@ -14,7 +14,9 @@ _BY_CCB = said("trouble", how="ccb")
 _CALLS_FAIL = "The {daemon}[ on {its_host}] may not reach hosts behind CCB"
 _SERVER_REFUSES = Alone(Severity.warning, headline="The CCB server[ on {its_host}] refuses requests", at_least=3, blocks_jobs=False)  # fmt: skip
 _UNREACHABLE = Alone(Severity.error, Lasts.UNTIL_RESTART, "The {daemon}[ on {its_host}] cannot take connections")
-_SOCKET_DIRECTORY = c.local_settings("DAEMON_SOCKET_DIR")
+_SOCKET_DIRECTORY = c.local_settings("DAEMON_SOCKET_DIR", "LOCK")._replace(
+    warning="The value auto means daemon_sock in LOCK."
+)
 
 _CCB = [
     Reason("ccb_failed", UNREACHED, ADMIN,
@@ -78,7 +80,7 @@ _SHARED_PORT = [
         when=said("shared_port_failed"),
         says="the daemon that they are for is gone, hangs, or its socket may not be used",
         steps=[Step("The quoted line names its socket. On {daemon_host}, see whether that daemon runs, and check the "
-                    "owner and mode of this directory:", c.RUNNING_DAEMONS, _SOCKET_DIRECTORY), Fetch("master")],
+                    "owner and mode of this directory:", c.Command("condor_who -quick"), _SOCKET_DIRECTORY), Fetch("master")],
         sample=s.log("SharedPortLog", *s.every_minute(f"SharedPortClient: failed to pass socket to schedd_10_7009 as requested by {OLD_EP}: Broken pipe"))),
     Reason("socket_path_too_long", "daemon_fault daemon_crashed", ADMIN, alone=_UNREACHABLE,
         when=said("socket_path_too_long"),

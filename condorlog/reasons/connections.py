@@ -74,7 +74,7 @@ REASONS = [
     Reason("caller_out_of_sockets", UNREACHED, ADMIN, priority=FIRST,
         when=entry(Code.NO_ROOM_FOR_SOCKET),
         says="the {caller} itself has no room for another connection",
-        steps=[Step("On {caller_host}, raise this. It takes effect when the {caller} next starts.",
+        steps=[Step("On {caller_host}, raise {CALLER}_MAX_FILE_DESCRIPTORS. It takes effect when the {caller} next starts.",
                     c.Command("condor_config_val -dump MAX_FILE_DESCRIPTORS"))],
         sample=s.claim_not_sent("CEDAR:6005:failed to register socket (Register_Socket returned -1)")),
     Reason("updates_fail", "collector_unreachable", ADMIN, priority=LAST,

@@ -51,7 +51,7 @@ REASONS = [
         when=_code(Vacate.STARTD_SHUTDOWN) | said("startd_stopping"),
         says="the startd was told to stop",
         steps=[Step("Someone asked for this. To let jobs finish first, give them retirement time, or use "
-                    "condor_off -peaceful.", c.settings("master", _RETIREMENT))],
+                    "condor_off -peaceful -startd.", c.settings("master", _RETIREMENT))],
         sample=s.evicted("shutdown graceful")),
     Reason("vacated_on_request", "evicted", ADMIN,
         when=_code(Vacate.STARTD_VACATE_COMMAND, Vacate.USER_VACATE_JOB)
@@ -63,7 +63,7 @@ REASONS = [
         when=said("ended_by_shadow"),
         says="the submit host ended the run, as periodic_vacate or condor_vacate_job does",
         steps=[Step("See whether the job has such a policy. Its event log may have the reason too.",
-                    c.job_attributes("PeriodicVacate", "VacateReason")),
+                    c.job_expressions("PeriodicVacate", "VacateReason")),
                Step("If not, see whether the schedd has one:", c.settings("schedd", "SYSTEM_PERIODIC_VACATE"), who=ADMIN)],
         sample=s.while_running("+30 slot1: Called deactivate_claim()")
         | s.starter("Create_Process succeeded, pid=50", "+30 ShutdownGraceful all jobs.")
@@ -83,7 +83,7 @@ REASONS = [
         when=_code(Vacate.JOB_POLICY_VACATE),
         says="the job's own periodic_vacate expression became true",
         more="[{reason}.]",
-        steps=[Step("If that is not meant, change the expression.", c.job_attributes("PeriodicVacate"))],
+        steps=[Step("If that is not meant, change the expression.", c.job_expressions("PeriodicVacate"))],
         sample=s.vacated(1000, "The job attribute PeriodicVacate expression 'true' evaluated to TRUE")),
     Reason("vacated_by_system_policy", "evicted", ADMIN,
         when=_code(Vacate.SYSTEM_POLICY_VACATE),
@@ -120,7 +120,7 @@ REASONS = [
     Reason("evicted_by_removal", "evicted", OWNER, worst=Severity.note,
         when=_code(Vacate.JOB_REMOVED),
         says="the job was removed",
-        steps=[Step("Its history says who removed it, under RemoveReason.", c.HISTORY)],
+        steps=[Step("This says who removed it:", c.REMOVE_REASON)],
         sample=s.vacated(1023, "Job removed")),
     Reason("moved_after_checkpoint", "evicted", OWNER, instead_of="starter_failed", worst=Severity.note,
         when=_code(Vacate.SUCCESSFUL_CHECKPOINT),

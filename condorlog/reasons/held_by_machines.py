@@ -10,7 +10,7 @@ from condorlog.reasons.reason import Reason
 
 _FROM = "Error from slot1@ep1.example.org: "
 _RESOURCES = Hold.JOB_OUT_OF_RESOURCES
-_MORE_MEMORY, _MORE_DISK = (c.edit_job(name, "NEW_SIZE") for name in ("RequestMemory", "RequestDisk"))
+_MORE_MEMORY, _MORE_DISK = c.edit_job("RequestMemory", "<MB>"), c.edit_job("RequestDisk", "<KB>")
 _HOOK = '[ {hook}] failed[ ({status})][, saying "{message}"]'
 
 ASK_FOR_MORE = [
@@ -61,7 +61,7 @@ REASONS = [
     Reason("held_for_docker_image", "job_held", OWNER,
         when=with_fields_of(hold(Hold.INVALID_DOCKER_IMAGE, "held_for_image"), "own_words"),
         says="its Docker image could not be fetched or started[ ({words})]",
-        steps=[Step("Check the image's name, tag and architecture, and whether the registry needs a login. Then release "
+        steps=[Step("Check the image's name, tag and architecture, and whether the registry needs a login. Correct a wrong name with condor_qedit. Then release "
                     "the job.", c.job_attributes("DockerImage"), c.RELEASE),
                Step("If other machines run this image, check Docker on {machine}, and its way to the registry.", who=ADMIN)],
         sample=s.held(35, 0, _FROM + "Cannot start container: invalid image name: example/image:v10")),

@@ -40,6 +40,6 @@ REASONS = [
         when=said("ticket_not_made"),
         says="the machine's credmon made no Kerberos ticket for the job",
         steps=[Step("Check that the credmon runs on {machine}, and read its log.",
-                    c.settings("startd", "SEC_CREDENTIAL_MONITOR_KRB", "CREDD_POLLING_TIMEOUT")), THEN_RELEASE],
+                    c.settings("startd", "CREDMON_KRB", "CREDD_POLLING_TIMEOUT")), THEN_RELEASE],
         sample=s.starter("CREDMON: credmon failed to produce file : /var/lib/condor/krb/alice.cc", "Unable to start job.")),
 ]  # fmt: skip

@@ -4,7 +4,6 @@ from condorlog.model import commands as c
 from condorlog.model.causes import Severity
 from condorlog.model.clues import said
 from condorlog.model.codes import Hold, ShadowExit
-from condorlog.model.commands import Command
 from condorlog.model.steps import ADMIN, OWNER, Fetch, Step
 from condorlog.reasons import samples as s
 from condorlog.reasons.held_by_machines import ASK_FOR_MORE
@@ -14,7 +13,7 @@ from condorlog.reasons.reason import FIRST, LAST, Reason
 _WHY = '[ ({expression})][, saying "{words}"]'
 _UNDEFINED = Hold.JOB_POLICY_UNDEFINED, Hold.SYSTEM_POLICY_UNDEFINED
 _RELEASE = Step("Release the job once that is no longer true of it, or it will be held again.", c.RELEASE)
-_REMOVE_REASON = Command("condor_history {name} {job} -limit 1 -af RemoveReason", "schedd")
+
 _REMOVED = "Job 1.0 is being removed: "
 
 
@@ -32,14 +31,14 @@ _HOLDS = [
     Reason("held_on_exit", "job_held", OWNER,
         when=worded(said("job_policy", policy="OnExitHold"), Hold.JOB_POLICY),
         says="it exited, and its own OnExitHold policy held it[ ({expression})]",
-        steps=[Step("The job's own output says why it ended as it did. Mend that, or its on_exit_hold. Then release the "
+        steps=[Step("The job's own output says why it ended as it did. Mend that, or change its OnExitHold with condor_qedit. Then release the "
                     "job, which runs it again.", c.job_attributes("ExitCode", "ExitSignal", "Err"), c.RELEASE)],
         sample=s.held(3, 0, _fired("OnExitHold", "ExitCode != 0"))),
     Reason("held_by_job_policy", "job_held", OWNER,
         when=with_fields_of(hold(Hold.JOB_POLICY, "job_policy"), "own_words"),
         says=f"its own[ {{policy}}] policy held it{_WHY}",
         steps=[Step("This comes from periodic_hold or on_exit_hold in its submit file, or from a job transform:",
-                    c.job_attributes("PeriodicHold", "OnExitHold")), *ASK_FOR_MORE, _RELEASE],
+                    c.job_expressions("PeriodicHold", "OnExitHold")), *ASK_FOR_MORE, _RELEASE],
         sample=s.held(3, 0, _fired("PeriodicHold", "time() - EnteredCurrentStatus > 3600"))),
     Reason("held_by_system_policy", "job_held", OWNER,
         when=with_fields_of(hold(Hold.SYSTEM_POLICY, "system_policy"), "own_words"),
@@ -50,7 +49,7 @@ _HOLDS = [
     Reason("policy_undefined", "job_held", OWNER,
         when=worded(said("undefined_policy"), *_UNDEFINED) | coded(*_UNDEFINED),
         says="the policy expression[ {policy}] is undefined for it[ ({expression})]",
-        steps=[Step("The expression uses an attribute that the job lacks. Correct its name, or compare it with =?=. Then "
+        steps=[Step("The expression uses an attribute that the job lacks. With condor_qedit, correct its name, or compare it with =?=. Then "
                     "release the job.", c.RELEASE),
                Step("This is a setting of the schedd:", c.settings("schedd", "{policy}"), who=ADMIN,
                     only_if=coded(Hold.SYSTEM_POLICY_UNDEFINED))],
@@ -59,13 +58,13 @@ _HOLDS = [
         when=hold(Hold.JOB_DURATION_EXCEEDED, "over_job_duration"),
         says="it took longer than its allowed_job_duration[ of {limit}]",
         steps=[Step("Raise the limit, in seconds. It includes file transfer. Then release the job, which runs it again.",
-                    c.edit_job("AllowedJobDuration", "SECONDS"), c.RELEASE)],
+                    c.edit_job("AllowedJobDuration", "<SECONDS>"), c.RELEASE)],
         sample=s.held(46, 0, "The job exceeded allowed job duration of 1+00:00:00")),
     Reason("over_execute_duration", "job_held", OWNER,
         when=hold(Hold.JOB_EXECUTE_EXCEEDED, "over_execute_duration"),
         says="it ran longer than its allowed_execute_duration[ of {limit}]",
         steps=[Step("Raise the limit, in seconds. Then release the job, which runs it again.",
-                    c.edit_job("AllowedExecuteDuration", "SECONDS"), c.RELEASE)],
+                    c.edit_job("AllowedExecuteDuration", "<SECONDS>"), c.RELEASE)],
         sample=s.held(47, 0, "The job exceeded allowed execute duration of 00:10")),
 ]  # fmt: skip
 
@@ -84,7 +83,7 @@ _REMOVALS = [
     Reason("removed_by_unnamed_policy", "removed_by_policy", OWNER, priority=LAST,
         when=said("own_words") | said("shadow_exit", code=ShadowExit.SHOULD_REMOVE),
         says="its periodic_remove or the schedd's SYSTEM_PERIODIC_REMOVE became true[, saying \"{words}\"]",
-        steps=[Step("The job's history says which:", _REMOVE_REASON), Fetch("shadow")],
+        steps=[Step("The job's history says which:", c.REMOVE_REASON), Fetch("shadow")],
         sample=s.shadow_exits(113, "Removing job 1.0")),
 ]  # fmt: skip
 
@@ -107,7 +106,7 @@ _REQUEUES = [
         when=with_fields_of(said("being_requeued"), "job_policy"),
         says="its on_exit_remove[ ({expression})] is false each time that it exits",
         steps=[Step("The job's own output says why it exits as it does. Mend that, or the expression:",
-                    c.job_attributes("ExitCode", "OnExitRemove"))],
+                    c.job_expressions("ExitCode", "OnExitRemove"))],
         sample=_requeued_twice("ExitCode == 0")),
 ]  # fmt: skip
 
@@ -123,7 +122,7 @@ _DEFERRAL = [
         | said("shadow_exit", code=ShadowExit.MISSED_DEFERRAL_TIME),
         says="it reached the machine after its deferral time had passed",
         steps=[Step("Allow it to start that many seconds late, or submit it again with a later deferral_time. If it was "
-                    "not late, check the machine's clock.", c.edit_job("DeferralWindow", "SECONDS"), c.RELEASE)],
+                    "not late, check the machine's clock.", c.edit_job("DeferralWindow", "<SECONDS>"), c.RELEASE)],
         sample=s.shadow_exits(114, "Job 1.0 missed its deferred execution time", "Putting job 1.0 on hold")),
     Reason("cron_schedule_invalid", "job_held", OWNER,
         when=hold(Hold.INVALID_CRON_SETTINGS, "bad_schedule"),

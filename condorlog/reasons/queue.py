@@ -86,7 +86,7 @@ REASONS = [
         when=said("shadow_pipe_failed"),
         says="it cannot open a pipe, and has probably run out of file descriptors",
         steps=[Step("Raise the schedd's limit on open files. That takes effect at its next restart.",
-                    c.settings("schedd", "MAX_FILE_DESCRIPTORS"))],
+                    c.settings("schedd", "SCHEDD_MAX_FILE_DESCRIPTORS"))],
         sample=s.schedd("ERROR: Can't create DC pipe for writing job ClassAd to the shadow, aborting")),
     Reason("queue_limit_reached", "schedd_limit", OWNER, alone=_NOT_SUBMITTED,
         when=said("queue_limit_reached"),

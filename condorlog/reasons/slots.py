@@ -11,7 +11,10 @@ _OR_FATAL = "daemon_fault daemon_crashed"
 _NO_JOBS = Alone(Severity.error, Lasts.UNTIL_RESTART, "{machine} cannot run jobs")
 _SLOTS_MISSING = Alone(Severity.error, Lasts.UNTIL_RESTART, "{machine} could not set up its slots")
 _OFFERS_LESS = Alone(Severity.warning, Lasts.UNTIL_RESTART, "Some jobs cannot match {machine}")
-_RESTART = Step("Then restart the startd. If it is down, the master starts it again by itself.", c.RESTART_STARTD)
+_RESTART = Step(
+    "Then restart the startd. If it is down, this command fails, and the master starts it again within an hour.",
+    c.RESTART_STARTD,
+)
 _SLOT_TYPE = c.local_settings("SLOT_TYPE_{slot_type}", "NUM_SLOTS_TYPE_{slot_type}")
 
 REASONS = [
@@ -78,13 +81,13 @@ REASONS = [
     Reason("execute_dir_misowned", _OR_FATAL, ADMIN, alone=_NO_JOBS,
         when=said("execute_dir_misowned"),
         says="its EXECUTE directory {path} does not belong to the user {user}",
-        steps=[Step("On {machine}, check that this is the directory that you meant, and make {user} its owner with chown.",
+        steps=[Step("The startd deletes everything in this directory when it starts. On {machine}, check that it holds nothing that you need. Only then make {user} its owner with chown.",
                     c.local_settings("EXECUTE")), _RESTART],
         sample=s.startd("Execute path (/scratch/condor) owned by uid 0 (not user condor as required)")),
     Reason("execute_dir_unusable", _OR_FATAL, ADMIN, alone=_NO_JOBS,
         when=said("execute_dir_missing"),
         says="its EXECUTE directory {path} cannot be used ({error})",
-        steps=[Step("On {machine}, mount or create it, with the user condor as its owner.", c.local_settings("EXECUTE")),
+        steps=[Step("The startd deletes everything in this directory when it starts, so use an empty one. On {machine}, mount or create it, with the user condor as its owner.", c.local_settings("EXECUTE")),
                _RESTART],
         sample=s.startd("stat() failed on execute path (/scratch/condor), errno: 2 (No such file or directory)")),
     Reason("disk_limits_not_set_up", _OR_FATAL, ADMIN,

@@ -48,7 +48,7 @@ _INPUTS = [
     Reason("scratch_full", "job_held starter_failed", ADMIN,
         when=_input("file_not_written", errno=_NO_SPACE) | coded(Hold.TRANSFER_INPUT_ERROR, subcode=_NO_SPACE),
         says="the disk of {machine} has no space for the input files[ ({error})]",
-        steps=[Step("Free space in EXECUTE on {machine}.", c.settings("startd", "EXECUTE", "RESERVED_DISK")),
+        steps=[Step("Free space on the disk of EXECUTE on {machine}. Leave its dir_ directories alone: running jobs use them.", c.settings("startd", "EXECUTE", "RESERVED_DISK")),
                Step("Check that the job's request_disk covers its input files.", who=OWNER), RELEASE_IF_HELD],
         sample=s.held(13, 28, f"{_INPUT} writing to file /execute/dir_9/in.dat: (errno 28) No space left on device")),
     Reason("scratch_unwritable", "job_held starter_failed", ADMIN,

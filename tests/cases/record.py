@@ -19,6 +19,7 @@ from pathlib import Path
 
 CASES = Path(__file__).resolve().parent
 LAB = CASES.parents[2] / "shared" / "lab"
+SITES = ("at_sites", "more_at_sites", "limits_and_policy")
 NAME_JOBS = ("NegotiatorLog", "MatchLog", "SchedLog", "ShadowLog", "StartLog", "StarterLog.slot")
 MORE_STAGES = {"schedd_limit": "negotiation", "job_requeued": "execution", "removed_by_policy": "execution"}
 """Of the causes that the lab's own table lacks."""
@@ -84,12 +85,12 @@ def main() -> None:
     capture = importlib.import_module("capture")
     capture.STAGE_OF |= MORE_STAGES
     capture.SCENARIOS.clear()  # the lab's own scenarios are recorded elsewhere
-    for scenarios in ("before_start", "after_start", "at_sites", "more_at_sites"):
+    for scenarios in ("before_start", "after_start", *SITES):
         importlib.import_module(scenarios)
     for name in sys.argv[1:] or list(capture.SCENARIOS):
         script, hosts, config = capture.SCENARIOS[name]
         capture.SCENARIOS[name] = (ending_in_silence(script), hosts, config)
-        if script.__module__ in ("at_sites", "more_at_sites"):
+        if script.__module__ in SITES:
             record_site(name)
         else:
             capture.capture(name, CASES / name)

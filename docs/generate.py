@@ -71,7 +71,7 @@ def reasons() -> Iterator[str]:
     yield NOTICE.format("`condorlog/reasons/`")
     yield "# Reasons\n"
     yield (
-        "The `reason` column has these values. Each is shown with its [causes](causes.md), with who can mend it, and "
+        "The `reason` column has these values. Each is shown with its [causes](causes.md), with who can fix it, and "
         "with what condorlog prints for a small sample of logs. A later release may add reasons."
     )
     for topic, own in TOPICS.items():

@@ -4,6 +4,7 @@ import csv
 
 import pytest
 
+from condorlog.diagnose.clues import is_telling
 from condorlog.reasons import samples as s
 from pools import ROOT, load
 
@@ -18,7 +19,15 @@ def as_logged(log, message):
     return s.shadow(*lines) if log == "ShadowLog" else s.log(log, *s.every_minute(*lines))
 
 
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["message"][:60])
-def test_a_known_failure_gives_a_reason(row):
+def what_it_gives(row):
+    """`reason` by itself, `clue` if a reason reads it together with the failure that follows, or else `nothing`."""
     logs = load(as_logged(row["log"], row["message"]))
-    assert logs.findings["reason"].notna().any()
+    if logs.findings["reason"].notna().any():
+        return "reason"
+    kinds = logs.events.loc[logs.events["message"].str.contains(row["message"][-25:], regex=False), "kind"].dropna()
+    return "clue" if any(map(is_telling, kinds)) else "nothing"
+
+
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["message"][:60])
+def test_a_known_failure_gives_its_reason(row):
+    assert what_it_gives(row) == row["gives"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from condorlog.basics.words import counted, sentence
+from condorlog.basics.words import abridged, counted, sentence
 from condorlog.diagnose.advice import advise
 from condorlog.diagnose.attempts.refusal import Refusal, analysed_refusal
 from condorlog.diagnose.case import Case
@@ -34,7 +34,8 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
     yield Point("Why", form="heading")
     told: Sequence[str] = ()
     if verdict and verdict.is_failure:
-        yield from _failure(diagnosis.pool, verdict, job.quotes)
+        is_in_headline = verdict.detail == job.detail and abridged(job.detail or "") == job.detail
+        yield from _failure(diagnosis.pool, verdict, job.quotes, is_in_headline)
         yield from _context(diagnosis, job, verdict)
     else:
         told = (finding and finding.story) or [sentence(job.detail or "no reason is given")]
@@ -68,13 +69,13 @@ def next_steps(diagnosis: Diagnosis, job: Job) -> Sequence[Advice]:
 def bearing_on(diagnosis: Diagnosis, job: Job) -> list[Finding]:
     """The faults of daemons that can be why this job waits."""
     own = diagnosis.finding_of(job)
-    linked = [one for one in diagnosis.all_findings if one.blocks is Blame.MACHINE and job.id in one.job_ids]
+    linked = [one for one in diagnosis.all_findings if job.id in one.job_ids and (one.blocks or not one.attempt_ids)]
     others = (
         blocking(diagnosis, job.schedd)
         if job.is_blocked and job.stage in (None, "match") and job.state == "waiting"
         else []
     )
-    return [finding for finding in (*linked, *others) if finding is not own]
+    return [finding for finding in dict.fromkeys((*linked, *others)) if finding is not own]
 
 
 def blocking(diagnosis: Diagnosis, schedd: str | None) -> list[Finding]:
@@ -103,12 +104,13 @@ def _setbacks(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
         yield Point("Evidence", job.quotes, form="heading")
 
 
-def _failure(pool: Pool, verdict: Verdict, more: Sequence[Quote]) -> Iterator[Point]:
+def _failure(pool: Pool, verdict: Verdict, more: Sequence[Quote], is_in_headline: bool = False) -> Iterator[Point]:
     startd = verdict.attempt.by("startd")
     if refusal := analysed_refusal(verdict):
         yield from _clauses(verdict, refusal)
     else:
-        yield Point(sentence(verdict.detail or "these logs do not give the reason"), [*verdict.quotes, *more][:3])
+        text = "These lines show it:" if is_in_headline else verdict.detail or "these logs do not give the reason"
+        yield Point(text if is_in_headline else sentence(text), [*verdict.quotes, *more][:3])
     yield from map(Point, Case.of_verdict(pool, verdict).more)
     if gone := startd.first("claim_already_gone"):
         yield Point(

@@ -11,6 +11,7 @@ from condorlog.correlate.accounts import MATCH, RUN
 from condorlog.model.identifiers import parent_slot_id
 
 _AD_LAG = 5 * SECOND  # a slot that has just come free is still busy in the collector
+_NO_POOL = "?"
 _FOR_EVER = 2**62
 
 
@@ -49,11 +50,11 @@ class Idleness:
             over = np.searchsorted(np.sort(spans[:, 1]), times, "right")
             self._n_claims += begun - over
             self._idle[row] = (begun == over) & (times >= known_since[key] + _AD_LAG)
-        # With flocking there are two pools, and a machine belongs to the one whose negotiator matches it.
+        # With flocking there are two pools, and a machine belongs to the one whose negotiator matches it, if any does.
         managers = np.array([cycle.manager or "" for cycle in correlated.cycles], str)
         manager_of = {match.machine: match.stream.host or "" for match in correlated.matches}
         is_flocking = len(set(managers)) > 1
-        pools = [manager_of.get(machine) if is_flocking else None for machine, _ in self._slots]
+        pools = [manager_of.get(machine, _NO_POOL) if is_flocking else None for machine, _ in self._slots]
         self._sizes = Counter(pools)
         for row, manager in enumerate(pools):
             self._idle[row] &= manager is None or managers == manager

@@ -29,13 +29,18 @@ def fetch(
         text = f"The {name} of {where} has lines {pool.span(first, last)}. Add the part that covers {pool.when(time)}."
         endings += [".old"] * (time < first)
     if not (host and is_usable(host)) or (daemon == "starter" and not suffix):  # condor_fetchlog could not find it
-        return [Advice(f"{text} It is in the directory that `condor_config_val LOG` prints there.")]
+        return [Advice(f"{text} To find the file, run `condor_config_val LOG` on that host.")]
     commands = (
         f"condor_fetchlog {quote(host)} {quote(daemon.upper() + suffix + ending)} > "
         + quote(f"{host}-{name}{ending}".replace("/", "_"))
         for ending in endings
     )
-    return [Advice(f"{text} Copy it from there, or as an administrator fetch it into a new file:", tuple(commands))]
+    return [
+        Advice(
+            f"{text} Copy the file from that host, or as an administrator fetch it under a name not yet in use:",
+            tuple(commands),
+        )
+    ]
 
 
 def missing_logs(case: Case) -> list[Advice]:
@@ -58,7 +63,7 @@ def missing_logs(case: Case) -> list[Advice]:
         step for one in absent for step in fetch(case.coverage, one, case.host_of(one), attempt.time, attempt.slot)
     ]
     if not steps and has(case.clues, "starting", "in_a_loop"):
-        return [Advice("Collect the logs again in a few minutes, when this start has worked or failed.")]
+        return [Advice("Collect the logs again in a few minutes, once the job has started or failed.")]
     daemon = wanted[-1 if case.cause == "starter_failed" else 0]
     where = case.host_of(daemon) or daemon_of(daemon).host.value
     setting = f"{daemon.upper()}_DEBUG = D_FULLDEBUG"

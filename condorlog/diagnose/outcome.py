@@ -55,12 +55,13 @@ def _problems(diagnosis: Diagnosis, problems: list[Finding]) -> Iterator[str]:
         yield from [f"{_jobs_are(len(stuck))} stuck ({listed(map(str, numbers))} below)."] * bool(stuck)
     elif current:
         yield sentence(current[0].summary)
-        yield from [f"{_jobs_are(len(stuck))} stuck."] * bool(stuck)
+        is_said = current[0].stage == "match" and set(current[0].job_ids) == {job.id for job in stuck}
+        yield from [f"{_jobs_are(len(stuck))} stuck."] * bool(stuck and not is_said)
     else:
         has_recovered = not blocked and any(job.cause == "ok" for job in diagnosis.jobs)
         yield ("No job is seen to be stuck now. Earlier: " if has_recovered else "") + sentence(problems[0].summary)
     if n_more := len(problems) - max(len(current), 1):
-        yield f"{counted(n_more, 'more problem')} {agreeing(n_more, 'is', 'are')} not seen to go on."
+        yield f"There {agreeing(n_more, 'was', 'were')} also {counted(n_more, 'earlier problem')}."
 
 
 def _notes(diagnosis: Diagnosis) -> Iterator[str]:
@@ -71,15 +72,13 @@ def _notes(diagnosis: Diagnosis) -> Iterator[str]:
         one for one in diagnosis.findings if one.cause == "unexplained_error" or (not blocked and _is_failure(one))
     ]
     yield from (sentence(finding.summary) for finding in others[:1])
-    causes = {diagnosis.finding_of(job) for job in blocked}
+    own = [one for one in diagnosis.findings if any(diagnosis.pool.jobs[job].is_blocked for job in one.stuck_ids)]
     if len(blocked) == 1:
         yield _of_job(diagnosis, blocked[0])
-    elif len(causes) == 1 and (only := causes.pop()):
-        yield sentence(only.summary)
     elif blocked:
-        n_unknown = sum(job.cause == "unknown" for job in blocked)
-        yield from [f"{_jobs_are(len(blocked) - n_unknown)} waiting."] * (len(blocked) > n_unknown)
-        yield from [f"For {counted(n_unknown, 'job')}, these logs cannot tell."] * bool(n_unknown)
+        yield from (sentence(finding.summary) for finding in own[:1])
+        if n := len({job.id for job in blocked}.difference(*(finding.stuck_ids for finding in own[:1]))):
+            yield f"{counted(n, 'other job' if own else 'job')} {agreeing(n, 'is', 'are')} still in the queue."
 
 
 def _is_failure(finding: Finding) -> bool:
@@ -93,7 +92,7 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
         return f"Too little of {listed(dict.fromkeys(unread), 2)} was understood to rule out a fault."
     if not n_ran:
         return "These logs show no job starting, so they cannot show that the pool works."
-    return f"No fault shows. {counted(n_ran, 'job')} started."
+    return f"No fault shows in these logs: {counted(n_ran, 'job')} started. A job that only waits may be in no log."
 
 
 def _of_job(diagnosis: Diagnosis, job: Job) -> str:

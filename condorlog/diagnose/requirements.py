@@ -67,10 +67,7 @@ def _steps(expression: str, job_attributes: Mapping[str, Stated], known_false: b
             "the slots offer:"
         )
         return [Advice(text, tuple(dict.fromkeys(_offer(clause, values) for clause in of_slots)), OWNER)]
-    text = (
-        "Test the clauses one by one, the site's own first. The one that lists no slot, or the wrong values, "
-        "is the cause:"
-    )
+    text = "Check each clause of the job's Requirements, custom ones first. Look for one that no slot meets:"
     return [Advice(text, tuple(_test(clause, values) for clause in of_slots), OWNER)]
 
 

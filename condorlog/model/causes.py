@@ -66,8 +66,8 @@ class Cause(NamedTuple):
 _TEST_PATH = Step("Test it from {caller_host}, as root:", c.ping("READ"))
 _TIME_LIMITS = [f"NEGOTIATOR_MAX_TIME_PER_{part}" for part in ("CYCLE", "SUBMITTER", "SCHEDD")]
 _OUT_OF_SERVICE = [
-    Step("Until it is mended, keep new jobs off the machine.", c.STOP_NEW_JOBS, only_if=said("runs_no_job")),
-    Step("Afterwards, put it back into service.", c.START_STARTD, only_if=said("runs_no_job")),
+    Step("Keep new jobs off {machine} until it is fixed.", c.STOP_NEW_JOBS, only_if=said("runs_no_job")),
+    Step("When it is fixed, put it back into service.", c.START_STARTD, only_if=said("runs_no_job")),
 ]
 COOL_DOWN = Step(
     "The job was put in cool-down, and is not matched until that ends. This sets how long it lasts:",
@@ -139,7 +139,7 @@ _BEFORE_A_MATCH = [
     ),
     Cause(
         "schedd_limit", "negotiation", SCHEDD, "withheld",
-        "The schedd on {schedd} holds its own jobs back", "is idle: its schedd is at a limit",
+        "The schedd on {schedd} is starting no more jobs", "is idle: its schedd is at a limit",
         "The schedd offers no jobs, because of a limit of its own. Findings only.",
         "SchedLog: `Reached MAX_JOBS_RUNNING`, `Swap space exhausted` or the matchmaking curb.",
         [Step("Wait for its running jobs to end, or review the limit that the line names.",
@@ -151,7 +151,7 @@ _BEFORE_A_MATCH = [
         "No free slot fitted the job. Either the pool was full, or no machine can take this job.",
         "NegotiatorLog: `Rejected ...: no match found`. Certain only if slots stood idle meanwhile.",
         [CLAUSE_TESTS,
-         Step("The logs do not say which requirement fails. This counts the slots that each rules out:", c.ANALYZE)],
+         Step("The logs do not say why nothing matches. To see how many slots each requirement excludes:", c.ANALYZE)],
     ),
     Cause(
         "slots_fragmented", "match", JOB, "rejected", _WAITS, "is idle: smaller jobs keep the machines split",
@@ -251,9 +251,8 @@ _RUNS = [
         "Jobs start on one machine and at once exit with failure, and jobs like them do well elsewhere.",
         "ShadowLog or StarterLog: five or more runs in a row that end within seconds, with a status other than 0.",
         [Step("Read the error output of one of these jobs. Look on {machine} for a failing job wrapper, a missing "
-              "mount or missing software. Then submit the jobs again: HTCondor counts them as completed.",
-              c.settings("master", "USER_JOB_WRAPPER"))],
-        _OUT_OF_SERVICE,
+              "mount or missing software.", c.settings("master", "USER_JOB_WRAPPER"))],
+        [*_OUT_OF_SERVICE, Step("Then submit those jobs again: HTCondor counts them as completed.", who=OWNER)],
     ),
     Cause(
         "transfer_queued", "activation", SCHEDD, "queued for transfer",
@@ -264,7 +263,7 @@ _RUNS = [
     ),
     Cause(
         "job_deferred", "activation", JOB, "deferred",
-        "{jobs_are} waiting for a set time", "holds a slot on {machine}, and waits for its start time",
+        "{jobs_are} waiting for a scheduled start", "holds a slot on {machine}, and waits for its start time",
         "The job has its slot, and waits there for its deferral time.",
         "StarterLog: `Job ... deferred for N seconds`.",
         worst=Severity.note, is_wait=True,
@@ -311,8 +310,8 @@ _RUNS = [
         "{jobs_were} put on hold", "is on hold",
         "The job was put on hold, mostly because of its own files or program.",
         "SchedLog: `Putting job on hold`. The reason is in ShadowLog, StarterLog or the job event log.",
-        [Step("The job has the whole reason. Mend what it names, then release the job.", c.SHOW_HOLD, c.RELEASE)],
-        [Step("It is released after each hold, and fails again. Until that is mended, each try wastes a slot. See what "
+        [Step("The job has the whole reason. Fix what it names, then release the job.", c.SHOW_HOLD, c.RELEASE)],
+        [Step("It is released after each hold, and fails again. Until that is fixed, each try wastes a slot. See what "
               "releases it:", c.job_expressions("NumHolds", "PeriodicRelease", "ReleaseReason"), who=OWNER,
               only_if=said("hold_loop"))],
     ),
@@ -330,7 +329,7 @@ _OTHERS = [
         "The {daemon}[ on {its_host}] crashed", "is idle: a daemon crashed",
         "A daemon crashed or was killed, or its host lost power. Findings only.",
         "MasterLog: `died due to signal`. Its own log: a stack dump, a fatal `ERROR`, or a start without a stop.",
-        [Step("Read the lines before the crash. If they name no setting, file or address to mend, report it as a bug."),
+        [Step("Read the lines before the crash. If they name no setting, file or address to fix, report it as a bug."),
          Fetch("{daemon}")],
     ),
     Cause(

@@ -158,7 +158,7 @@ TABLES = {
             "advice": Column("text", "the next steps, each command on an indented line"),
             "evidence": Column("event IDs", "the lines that show it; `file:line` in exports"),
             "reason": _REASON,
-            "audience": Column("text", "who can mend it: `owner` or `admin`"),
+            "audience": Column("text", "who can fix it: `owner` or `admin`"),
         },
     ),
     "cycles": Table(

@@ -8,7 +8,7 @@ from condorlog.model.commands import Command
 
 
 class Audience(StrEnum):
-    """Who can mend a fault."""
+    """Who can fix a fault."""
 
     owner = "owner"
     admin = "admin"

@@ -47,7 +47,7 @@ def _add_job(page: Page, diagnosis: Diagnosis, job: Job, selection: Selection) -
     for point in why(diagnosis, job):
         _add_point(page, point)
     shown = list(filter(replace(selection, job=None, user=None).has_verdict, pool.attempts(job.attempt_ids)))
-    _add_findings(page, pool, "What may be behind it", bearing_on(diagnosis, job))
+    _add_findings(page, pool, "Possible cause", bearing_on(diagnosis, job))
     add_steps(page, next_steps(diagnosis, job))
     add_story(page, pool, shown, pool.deciding(job))
 
@@ -78,7 +78,7 @@ def _whose(job: Job) -> str:
 
 
 def _standing(pool: Pool, job: Job) -> str:
-    text = f"{job.cause}, {job.confidence.name}."
+    text = f"Verdict: {job.cause}, {job.confidence.name}."
     alike = [verdict for verdict in pool.attempts(job.attempt_ids) if verdict.cause == job.cause]
     if alike and job.cause != "ok":
         span = pool.span(alike[0].time, alike[-1].time)
@@ -128,7 +128,7 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
         page.add(f"They have that ID only for {listed(namesakes)}.")
     else:
         page.add(f"Job {wanted} is not named in these logs.", "bold")
-    page.add("It may not exist. But an idle job is often in no log: the negotiator names one job for each autocluster.")
+    page.add("Idle jobs often leave no line in any log, so it may still be in the queue. Or it may not exist.")
     cluster = Selection(job=cluster_of(wanted), schedd=selection.schedd)
     siblings = cluster.jobs_in(diagnosis)
     if siblings:
@@ -148,10 +148,10 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
             lead=["  "],
         )
     related = [*blocking(diagnosis, schedd), *filter(None, map(diagnosis.finding_of, siblings))]
-    _add_findings(page, pool, "What may keep it waiting", list(dict.fromkeys(related)))
+    _add_findings(page, pool, "Possible cause", list(dict.fromkeys(related)))
     case = Case(pool, "unknown", (), schedd, wanted)
     steps = (
-        Step("Ask the schedd about it, and give that output to condorlog with the logs.", ANALYZE),
+        Step("Save this command's output beside the logs, and run condorlog again:", ANALYZE),
         Fetch("negotiator"),
     )
     add_steps(page, [advice for step in steps for advice in filled_in(pool, case, step)])

@@ -69,7 +69,7 @@ def _counts(diagnosis: Diagnosis) -> str:
         "stuck": ("is stuck", "are stuck"),
         "waiting": ("is waiting", "are waiting"),
         "removed": ("was removed", "were removed"),
-        "unknown": ("is not followed to its end", "are not followed to their end"),
+        "unknown": ("has no known outcome", "have no known outcome"),
     }
     n_jobs = fates(diagnosis)
     parts = [f"{n_jobs[fate]:,} {agreeing(n_jobs[fate], *verbs)}" for fate, verbs in words.items() if n_jobs[fate]]

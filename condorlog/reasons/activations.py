@@ -13,7 +13,7 @@ _UNTOLD = "evicted unknown"
 _REQUEST = f"Request to run on {SLOT1} {EP} was"
 _REPAIR = [
     Step("See which slots are broken, and why (HTCondor 24.2 or later):", c.Command("condor_status -broken")),
-    Step("On {machine}, mend what that names, such as a job's leftover process, logical volume or cgroup. If the slot "
+    Step("On {machine}, fix what that names, such as a job's leftover process, logical volume or cgroup. If the slot "
          "stays broken, restart the startd.",
          c.RESTART_STARTD),
 ]  # fmt: skip
@@ -86,7 +86,7 @@ REASONS = [
     Reason("refused_during_shutdown", "activation_refused", ADMIN, worst=Severity.warning,
         when=_code(Vacate.STARTD_SHUTDOWN) | said("refused_while_stopping"),
         says="the startd is shutting down",
-        steps=[Step("Nothing needs mending, if the shutdown is meant. The job is matched again by itself.")],
+        steps=[Step("Nothing needs fixing, if the shutdown is meant. The job is matched again by itself.")],
         sample=_refused(1013, "STARTD is shutting down")),
     Reason("activation_garbled", "activation_refused", ADMIN, instead_of=_UNTOLD,
         when=_code(Vacate.ACTIVATION_REFUSED_BAD_REQUEST),

@@ -12,8 +12,8 @@ _BY_START = Step(
     "This shows which clause of each slot's START refuses the job:", c.ANALYZE_SLOTS, only_if=said("rejected_by_slot")
 )
 _DEDICATED = [
-    Step("A parallel job runs only on slots whose DedicatedScheduler names its schedd, as "
-         "DedicatedScheduler@ and the schedd's name. List them:", c.slots("DedicatedScheduler", "State")),
+    Step("A parallel job runs only on slots whose DedicatedScheduler is DedicatedScheduler@ followed by the "
+         "schedd's name. List them:", c.slots("DedicatedScheduler", "State")),
     Step("If enough of them are Unclaimed, check that the negotiator sees them and that the job fits them.",
          c.settings("negotiator", "NEGOTIATOR_SLOT_CONSTRAINT"), c.ANALYZE),
 ]  # fmt: skip
@@ -53,7 +53,7 @@ REASONS = [
         more="If cores stand idle, the job needs something else that those jobs hold, such as a GPU, memory or a custom "
              "resource.",
         steps=[Step("Wait. This shows which of the job's requests the free slots lack:", c.ANALYZE),
-               Step("To have busy slots change hands sooner, shorten CLAIM_WORKLIFE on the machines. Allowing "
+               Step("To pass slots to other users as soon as a job ends, shorten CLAIM_WORKLIFE on the machines. Allowing "
                     "preemption would evict running jobs.", c.settings("negotiator", "PREEMPTION_REQUIREMENTS"), who=ADMIN)],
         sample=s.rejected("PREEMPTION_REQUIREMENTS == False")),
     Reason("only_rank_considered", "no_match", OWNER,
@@ -70,12 +70,12 @@ REASONS = [
         sample=s.cycles("Halting negotiation: no slots available to match (preemption disabled,0 trimmed slots,pieLeft=0.000)")),
     Reason("too_few_dedicated_slots", "no_match", ADMIN,
         when=said("parallel_job"),
-        says="it is a parallel job, and too few dedicated slots are free for it",
+        says="too few dedicated slots are free for this parallel job",
         steps=_DEDICATED,
         sample=s.schedd("Skipping job 1.0 because it requests more nodes (8) than exist in the pool (4)")),
     Reason("no_dedicated_slots", "no_match", ADMIN,
         when=said("parallel_job", n_slots=0),
-        says="it is a parallel job, and no slot names this schedd as its dedicated scheduler",
+        says="no slot names this schedd as its dedicated scheduler, which a parallel job needs",
         steps=_DEDICATED,
         sample=s.schedd("Found 0 potential dedicated resources in 0 seconds",
                         "Skipping job 1.0 because it requests more nodes (8) than exist in the pool (0)")),
@@ -89,7 +89,7 @@ REASONS = [
     Reason("requirements_rule_out_slots", "no_match", OWNER, priority=LAST,
         when=said("rejected_by_job") & ~said("slots_busy"),
         says="the job's requirements rule out {slots}[, probably because of {suspect}]",
-        steps=[CLAUSE_TESTS, Step("This counts the slots that each clause rules out:", c.ANALYZE), _BY_START],
+        steps=[CLAUSE_TESTS, Step("To see how many slots each clause excludes:", c.ANALYZE), _BY_START],
         sample=_counts(4, 0, 0)),
     Reason("start_refuses_job", "no_match", OWNER, priority=LAST,
         when=said("rejected_by_slot") & ~said("slots_busy"),

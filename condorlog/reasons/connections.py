@@ -84,9 +84,9 @@ REASONS = [
         sample=s.startd(*s.every_minute("Failed to send non-blocking update to <192.0.2.10:9618>."))),
     Reason("machine_vanished", "startd_unreachable", ADMIN, priority=FIRST,
         when=said("went_silent") & ~said("startd_was_running"),
-        says="it went down while it ran a job, and its old ad still gets matches",
+        says="the machine went down during a job, but the collector still lists it, so it keeps being matched",
         more="That is usual for a glidein that its batch system has killed.",
-        steps=[Step("This ends when the ad expires, by default 15 minutes after the machine's last update. If {machine} "
+        steps=[Step("The matches stop when its ad expires, by default 15 minutes after the machine's last update. If {machine} "
                     "should be up, check there that the startd runs.", c.RUNNING_DAEMONS),
                Step("If machines often go away, shorten the ads' life, but keep it at twice the startds' UPDATE_INTERVAL or more.",
                     c.settings("collector", "CLASSAD_LIFETIME"))],

@@ -23,6 +23,14 @@ REASONS = [
         says="its log breaks off, and goes on with a fresh start",
         steps=[_SYSTEM_LOG, Fetch("master")],
         sample=s.schedd(f"Negotiating for owner: {USER}", "+90 ** condor_schedd (CONDOR_SCHEDD) STARTING UP")),
+    Reason("queue_file_corrupt", "daemon_crashed", ADMIN,
+        when=said("corrupt_record"),
+        says="record {record} of its transaction log is damaged",
+        more="For a schedd that is job_queue.log, and for a negotiator Accountantnew.log.",
+        steps=[Step("On {daemon_host}, first copy that file, and check that its disk is sound and not full. Then restore it "
+                    "from a backup, or repair the record by hand. Deleting it loses every job in the queue, or all "
+                    "users' priorities.", c.local_settings("SPOOL", "JOB_QUEUE_LOG"))],
+        sample=s.schedd('ERROR "Error: corrupt log record 2 (byte offset 39) occurred inside closed transaction, recovery failed" at line 1143 in file classad_log.cpp')),
     Reason("daemon_killed", "daemon_crashed", ADMIN,
         when=said("signal", signal=9),
         says="it was killed with signal 9",

@@ -11,7 +11,7 @@ from condorlog_parsers.samples import SLOT1
 
 _RETIREMENT = "MAXJOBRETIREMENTTIME"
 _BECAUSE = "slot1: State change:"
-_NOTHING_TO_MEND = Step("Nothing needs mending. The job goes back to the queue by itself.")
+_NOTHING_TO_FIX = Step("Nothing needs fixing. The job goes back to the queue by itself.")
 
 
 def _code(*codes: Vacate) -> Condition:
@@ -57,7 +57,7 @@ REASONS = [
         when=_code(Vacate.STARTD_VACATE_COMMAND, Vacate.USER_VACATE_JOB)
         | said("by_command", "vacate_sent", "vacated_from_submit_host"),
         says="someone vacated it, with condor_vacate or condor_vacate_job",
-        steps=[_NOTHING_TO_MEND],
+        steps=[_NOTHING_TO_FIX],
         sample=s.evicted(f"{_BECAUSE} received VACATE_CLAIM command")),
     Reason("vacated_by_submit_host", "evicted", OWNER,
         when=said("ended_by_shadow"),
@@ -99,7 +99,7 @@ REASONS = [
     Reason("evicted_for_another_job", "evicted", OWNER,
         when=_code(Vacate.STARTD_COALESCE),
         says="its slot was merged with others for another job, as condor_now does",
-        steps=[_NOTHING_TO_MEND],
+        steps=[_NOTHING_TO_FIX],
         sample=s.starter("Got vacate code=1015 subcode=0 reason=Claim was coalesced")),
     Reason("evicted_by_hibernation", "evicted", ADMIN,
         when=_code(Vacate.STARTD_HIBERNATE),
@@ -109,7 +109,7 @@ REASONS = [
     Reason("evicted_by_rehoming", "evicted", ADMIN,
         when=_code(Vacate.STARTD_REHOMING),
         says="an administrator gave the machine to another submit host (rehome)",
-        steps=[_NOTHING_TO_MEND],
+        steps=[_NOTHING_TO_FIX],
         sample=s.starter("Got vacate code=1037 subcode=0 reason=rehome")),
     Reason("vacated_by_schedd", "evicted", ADMIN,
         when=_code(Vacate.SCHEDD_VACATE),
@@ -125,7 +125,7 @@ REASONS = [
     Reason("moved_after_checkpoint", "evicted", OWNER, instead_of="starter_failed", worst=Severity.note,
         when=_code(Vacate.SUCCESSFUL_CHECKPOINT),
         says="it saved a checkpoint, and its slot would not take it again",
-        steps=[Step("Nothing needs mending. The job goes on from that checkpoint on its next machine.")],
+        steps=[Step("Nothing needs fixing. The job goes on from that checkpoint on its next machine.")],
         sample=s.vacated(1025, "Rescheduling self-checkpoint job after checkpoint upload")),
     Reason("checkpoint_file_missing", "evicted", OWNER,
         when=said("shadow_exit", code=ShadowExit.NO_CKPT_FILE),

@@ -9,7 +9,7 @@ from condorlog_parsers.samples import AP, EP, USER
 
 _DRAIN = Step(
     "Draining a machine makes room, and condor_defrag does so on a schedule. A drain evicts the jobs that outlast "
-    "their retirement time, so check that first:",
+    "their retirement time, so check MaxJobRetirementTime first:",
     c.slots("Cpus", "Memory", "MaxJobRetirementTime"),
     who=ADMIN,
 )
@@ -28,9 +28,10 @@ _PASSED_OVER = s.cycles(
 REASONS = [
     Reason("passed_over", "no_match", OWNER, priority=LAST,
         when=said("passed_over"),
-        says="it does not fit the parts of machines that come free, and other jobs take them",
-        more="That happened in {n_cycles} cycles. Either it is too large for such fragments, or it fits no machine.",
-        steps=[Step("This tells which of the two it is. Look for slots that would match if drained:", c.ANALYZE), _DRAIN],
+        says="it probably needs more than is free on any one machine, and smaller jobs take each core that frees up",
+        more="In {n_cycles} of them, another job got a free part of a machine. The pool may be too fragmented for it, or "
+             "it may fit no machine at all.",
+        steps=[Step("To find out, look here for slots that would match if drained:", c.ANALYZE), _DRAIN],
         sample=_PASSED_OVER),
     Reason("needs_an_empty_machine", "slots_fragmented", ADMIN, instead_of="no_match", priority=FIRST,
         when=said("passed_over") & said("if_drained"),

@@ -38,9 +38,9 @@ REASONS = [
         | worded(said("want_hold", value="TRUE"), Hold.STARTD_HELD_JOB),
         says="the machine's WANT_HOLD policy stopped it[ ({expression})][, saying \"{words}\"]",
         steps=[*ASK_FOR_MORE,
-               Step("Such a policy mostly limits memory, disk or time. The hold reason says which. Ask for more of that, "
-                    "then release the job.", c.SHOW_HOLD, c.RELEASE),
-               Step("The policy:", c.settings("startd", "WANT_HOLD", "WANT_HOLD_REASON"), who=ADMIN)],
+               Step("The job probably went over a limit on memory, disk or time. Read the hold reason, raise that request "
+                    "with condor_qedit, and then release the job.", c.SHOW_HOLD, c.RELEASE),
+               Step("To see the policy:", c.settings("startd", "WANT_HOLD", "WANT_HOLD_REASON"), who=ADMIN)],
         sample=s.while_running("slot1: State change: WANT_HOLD is TRUE")),
     Reason("held_by_starter_hook", "job_held", ADMIN,
         when=hold(Hold.HOOK_PREPARE_JOB_FAILURE, "held_by_starter_hook"),

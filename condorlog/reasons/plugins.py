@@ -50,7 +50,7 @@ _PLUGINS = [
         when=worded(said("plugin_broken"), *TRANSFER) | _subcode(*_BROKEN),
         says="the file transfer plugin[ {plugin}] does not work on the machine",
         steps=[Step("Run the plugin by hand on {machine}, with -classad, as an ordinary user. If the job brings it in "
-                    "transfer_plugins, it is for the job's owner to mend.", c.settings("startd", "FILETRANSFER_PLUGINS")),
+                    "transfer_plugins, it is for the job's owner to fix.", c.settings("startd", "FILETRANSFER_PLUGINS")),
                RELEASE_IF_HELD],
         sample=s.held(13, 0, f"{_INPUT}. Details: FILETRANSFER:1:plugin box_plugin is not operational")),
     Reason("plugin_failed_test", "daemon_fault", ADMIN,
@@ -66,7 +66,8 @@ _URLS = [
     Reason("url_not_found", _CAUSES, OWNER, instead_of=_MISTAKEN,
         when=_url(said("url_status", status=(404, 410)) | said("url_absent") & ~said("url_status")),
         says=f"{_URL} was not found[ (HTTP {{status}})]",
-        steps=[Step("Put the file at that URL. Or correct the URL, and submit again."), RELEASE_IF_HELD],
+        steps=[Step("If the URL is wrong, remove the job and submit it with the right one. Otherwise put the file there."),
+               RELEASE_IF_HELD],
         sample=_sample("The requested URL returned error: 404")),
     Reason("url_forbidden", _CAUSES, OWNER, instead_of=_MISTAKEN,
         when=_url(said("url_status", status=(401, 403))),

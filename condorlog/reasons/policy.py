@@ -30,9 +30,9 @@ def _requeued_twice(expression: str) -> s.Sample:
 _HOLDS = [
     Reason("held_on_exit", "job_held", OWNER,
         when=worded(said("job_policy", policy="OnExitHold"), Hold.JOB_POLICY),
-        says="it exited, and its own OnExitHold policy held it[ ({expression})]",
-        steps=[Step("The job's own output says why it ended as it did. Mend that, or change its OnExitHold with condor_qedit. Then release the "
-                    "job, which runs it again.", c.job_attributes("ExitCode", "ExitSignal", "Err"), c.RELEASE)],
+        says="it exited, and its own OnExitHold expression was true[ ({expression})]",
+        steps=[Step("The job's own output says why it ended as it did. Fix that, or change its OnExitHold with "
+                    "condor_qedit. Then release the job, which runs it again.", c.job_attributes("ExitCode", "ExitSignal", "Err"), c.RELEASE)],
         sample=s.held(3, 0, _fired("OnExitHold", "ExitCode != 0"))),
     Reason("held_by_job_policy", "job_held", OWNER,
         when=with_fields_of(hold(Hold.JOB_POLICY, "job_policy"), "own_words"),
@@ -105,7 +105,7 @@ _REQUEUES = [
     Reason("requeued_on_exit", "job_requeued", OWNER,
         when=with_fields_of(said("being_requeued"), "job_policy"),
         says="its on_exit_remove[ ({expression})] is false each time that it exits",
-        steps=[Step("The job's own output says why it exits as it does. Mend that, or the expression:",
+        steps=[Step("The job's own output says why it exits as it does. Fix that, or the expression:",
                     c.job_expressions("ExitCode", "OnExitRemove"))],
         sample=_requeued_twice("ExitCode == 0")),
 ]  # fmt: skip
@@ -114,8 +114,8 @@ _DEFERRAL = [
     Reason("waits_for_deferral_time", "job_deferred", OWNER, instead_of="unknown ok",
         when=said("job_deferred") & said("still_open") & ~said("job_launching", "job_started", "starter_stopping"),
         says="it was deferred for {seconds} seconds",
-        steps=[Step("Nothing needs repair. The slot stays unused until then: a shorter deferral_prep_time makes that wait "
-                    "shorter.", c.job_attributes("DeferralTime", "DeferralPrepTime"))],
+        steps=[Step("Nothing needs repair. The job holds the slot unused until it starts. With a lower deferral_prep_time, it "
+                    "would claim the slot later.", c.job_attributes("DeferralTime", "DeferralPrepTime"))],
         sample=s.log("StarterLog.slot1", "** condor_starter (CONDOR_STARTER) STARTING UP", "Job 1.0 deferred for 898 seconds")),
     Reason("deferral_time_missed", "job_held", OWNER, instead_of="unknown ok starter_failed",
         when=hold(Hold.MISSED_DEFERRED_EXECUTION_TIME, "too_late", "deferral_missed")

@@ -30,7 +30,7 @@ REASONS = [
         alone=_happened(Severity.warning, "The schedd on {schedd} cannot materialize jobs"),
         when=said("factory_failed"),
         says="the submit digest of cluster {cluster} cannot be used[ ({error})]",
-        steps=[Step("See how many jobs were made. Mend what the error names, and submit the others again.", _FACTORIES)],
+        steps=[Step("See how many jobs were made. Fix what the error names, and submit the others again.", _FACTORIES)],
         sample=s.schedd("failed to load job factory 1 submit digest /var/lib/condor/spool/1/condor_submit.1.digest : No such file")),
     Reason("request_not_a_number", "no_match", OWNER,
         alone=_happened(Severity.warning, "The schedd on {schedd} throws away the matches of job {job_id}"),
@@ -57,7 +57,7 @@ REASONS = [
         alone=_happened(Severity.warning, "The schedd on {schedd} could not prepare a job"),
         when=said("preparation_failed"),
         says='the task {task} failed with "{error}"',
-        steps=[Step("Mend what the error names. If it is about credentials, read the CredLog on {schedd}. This lists the "
+        steps=[Step("Fix what the error names. If it is about credentials, read the CredLog on {schedd}. This lists the "
                     "jobs that were held:", c.SHOW_HOLD)],
         sample=s.schedd("Preparing task 'credentials' (res=-1) error: no token was stored")),
     # The line comes every ten seconds, and one or two are usual.

@@ -38,7 +38,9 @@ REASONS = [
         says="it has asked the collector for a token, and request {request_id} awaits approval",
         steps=[Step("On {callee_host}, as root, check that request {request_id} comes from {caller_host}, and which "
                     "identity and access it asks for:", c.Command("condor_token_request_list")),
-               Step(f"{_NEVER_ALLOW} If you expect this request, approve it.", _APPROVE)],
+               Step(f"{_NEVER_ALLOW} If you expect this request, approve it.", _APPROVE),
+               Step("If {caller_host} should be known by a certificate and needs no token, the map file lacks its subject:",
+                    c.settings("{callee}", "CERTIFICATE_MAPFILE"))],
         sample=s.startd(*s.every_minute(
             'SECMAN: FAILED: Received "DENIED" from server for user CONDOR_ANONYMOUS_USER using method ANONYMOUS.', _UPDATE_FAILED,
             "Token requested not yet approved; please ask collector cm.example.org admin to approve request ID 0499429."))),
@@ -67,7 +69,7 @@ REASONS = [
         when=said("scope_too_narrow", "outside_scope") | entry(Code.OUTSIDE_SCOPE),
         says="the {caller}'s token is valid, but its scope does not authorize this command[ ({command})]",
         steps=[Step("On {caller_host}, as root, see the token's scope:", c.Command("condor_token_list")),
-               Step("Replace it with one whose scope also has the access that this needs (condor_token_create -authz). "
+               Step("Replace it with one whose scope includes {level} (condor_token_create -authz). "
                     "ALLOW settings will not help.")],
         sample=s.log("CollectorLog", "DC_AUTHENTICATE: authentication of <192.0.2.11:40112> was successful but resulted in a limited authorization which did not include this command (1 UPDATE_SCHEDD_AD), so aborting.")),
     Reason("server_not_trusted", TURNED_AWAY, ADMIN,

@@ -75,7 +75,7 @@ _OUTPUTS = [
     Reason("output_file_missing", "job_held", OWNER,
         when=_output("file_not_read", errno=Errno.ENOENT),
         says="the job did not write its output file {path}",
-        steps=[Step("The job may have failed early: read its error output. Mend the job or transfer_output_files, and "
+        steps=[Step("The job may have failed early: read its error output. Fix the job or transfer_output_files, and "
                     "submit again. A release runs it again unchanged.", c.job_attributes("Err", "TransferOutput"))],
         sample=s.held(12, 2, f"{_OUTPUT} reading from file /execute/dir_9/out.dat: (errno 2) No such file or directory")),
     Reason("output_file_unreadable", "job_held", OWNER,

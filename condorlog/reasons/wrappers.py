@@ -2,7 +2,7 @@
 
 from condorlog.model import commands as c
 from condorlog.model.clues import said
-from condorlog.model.steps import ADMIN, OWNER, Fetch, Step
+from condorlog.model.steps import ADMIN, Fetch, Step
 from condorlog.reasons import samples as s
 from condorlog.reasons.reason import FIRST, LAST, Reason
 from condorlog.reasons.starters import NOT_RUN, THEN_RELEASE, UNTOLD
@@ -11,7 +11,6 @@ from condorlog_parsers.samples import EP
 _WRAPPER = c.settings("startd", "USER_JOB_WRAPPER")
 _HOOKS = c.settings("startd", "STARTER_JOB_HOOK_KEYWORD", "STARTER_DEFAULT_JOB_HOOK_KEYWORD")
 _SHADOW_HOOKS = c.settings("schedd", "SHADOW_JOB_HOOK_KEYWORD")
-_SUBMIT_AGAIN = Step("Submit those jobs again: HTCondor counts them as completed.", who=OWNER)
 _EXITED, _SAID = said("hook_exited"), said("hook_said")
 _OF_SHADOW = said("of_shadow_hook")
 
@@ -44,19 +43,20 @@ REASONS = [
     Reason("wrapper_reported_error", NOT_RUN, ADMIN, instead_of=UNTOLD,
         when=said("wrapper_reported"),
         says="the machine's job wrapper reported an error: {output}",
-        steps=[Step("Mend what it names on {machine}. This is the wrapper:", _WRAPPER), THEN_RELEASE],
+        steps=[Step("Fix what it names on {machine}. This is the wrapper:", _WRAPPER), THEN_RELEASE],
         sample=s.starter('ERROR "The job wrapper failed to execute the job: no /cvmfs" at line 153 in file user_proc.cpp')),
     Reason("wrapper_fails_jobs", "black_hole", ADMIN,
         when=said("exits_at_once") & said("wrapper_used"),
-        says="its job wrapper {path} is the likely cause[ ({how})]",
-        steps=[Step("Read the error output of one of these jobs, and run the wrapper by hand on {machine}. It must end "
-                    "by running the job with exec.", _WRAPPER), _SUBMIT_AGAIN],
+        more="[Each job {how}.]",
+        says="the machine's job wrapper {path} is the likely cause",
+        steps=[Step("Read the error output of one of these jobs, and run the wrapper by hand on {machine}. Its last "
+                    "step must be to exec the job.", _WRAPPER)],
         sample=_five_fail_on_ep1() | _wrapped()),
     Reason("jobs_exit_at_once", "black_hole", ADMIN, priority=LAST,
         when=said("exits_at_once"),
         says="they end within seconds[ ({how})], and do well on other machines",
         steps=[Step("Read the error output of one of these jobs. Look on {machine} for a failing job wrapper, a missing "
-                    "mount or missing software.", _WRAPPER), _SUBMIT_AGAIN, Fetch("starter", True)],
+                    "mount or missing software.", _WRAPPER), Fetch("starter", True)],
         sample=_five_fail_on_ep1()),
     Reason("prepare_hook_not_run", NOT_RUN, ADMIN, instead_of=UNTOLD,
         when=said("hook_not_run") & ~_OF_SHADOW,
@@ -66,7 +66,7 @@ REASONS = [
     Reason("prepare_hook_failed", NOT_RUN, ADMIN, instead_of=UNTOLD, priority=FIRST,
         when=((_EXITED & _SAID) | _EXITED) & ~_OF_SHADOW,
         says="the machine's prepare hook[ {hook}] failed[ ({how})][: {output}]",
-        steps=[Step("Run the hook by hand on {machine}, as the job's user, and mend what it reports. Its path is in "
+        steps=[Step("Run the hook by hand on {machine}, as the job's user, and fix what it reports. Its path is in "
                     "KEYWORD_HOOK_PREPARE_JOB, with this keyword:", _HOOKS), THEN_RELEASE],
         sample=s.starter("(PREPARE_JOB Failure): cannot mount /data", "ERROR in HookPrepareJobClient::hookExited: "
                          "PREPARE_JOB (mounts) failed (exited with status 1): <no message>")),

@@ -20,6 +20,7 @@ from condorlog.diagnose.attempts.together import (
     black_holes,
     borrowed_reasons,
     requeue_loops,
+    suspended_runs,
     transfer_queues,
     tries_in_loops,
 )
@@ -62,6 +63,7 @@ def judge_attempts(coverage: Coverage, sources: dict[JobKey, JobSources]) -> lis
         requeue_loops(verdicts),
         black_holes(coverage, verdicts),
         transfer_queues(coverage, verdicts),
+        suspended_runs(coverage, verdicts),
     )
     for verdict, ruling in chain(*revisions):
         verdicts[verdict.id] = reasoner.verdict(verdict.id, verdict.attempt, ruling)

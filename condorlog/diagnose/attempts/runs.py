@@ -296,6 +296,12 @@ def _ended_unexplained(run: Run) -> Ruling | None:
     if evicted and not transferred and run.at_once(evicted) and not run.starter.has("job_started"):
         confidence = POSSIBLE if run.startd else LIKELY
         return Ruling("starter_failed", confidence, (evicted,), "the run ended before any file was sent")
+    # When a job ends, its shadow tells the startd first. A starter that is gone before that has left on its own.
+    gone = run.startd.first("starter_exited", "deactivated", "claim_released")
+    if gone and gone.kind == "starter_exited" and run.at_once(gone) and not (run.shadow or run.starter):
+        return Ruling(
+            "starter_failed", LIKELY, (gone, run.exit), "the starter exited at once, and only its log says why"
+        )
     is_launch = evicted and run.right_after_input(evicted) and not run.attempt.resumed
     if is_launch and not run.starter.has("job_started"):
         return Ruling("starter_failed", POSSIBLE, (evicted,), "the run ended as soon as its input files had arrived")

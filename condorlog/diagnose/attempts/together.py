@@ -14,7 +14,7 @@ from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Verdict
 from condorlog.events import Event
 from condorlog.model.clues import Clue, has
-from condorlog.model.identifiers import cluster_of
+from condorlog.model.identifiers import cluster_of, slot_id
 from condorlog.reasons import is_specific
 
 Revised = Iterator[tuple[Verdict, Ruling]]
@@ -105,17 +105,35 @@ def _lacks_its_input(verdict: Verdict) -> bool:
     return is_open and not shadow.has("transfer_completed") and not starter.has("job_launching")
 
 
+def suspended_runs(coverage: Coverage, verdicts: list[Verdict]) -> Revised:
+    """Runs that the machine's policy has suspended, and not resumed by the end of its log."""
+    for stream in coverage.all_streams("startd"):
+        if any("suspended" in log.kinds for log in stream.logs):
+            suspended: dict[str | None, Event] = {}
+            for event in stream.events({"suspended", "activity_changed", "state_changed"}):
+                if event.kind == "suspended":
+                    suspended[slot_id(event.get("slot"))] = event
+                elif event.get("activity") != "Suspended":
+                    suspended.pop(slot_id(event.get("slot")), None)
+            for verdict in verdicts if suspended else ():
+                startd = verdict.attempt.by("startd")
+                is_open = verdict.cause == "ok" and verdict.attempt.end is None and startd.stream is stream
+                if is_open and (line := suspended.get(slot_id(startd.slot))):
+                    yield verdict, Ruling("ok", LIKELY, (line,), clues=(Clue("still_suspended"),))
+
+
 def tries_in_loops(verdicts: list[Verdict]) -> Iterator[Verdict]:
     """A try that the logs end in is not "running" if those before it failed, and it has lasted no longer than they."""
     earlier: defaultdict[object, list[Verdict]] = defaultdict(list)
     for verdict in verdicts:
         attempt = verdict.attempt
-        if attempt.phase is not RUN or not (earlier or verdict.is_failure):
+        has_failed = verdict.is_failure or (verdict.cause == "unknown" and attempt.end is not None)
+        if attempt.phase is not RUN or not (earlier or has_failed):
             continue
         keys = attempt.machine or attempt.stream, (attempt.schedd, attempt.job_id or attempt.stream)
-        if attempt.end is not None or verdict.is_failure:
+        if attempt.end is not None or has_failed:
             for key in keys:
-                earlier[key] = [*earlier[key][-2:], verdict] if verdict.is_failure else []
+                earlier[key] = [*earlier[key][-2:], verdict] if has_failed else []
             continue
         on_machine, of_job = (earlier.get(key, []) for key in keys)
         loop = of_job if len(of_job) >= 2 else on_machine if len(on_machine) >= 3 else []

@@ -1,6 +1,12 @@
 """Faults of whole daemons. They fail no attempt, and still keep jobs waiting: often there is then no attempt at all."""
 
-from condorlog.diagnose.daemons.absence import dead_daemons, drained_machines, stopped_daemons, unused_claims
+from condorlog.diagnose.daemons.absence import (
+    dead_daemons,
+    drained_machines,
+    stopped_daemons,
+    suspended_jobs,
+    unused_claims,
+)
 from condorlog.diagnose.daemons.callers import failed_calls
 from condorlog.diagnose.daemons.fault import Fault
 from condorlog.diagnose.daemons.joining import failures_to_join
@@ -20,6 +26,7 @@ def find_faults(coverage: Coverage, verdicts: list[Verdict]) -> list[Fault]:
         *stopped_daemons(coverage),
         *drained_machines(coverage),
         *unused_claims(coverage, verdicts),
+        *suspended_jobs(coverage, verdicts),
     ]
     clues = [*(verdict.clues for verdict in verdicts if verdict.reason), *(fault.case.clues for fault in faults)]
     return [*faults, *standing_faults(coverage, {clue.event_id for own in clues for clue in own})]

@@ -1,7 +1,8 @@
-"""What has stopped happening: a daemon that was switched off, a machine left drained, claims that are not used."""
+"""What has stopped happening: a daemon that was switched off, a drained machine, unused claims, a suspended job."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from condorlog.align import Stream
 from condorlog.align.places import place_of
@@ -15,11 +16,12 @@ from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Verdict
 from condorlog.events import Event
 from condorlog.model.causes import Severity
-from condorlog.model.clues import Clue
+from condorlog.model.clues import Clue, has
 from condorlog.model.codes import DaemonExit
 from condorlog.model.identifiers import user
 
 _LONGER_THAN_A_RESTART = 20 * SECOND
+_LONG_SUSPENSION = 10 * MINUTE
 
 
 def dead_daemons(coverage: Coverage) -> Iterator[Fault]:
@@ -119,6 +121,16 @@ def drained_machines(coverage: Coverage) -> Iterator[Fault]:
             clues = Clue("still_drained"), *clues_in(filter(None, [request]))
             case = _case(coverage, "machine_drained", stream, clues)
             yield Fault(case, [first], Severity.note, confidence=CERTAIN, also_quoted=list(filter(None, [request])))
+
+
+def suspended_jobs(coverage: Coverage, verdicts: list[Verdict]) -> Iterator[Fault]:
+    for verdict in (verdict for verdict in verdicts if verdict.clues and has(verdict.clues, "still_suspended")):
+        case = replace(
+            Case.of_verdict(coverage, verdict), cause="daemon_fault", daemon="startd", host=verdict.attempt.machine
+        )
+        is_long = verdict.attempt.by("startd").stream.end - verdict.cited[0].time > _LONG_SUSPENSION
+        severity = Severity.warning if is_long else Severity.note
+        yield Fault(case, verdict.cited, severity, "{machine} has suspended {the_jobs}", blocks_jobs=False)
 
 
 def unused_claims(coverage: Coverage, verdicts: list[Verdict]) -> Iterator[Fault]:

@@ -84,7 +84,7 @@ def _finding(pool: Pool, group: list[Crash], whole_host: bool, verdicts: list[Ve
         whose = pool.name(pool.jobs_of([trigger]))
         always = "Each time it" if len(crashes) > 1 else "It"
         story.append(f"{always} came right after a failed claim ({trigger.cause}, {whose}).")
-        steps = Advice("Mend the cause of that failed claim first: it probably sets the crash off."), *steps
+        steps = Advice("Fix the cause of that failed claim first: it probably sets the crash off."), *steps
     on_a_machine = pool.streams("startd", host) and not pool.streams("schedd", host)
     jobs, own = pool.jobs_of(verdicts), set(ids_of(verdicts))
     named = [line for line in _lines_before(telling) if any(line.id == clue.event_id for clue in case.matched)]

@@ -47,7 +47,7 @@ def _finding(pool: Pool, faults: list[Fault]) -> Finding:
     return finding(
         pool,
         case,
-        jobs=waiting,
+        jobs=waiting or list(filter(None, (pool.jobs.get((one.case.schedd, one.case.job_id or "")) for one in faults))),
         headline=fault.headline,
         story=story,
         severity=severity if fault.ongoing else min(severity, Severity.warning),

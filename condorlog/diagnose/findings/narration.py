@@ -9,6 +9,7 @@ from condorlog.diagnose.case import Case
 from condorlog.diagnose.findings.changes import what_changed
 from condorlog.diagnose.findings.pattern import Pattern
 from condorlog.diagnose.findings.telling import finding
+from condorlog.diagnose.jobs.analyses import suspect_in
 from condorlog.diagnose.pool import cycles_of
 from condorlog.diagnose.results import Finding, Quote, Verdict, ids_of
 from condorlog.model.causes import CAUSES, Blame, Severity
@@ -29,6 +30,8 @@ def finding_for(pattern: Pattern) -> Finding:
     concerns_others = len(pattern.jobs) > 1 or (bool(pattern.machine) and len(pattern.peers) > len(pattern.verdicts))
     where = f"On {short_host(pattern.machine)}: " if pattern.machine else "With other jobs: "
     headline, clues = None, (Clue("runs_no_job"),) * pattern.runs_no_job + (Clue("hold_loop"),) * pattern.is_hold_loop
+    analyses = [job.analysis[1] for job in pattern.jobs if job.analysis]
+    clues += tuple(Clue("own_clauses", {"suspect": suspect_in(analysis)}) for analysis in analyses[:1])
     if pattern.runs_no_job and pattern.cause == "starter_failed":
         headline = "{machine} cannot start any job"
     elif cause.blame is Blame.MACHINE and (n := len({one.attempt.machine for one in pattern.verdicts})) > 1:
@@ -56,7 +59,7 @@ def finding_for(pattern: Pattern) -> Finding:
         last_success=pattern.last_success,
         ongoing=pattern.severity is Severity.error,
         time_lost=pattern.time_lost,
-        context=(*[where + extent] * concerns_others, *history),
+        context=(*[where + extent] * (concerns_others and not cause.is_wait), *history),
         quotes=tuple(quotes),
         clues=clues,
         **is_over,
@@ -71,7 +74,7 @@ def _extent(pattern: Pattern) -> str:
     if not pattern.machine or (n_runs if pattern.typical.ran else n_tries) == 1:
         return f"{times(n).capitalize()}, {span}."
     if pattern.typical.ran:
-        return f"{n:,} of {n_runs:,} runs there ended like this, {span}."
+        return f"{f'All {n:,}' if n == n_runs else f'{n:,} of {n_runs:,}'} runs there ended like this, {span}."
     if n == n_tries:
         return f"{'Both' if n == 2 else f'All {n:,}'} tries there failed, {span}."
     return f"{n:,} of {n_tries:,} tries there failed like this, {span}; {len(pattern.successes):,} ran."

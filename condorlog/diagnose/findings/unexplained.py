@@ -12,10 +12,10 @@ from condorlog.model.causes import Severity
 from condorlog.model.identifiers import sole
 
 _RULED_OUT = {
-    "match": "The match rules out priority, quotas, and both sides' requirements as the collector has them.",
-    "claim": "It was matched and the schedd asked for the claim, which rules out negotiation and matchmaking.",
-    "activation": "It was matched and the claim was granted, which rules out both of those steps.",
-    "execution": "It was matched, claimed and started, which rules out all of those steps.",
+    "match": "It was matched, so priority, quotas and the advertised requirements are not the cause.",
+    "claim": "Matching worked, and the schedd asked for the claim.",
+    "activation": "Matching and claiming both worked.",
+    "execution": "Matching, claiming and the start all worked.",
 }
 
 

@@ -29,7 +29,10 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
     job = max(jobs, key=lambda job: len(job.rejection_ids))
     rejections = {job: pool.attempts(job.rejection_ids) for job in jobs}
     verdicts = [verdict for own in rejections.values() for verdict in own]
-    headlines = {Outlook.WITHDRAWN: "{jobs_were} not matched", Outlook.POOL_BUSY: "{jobs_are} waiting for a free slot"}
+    headlines = {
+        Outlook.WITHDRAWN: "{jobs_were} not matched",
+        Outlook.POOL_BUSY: "{jobs_are} idle, and the pool looks full",
+    }
     # A reason that is a fault by itself stays one when a job waits for it.
     case = Case.of_job(pool, job)
     alone = case.reason and case.reason.alone
@@ -62,9 +65,8 @@ def rejection_story(pool: Pool, job: Job, jobs: list[Job]) -> list[str]:
     )
     often = f"in {counted(len(cycles), 'cycle')}" if cycles else times(len(verdicts))
     waited = f" ({duration(last - first)})" if last > first else ""
-    in_all = " in all" if len(jobs) > 1 and len(cycles) != 1 else ""
     return [
-        f"Rejected {often}{in_all}, {pool.span(first, last)}{waited}.",
+        f"Rejected {often}, {pool.span(first, last)}{waited}.",
         *filter(None, [_prospect(pool, job, cycles)]),
         *(_nodes(pool, job, jobs, verdicts) if has(job.clues, "parallel_job") else ()),
     ]
@@ -76,7 +78,9 @@ def _prospect(pool: Pool, job: Job, cycles: list[Cycle]) -> str | None:
         return None
     if job.outlook is Outlook.HOPELESS:
         if job.cause == "no_match" and cycles:
-            return "Every slot of the pool was empty at some time meanwhile, so waiting will not help."
+            return (
+                "Every slot was free at some point and none matched, so waiting will not help unless a machine changes."
+            )
         return (
             "No job is left whose end would change that, so waiting will not help."
             if cycles
@@ -92,14 +96,12 @@ def _prospect(pool: Pool, job: Job, cycles: list[Cycle]) -> str | None:
         untold = job.outlook is Outlook.UNKNOWN and job.cause == "insufficient_priority"
         return "Waiting helps if that share grows, which these logs cannot show." if untold else "Waiting should help."
     if job.outlook is Outlook.BESIDE_IDLE_SLOTS:
-        return (
-            f"Slots on {idle} stood idle and did not take it, so waiting helps only if it needs one of the busy ones."
-        )
+        return f"The idle slots on {idle} did not match. Waiting helps only if a slot that is busy now would."
     if job.outlook is Outlook.POOL_BUSY:
-        return "No slot is seen idle, so waiting should help, if any machine can take it at all."
+        return "Every machine seen was busy, so the logs do not show whether a free slot would match."
     matched = sum(cycle.n_matched for cycle in cycles)
     others = f" {counted(matched, 'other request')} did match meanwhile." if matched else ""
-    return f"These logs do not show whether slots were free, so it is a full pool or a job that fits nowhere.{others}"
+    return f"These logs do not show whether slots were free: the pool may be full, or no slot may fit.{others}"
 
 
 def _nodes(pool: Pool, job: Job, jobs: list[Job], rejections: list[Verdict]) -> Iterator[str]:
@@ -110,7 +112,7 @@ def _nodes(pool: Pool, job: Job, jobs: list[Job], rejections: list[Verdict]) -> 
         n_asked = sum(verdict.attempt.by("negotiator").cycle is cycle for verdict in own)
         n_got = sum((match.schedd, match.job_id) == job.id for match in pool.correlated.matches)
         earlier = f", after {counted(n_got, 'match', 'matches')} earlier" if n_got else ""
-        yield from ["They are nodes of one job."] * (len(jobs) > 1 and len(own) == len(rejections))
+        yield from ["These are the nodes of one parallel job."] * (len(jobs) > 1 and len(own) == len(rejections))
         yield f"In the last cycle the dedicated scheduler asked for {counted(n_asked, 'node')} and got none{earlier}."
 
 

@@ -124,11 +124,11 @@ def _by_counts(analysis: Analysis) -> _Reading:
 
     if n := _count(analysis, "unknown_reasons", "available"):
         detail = (
-            f"{counted(n, 'slot')} would take it, which rules out both sides' requirements. The cause lies in "
+            f"{counted(n, 'slot')} would take it, so requirements are not the cause. It lies in "
             "negotiation, claiming or activation, which condor_q cannot see"
         )
         if _count(analysis, "unknown_reasons"):
-            detail += '. "Unknown reasons" is no rejection: it counts idle, willing slots'
+            detail += '. The slots that reject it "for unknown reasons" are in fact idle, and match it'
         return _Reading("unknown", POSSIBLE, detail, lines("unknown_reasons", "available"))
     for key, cause, why in (
         ("better_priority", "insufficient_priority", "serve users with better priority"),
@@ -174,10 +174,15 @@ def _unfit(analysis: Analysis, failing: list[Condition]) -> Iterator[Clue]:
     if failing:
         told = listed((_with_values(analysis, row) for row in failing), 3)
         yield Clue("clause_unmet", {"clauses": told, "expression": " && ".join(f"({row.text})" for row in failing)})
-    own = [one for one in clauses(analysis.requirements.value) if not is_standard(one)] if analysis.requirements else []
     for key in _UNFIT:
         if n := _count(analysis, key):
-            yield Clue(key, {"slots": counted(n, "slot"), "suspect": listed(own, 2, "or")})
+            yield Clue(key, {"slots": counted(n, "slot"), "suspect": suspect_in(analysis)})
+
+
+def suspect_in(analysis: Analysis) -> str:
+    """The clauses of the job's Requirements that condor_submit did not add by itself."""
+    written = clauses(analysis.requirements.value) if analysis.requirements else []
+    return listed((clause for clause in written if not is_standard(clause)), 2, "or")
 
 
 def _with_values(analysis: Analysis, row: Condition) -> str:

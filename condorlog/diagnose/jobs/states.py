@@ -31,7 +31,7 @@ def judged(key: JobKey, attempts: list[Verdict], latest_match: Account | None) -
     job = _job(key, attempts, state, last or (tries or attempts)[-1])
     rejections = rejections if tries else attempts[-1:]  # with no try, its match went to a similar job
     remarks = (
-        f"Since then it has been rejected {len(rejections):,} times and not matched. If that fault is mended, it now "
+        f"Since then it has been rejected {len(rejections):,} times and not matched. If that fault is fixed, it now "
         "simply finds no match.",
     ) * (len(cycles_of(rejections)) >= 3)
     remarks += ("Another try is under way when the logs end.",) * bool(tries and has(tries[-1].clues, "in_a_loop"))

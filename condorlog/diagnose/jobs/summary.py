@@ -4,6 +4,7 @@ from condorlog.basics.words import abridged
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Job
 from condorlog.model.causes import CAUSES
+from condorlog.model.clues import has
 from condorlog.model.identifiers import slot_id
 
 
@@ -16,13 +17,15 @@ def job_predicate(pool: Pool, job: Job) -> str:
     if job.cause == "ok":
         place = f" on {slot if slot_id(slot) else machine}" if machine else ""
         endings = {"running": f"is running{place}", "finished": f"ran{place}"}
+        if deciding and has(deciding.clues, "still_suspended"):
+            return f"is suspended{place}"
         return endings.get(job.state, f"ran{place}, and went back to the queue")
     what, _, why = CAUSES[job.cause].of_job.format(machine=machine or "the machine").partition(": ")
     if job.cause == "job_held" and job.state == "waiting":
         what = "was held, and has been released"
     elif job.cause == "unknown" and deciding:
         has_run = any(verdict.ran for verdict in pool.attempts(job.attempt_ids))
-        what = "has not finished" if has_run else "may or may not have run"
+        what = "has not finished" if has_run else "is not seen to start"
     if job.detail and (job.reason or job.cause != "no_match"):
         why = abridged(job.detail)
     predicate = f"{what}: {why}" if why else what

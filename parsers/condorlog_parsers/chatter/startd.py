@@ -201,7 +201,6 @@ RULES = written_by(
         "23.9",
         "State change: WANT_VACATE is TRUE",
     ),
-    *says("suspended", "23.9", "State change: SUSPEND is TRUE{|.}"),
     *says(
         "change_reverted",
         "25.14",

@@ -48,6 +48,7 @@ RULES = written_by(
         "25.14",
         "stat() failed on execute path ({path=/var/lib/condor/execute}), errno: {errno=2} ({error=No such file or directory})",
     ),
+    *says("suspended", "23.9", "State change: SUSPEND is TRUE{|.}"),
     *says("loopback_failed", "25.14", "Failed to allocate loopback device: {error=losetup failed}"),
     *says(
         "encryption_refused",

@@ -39,6 +39,7 @@ PHRASES = [
         r"active up=(?P<n_active>\d+)/(?P<limit>\d+).*waiting up=(?P<n_waiting>[1-9]\d{0,8})",
     ),
     Phrase("drain_reason", "drain_requested", r'DrainReason = "(?P<purpose>[^"]{1,80})"'),
+    Phrase("corrupt_record", _FATAL, r"corrupt log record (?P<record>\d+)"),
     Phrase("assertion", _FATAL, r'ERROR "Assertion'),
     Phrase("signal", "child_died shadow_died", r"signal (?P<signal>\d+)"),
     Phrase("own_fault", "child_died", r"Segmentation|Abort"),

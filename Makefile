@@ -9,7 +9,7 @@ demo: .venv/.demo
 	$(BIN)/condorlog diagnose sample_logs/busy.tar.xz
 
 test: .venv/.dev
-	$(BIN)/pytest -q -rs
+	$(BIN)/pytest -q -rs -n auto --maxprocesses 4
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

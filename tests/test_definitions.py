@@ -2,6 +2,8 @@
 
 import ast
 import runpy
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
 
@@ -9,6 +11,7 @@ from condorlog import reasons
 from condorlog.correlate.follower import follower_of
 from condorlog.model.causes import CAUSES
 from condorlog.model.daemons import DAEMONS
+from condorlog_parsers import messages
 from condorlog_parsers.catalog import RULES
 from condorlog_parsers.phrases import all_phrases
 from condorlog_parsers.phrases.outcomes import FAILED_MATCH
@@ -67,3 +70,19 @@ def test_every_phrase_is_looked_for_in_a_kind_that_exists():
 @pytest.mark.parametrize("page", ["causes.md", "reasons.md", "tables.md", "messages.md"])
 def test_the_reference_pages_are_current(page):
     assert (ROOT / "docs" / page).read_text() == "\n".join(GENERATE[page.removesuffix(".md")]()) + "\n"
+
+
+def test_every_kind_that_is_not_chatter_bears_on_a_verdict():
+    modules = (import_module(f"{messages.__name__}.{one.name}") for one in iter_modules(messages.__path__))
+    kinds = {rule.kind for module in modules for rule in module.RULES}
+    logic = (
+        path
+        for part in ("align", "correlate", "diagnose", "events", "model")
+        for path in (ROOT / "condorlog" / part).rglob("*.py")
+    )
+    named = {kind for path in logic for kind in strings(ast.walk(ast.parse(path.read_text())))}
+    with_a_phrase = {
+        kind for kind, own in all_phrases().items() if any(one.kind in reasons.KINDS | named for one in own)
+    }
+    ending_a_fault = {kind for reason in reasons.ALONE for kind in reason.alone.ended_by.split()}
+    assert kinds - named - reasons.KINDS - with_a_phrase - ending_a_fault == set()

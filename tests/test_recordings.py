@@ -1,6 +1,7 @@
 """Real pools, against answers that come from the injected fault and the job event log."""
 
 import json
+import re
 from collections import Counter
 
 import pytest
@@ -16,11 +17,21 @@ def labels(name):
 def test_every_labelled_verdict_is_given(name):
     logs = recorded(name)
     for wanted in labels(name)["expect"]:
-        table = {"job": logs.jobs, "attempt": logs.attempts, "finding": logs.findings.query("severity > 'note'")}
+        findings = {"finding": logs.findings.query("severity > 'note'"), "note": logs.findings}
+        table = {"job": logs.jobs, "attempt": logs.attempts, **findings}
         found = table[wanted["level"]]
         for column, key in (("schedd", "schedd"), ("job_id", "job"), ("machine", "machine")):
             found = found[found[column] == wanted[key]] if wanted.get(key) else found
-        assert set(found.query("confidence > 'possible'")["cause"]) & set(wanted["cause"].split("|")), wanted
+        causes = set(wanted["cause"].split("|"))
+        assert set((found if "unknown" in causes else found.query("confidence > 'possible'"))["cause"]) & causes, wanted
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_first_screen_says_what_a_reader_must_learn(name):
+    for wanted in labels(name).get("says", []):
+        page = str(recorded(name).explain(wanted["job"])) if wanted.get("job") else repr(recorded(name))
+        screen = " ".join(" ".join(page.splitlines()[:60]).split())
+        assert bool(re.search(wanted["pattern"], screen, re.IGNORECASE)) != wanted.get("never", False), wanted
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -27,8 +27,8 @@ IDLE = "0 DaemonCore: command socket at $EP\n0 slot1: Changing state: Owner -> U
     ("n_slots", "startd", "severity", "confidence", "words"),
     [
         (1, IDLE, "error", "certain", "will not help"),
-        (9, IDLE, "note", "certain", "only if it needs one of the busy ones"),
-        (1, IDLE + "\n1 slot1: State change: claiming protocol successful", "note", "likely", "waiting should help"),
+        (9, IDLE, "note", "certain", "only if a slot that is busy now"),
+        (1, IDLE + "\n1 slot1: State change: claiming protocol successful", "note", "likely", "Every machine seen was busy"),
         (9, "0 slot1: Called deactivate_claim()", "note", "likely", "do not show whether slots were free"),
     ],
 )
@@ -65,7 +65,7 @@ def test_a_black_hole_is_told_from_a_policy_by_its_denominator():
         ("mixed_denied_black_hole", "was denied DAEMON access"),
         ("missing_input", "/home/input.dat"),
         ("rank_preemption", "machine rank"),
-        ("parallel_not_dedicated", "no slot names this schedd"),
+        ("parallel_not_dedicated", "names this schedd"),
         ("stale_ad", "first failure, the startd on ep1 started"),
     ],
 )

@@ -1,6 +1,6 @@
 """Turns a ruling into a verdict: gathers the attempt's clues, and lets the catalogue name the reason."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from msgspec.structs import replace
 
@@ -23,8 +23,19 @@ from condorlog_parsers.unknown import reads_as_error
 class Reasoner:
     def __init__(self, coverage: Coverage, good: list[Attempt]) -> None:
         self._coverage, self._nearby = coverage, NearbyLines(good)
+        self._rejections: dict[Hashable, Verdict] = {}
 
     def verdict(self, number: int, attempt: Attempt, ruling: Ruling) -> Verdict:
+        said = ruling.evidence[0] if ruling.evidence else None
+        if not said or ruling.clues or len(attempt.accounts) > 1 or attempt.by("negotiator").kinds != ("rejected",):
+            return self._reasoned(number, attempt, ruling)
+        # The negotiator repeats the same bare rejections in every cycle, so each is reasoned about once.
+        key = ruling.cause, ruling.confidence, said.get("reason"), said.log, attempt.submitter, attempt.schedd
+        if key not in self._rejections:
+            self._rejections[key] = self._reasoned(number, attempt, ruling)
+        return replace(self._rejections[key], id=number, attempt=attempt, cited=(said,))
+
+    def _reasoned(self, number: int, attempt: Attempt, ruling: Ruling) -> Verdict:
         evidence = list(dict.fromkeys(filter(None, ruling.evidence)))
         is_settled = ruling.cause == "ok" and attempt.end is not None and not ruling.clues
         nearby = [] if is_settled else self._nearby.telling(attempt)

@@ -71,13 +71,11 @@ def _how_it_exited(line: Event) -> str:
 def _failing_exits(coverage: Coverage) -> set[int]:
     """The IDs of the lines on which a job's program ends with another status than 0."""
     ids: set[int] = set()
-    for daemon, kind in _EXIT_OF.items():
-        for log in (log for stream in coverage.all_streams(daemon) for log in stream.logs):
-            if len(rows := log.rows({kind})):
-                has_failed = (
-                    pc.not_equal(log.column("status", rows), "0").fill_null(True).to_numpy(zero_copy_only=False)
-                )
-                ids.update((rows[has_failed] + log.first_id).tolist())
+    daemon = "shadow" if coverage.all_streams("shadow") else "starter"  # there are far fewer ShadowLogs to search
+    for log in (log for stream in coverage.all_streams(daemon) for log in stream.logs):
+        if len(rows := log.rows({_EXIT_OF[daemon]})):
+            has_failed = pc.not_equal(log.column("status", rows), "0").fill_null(True).to_numpy(zero_copy_only=False)
+            ids.update((rows[has_failed] + log.first_id).tolist())
     return ids
 
 

@@ -125,6 +125,8 @@ class Case:
         return values
 
     def text(self, template: str, **more: str | None) -> str:
+        if "{" not in template:
+            return template
         values = self.values | more
         template = _OPTIONAL.sub(lambda part: part[1] if _is_complete(part[1], values) else "", template)
         return _VALUE.sub(lambda name: _or(values.get(name[1]), _IF_UNNAMED.get(name[1], "?")), template)

@@ -20,7 +20,8 @@ def clues_in(events: Iterable[Event]) -> Iterator[Clue]:
         if event.kind in KINDS:
             yield Clue(event.kind, event.fields, event.id)
         yield from (Clue(kind, fields, event.id) for kind, fields in event.phrases.items() if kind in KINDS)
-        yield from _stack_of(event)
+        if event.kind in WITH_ERRORS:
+            yield from _stack_of(event)
 
 
 def _stack_of(event: Event) -> Iterator[Clue]:

@@ -22,19 +22,21 @@ class Condition(NamedTuple):
 
     match: Callable[[Sequence[Clue]], Match | None]
     kinds: frozenset[str]
+    fields: frozenset[str] = frozenset()
+    """With `kinds`, all that it reads of a clue."""
 
     def __and__(self, other: "Condition") -> "Condition":
         def match(clues: Sequence[Clue]) -> Match | None:
             theirs = (ours := self.match(clues)) and other.match(clues)
             return Match(ours.clues + theirs.clues, ours.weight + theirs.weight) if ours and theirs else None
 
-        return Condition(match, self.kinds | other.kinds)
+        return Condition(match, self.kinds | other.kinds, self.fields | other.fields)
 
     def __or__(self, other: "Condition") -> "Condition":
-        return Condition(lambda clues: self.match(clues) or other.match(clues), self.kinds | other.kinds)
+        return (self & other)._replace(match=lambda clues: self.match(clues) or other.match(clues))
 
     def __invert__(self) -> "Condition":
-        return Condition(lambda clues: None if self.match(clues) else Match((), 0), self.kinds)
+        return self._replace(match=lambda clues: None if self.match(clues) else Match((), 0))
 
 
 ALWAYS = Condition(lambda _: Match((), 0), frozenset())
@@ -50,7 +52,7 @@ def said(*kinds: str, **fields: str | int | tuple[str | int, ...]) -> Condition:
                 return Match((clue,), 1 + len(allowed))
         return None
 
-    return Condition(match, frozenset(kinds))
+    return Condition(match, frozenset(kinds), frozenset(fields))
 
 
 def has(clues: Sequence[Clue], *kinds: str) -> bool:

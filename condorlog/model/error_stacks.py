@@ -68,7 +68,7 @@ def entry(*codes: Code, **details: str | tuple[str, ...]) -> Condition:
         found = has_details.match(fitting)
         return Match(found.clues, 2) if found else None
 
-    return Condition(match, has_details.kinds)
+    return Condition(match, has_details.kinds, has_details.fields | {"subsystem", "code"})
 
 
 WEAK_SESSION = entry(Code.NEEDS_AUTHENTICATION, Code.NEEDS_ENCRYPTION, Code.NEEDS_INTEGRITY, Code.METHOD_NOT_ACCEPTED)

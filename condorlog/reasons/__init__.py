@@ -1,6 +1,7 @@
 """The catalogue of reasons. Each module with `REASONS` is one topic, and is found by itself."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -26,6 +27,8 @@ KINDS = frozenset().union(
     *(step.only_if.kinds for step in _STEPS if isinstance(step, Step)),
 )
 """The kinds of clue that some reason or step asks for."""
+_FIELDS = frozenset().union(*(reason.when.fields for reason in REASONS.values()))
+_Gist = tuple[tuple[str, *tuple[tuple[str, str], ...]], ...]
 
 
 def is_specific(name: str | None) -> bool:
@@ -33,17 +36,29 @@ def is_specific(name: str | None) -> bool:
 
 
 def reason_for(cause: str, clues: Sequence[Clue]) -> Reason | None:
-    return _best(_OF_CAUSE[cause], clues)
+    return _choices(cause, _gist(clues))[0]
 
 
 def correction_for(cause: str, clues: Sequence[Clue]) -> str | None:
     """The true cause, if a reason shows that the rules took it for this one."""
-    best = _best(_OF_CAUSE[cause] + _INSTEAD_OF[cause], clues) if _INSTEAD_OF[cause] else None
+    best = _choices(cause, _gist(clues))[1] if _INSTEAD_OF[cause] else None
     return best.causes.split()[0] if best and cause not in best.causes.split() else None
 
 
 def reason_alone(clues: Sequence[Clue]) -> Reason | None:
     return _best(ALONE, clues)
+
+
+def _gist(clues: Sequence[Clue]) -> _Gist:
+    """All that decides the reason. A failure that repeats has the same gist each time."""
+    return tuple([(kind, *[item for item in fields.items() if item[0] in _FIELDS]) for kind, fields, _ in clues])
+
+
+@lru_cache(maxsize=10_000)
+def _choices(cause: str, gist: _Gist) -> tuple[Reason | None, Reason | None]:
+    """The best of the cause's own reasons, and the best if those that correct it count too."""
+    clues = [Clue(kind, dict(fields)) for kind, *fields in gist]
+    return _best(_OF_CAUSE[cause], clues), _best(_OF_CAUSE[cause] + _INSTEAD_OF[cause], clues)
 
 
 def _best(reasons: list[Reason], clues: Sequence[Clue]) -> Reason | None:

@@ -39,4 +39,4 @@ def _weighing(weight: int, condition: Condition) -> Condition:
         found = condition.match(clues)
         return found and found._replace(weight=weight)
 
-    return Condition(match, condition.kinds)
+    return condition._replace(match=match)

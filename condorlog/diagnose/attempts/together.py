@@ -125,9 +125,9 @@ def tries_in_loops(verdicts: list[Verdict]) -> Iterator[Verdict]:
     earlier: defaultdict[object, list[Verdict]] = defaultdict(list)
     for verdict in verdicts:
         attempt = verdict.attempt
-        has_failed = verdict.is_failure or (verdict.cause == "unknown" and attempt.end is not None)
-        if attempt.phase is not RUN or not (earlier or has_failed):
+        if attempt.phase is not RUN:
             continue
+        has_failed = verdict.cause != "ok" and (verdict.cause != "unknown" or attempt.end is not None)
         keys = attempt.machine or attempt.stream, (attempt.schedd, attempt.job_id or attempt.stream)
         if attempt.end is not None or has_failed:
             for key in keys:

@@ -26,7 +26,12 @@ def all_phrases() -> dict[str | None, list[Phrase]]:
 def phrases_in(kind: str | None, text: str) -> dict[str, dict[str, str]]:
     """The fields of each phrase that the text holds, in the order in which the phrases are defined."""
     found: dict[str, dict[str, str]] = {}
-    for phrase in all_phrases().get(kind, ()):
-        if phrase.kind not in found and (match := re.search(phrase.pattern, text[:_LONGEST])):
-            found[phrase.kind] = {name: value.strip() for name, value in match.groupdict().items() if value}
+    for phrase, pattern in _compiled(kind):
+        if phrase not in found and (match := pattern.search(text, 0, _LONGEST)):
+            found[phrase] = {name: value.strip() for name, value in match.groupdict().items() if value}
     return found
+
+
+@cache
+def _compiled(kind: str | None) -> list[tuple[str, re.Pattern[str]]]:
+    return [(phrase.kind, re.compile(phrase.pattern)) for phrase in all_phrases().get(kind, ())]

@@ -76,6 +76,10 @@ class Facts(Record, gc=False):
         """Its end, or its latest line if the logs do not show the end."""
         return self.latest if self.end is None else self.end
 
+    @property
+    def duration(self) -> int:
+        return self.last_moment - self.time
+
 
 class _OwnFacts(Facts, gc=False):
     """The facts that an account has and an attempt does not."""

@@ -88,13 +88,6 @@ def blocking(diagnosis: Diagnosis, schedd: str | None) -> list[Finding]:
     ]
 
 
-def is_made_late(pool: Pool, schedd: str | None, cluster: str) -> bool:
-    """Whether the schedd makes this cluster's jobs only as earlier ones leave the queue."""
-    streams = pool.streams("schedd", schedd) if schedd else pool.all_streams("schedd")
-    made = (job for stream in streams for log in stream.logs for (job,) in log.distinct({"job_materialized"}, "job_id"))
-    return any((job or "").startswith(f"{cluster}.") for job in made)
-
-
 def _setbacks(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
     """A job that ran in the end may still have lost time."""
     if failures := [verdict for verdict in diagnosis.pool.attempts(job.attempt_ids) if verdict.is_failure]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from condorlog.basics.times import SECOND
 from condorlog.correlate import Correlated, Cycle
 from condorlog.correlate.accounts import MATCH, RUN
-from condorlog.model.identifiers import parent_slot_id
+from condorlog.model.identifiers import parent_slot_id, slot_id
 
 _AD_LAG = 5 * SECOND  # a slot that has just come free is still busy in the collector
 _NO_POOL = "?"
@@ -40,6 +40,8 @@ class Idleness:
                 busy[key].append((start, _FOR_EVER if end is None else end + _AD_LAG))
                 known_since[key] = min(start, known_since.get(key, start))
 
+        self.has_parts = any(slot_id(slot) != parent_slot_id(slot) for _, slot, _, _ in stays)
+        """Some machine is partitionable, and can have a job and free cores at once."""
         self._slots = list(known_since)
         times = np.array([cycle.start for cycle in correlated.cycles], np.int64)
         self._idle = np.zeros((len(self._slots), len(times)), bool)

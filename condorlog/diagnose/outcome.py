@@ -92,7 +92,7 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
         return f"Too little of {listed(dict.fromkeys(unread), 2)} was understood to rule out a fault."
     if not n_ran:
         return "These logs show no job starting, so they cannot show that the pool works."
-    return f"No fault shows in these logs: {counted(n_ran, 'job')} started. A job that only waits may be in no log."
+    return f"No fault shows in these logs: {counted(n_ran, 'job')} started. Idle jobs may not appear in them."
 
 
 def _of_job(diagnosis: Diagnosis, job: Job) -> str:

@@ -9,17 +9,23 @@ from condorlog.basics.words import counted, duration, listed
 from condorlog.diagnose import Advice, Diagnosis, Finding, Job, Pool
 from condorlog.diagnose.advice import filled_in
 from condorlog.diagnose.case import Case
-from condorlog.diagnose.explanation import Point, bearing_on, blocking, is_made_late, next_steps, why
+from condorlog.diagnose.explanation import Point, bearing_on, blocking, next_steps, why
 from condorlog.diagnose.jobs.summary import job_predicate
-from condorlog.model.commands import ANALYZE
+from condorlog.diagnose.jobs.waiting import is_made_late
+from condorlog.model.commands import ANALYZE, QUEUE
 from condorlog.model.identifiers import cluster_of, job_id, short_host, sole, user
-from condorlog.model.steps import Fetch, Step
+from condorlog.model.steps import AnyStep, Fetch, Step
 from condorlog.present.overview import add_finding, tally
 from condorlog.present.page import Page, Span
 from condorlog.present.story import add_story
 from condorlog.tables.selection import Selection, is_host
 
 _MOST_STORIES = 4
+_IN_NO_LOG = "Idle jobs often leave no line in any log, so it may still be in the queue. Or it may not exist."
+_NOT_MADE_YET = (
+    "It probably does not exist yet. Its cluster uses late materialization (max_idle or max_materialize), so the "
+    "schedd makes the next jobs only when earlier ones have started or ended."
+)
 
 
 def explanation(diagnosis: Diagnosis, selection: Selection) -> Page:
@@ -128,32 +134,24 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
         page.add(f"They have that ID only for {listed(namesakes)}.")
     else:
         page.add(f"Job {wanted} is not named in these logs.", "bold")
-    page.add("Idle jobs often leave no line in any log, so it may still be in the queue. Or it may not exist.")
     cluster = Selection(job=cluster_of(wanted), schedd=selection.schedd)
     siblings = cluster.jobs_in(diagnosis)
+    schedds = {job.schedd for job in siblings or diagnosis.jobs}
+    schedds |= {stream.name for stream in pool.all_streams("schedd") if not siblings}
+    schedd = sole({name for name in schedds if is_host(selection.schedd, name)}) or selection.schedd
+    is_late = is_made_late(pool, schedd, cluster_of(wanted))
+    page.add(_NOT_MADE_YET if is_late else _IN_NO_LOG)
     if siblings:
         page.heading("Its cluster")
         fates = _fates(Counter((job.state, job.cause) for job in siblings))
-        page.add(f"{fates}. It is probably in the same state as these:", lead=["  "])
+        page.add(f"{fates}." + " It is probably in the same state as these:" * (not is_late), lead=["  "])
         for job in sorted(siblings, key=lambda job: not job.is_stuck)[:3]:
             page.add(f"Job {job.job_id} {job_predicate(pool, job)}.", lead=["  "])
-    schedds = {job.schedd for job in siblings or diagnosis.jobs} | {
-        stream.name for stream in pool.all_streams("schedd") if not siblings
-    }
-    schedd = sole({name for name in schedds if is_host(selection.schedd, name)}) or selection.schedd
-    if is_made_late(pool, schedd, cluster.job or ""):
-        page.add(
-            "This cluster uses late materialization (max_idle or max_materialize): the schedd makes its next jobs only "
-            "when earlier ones have started or ended, so this one may not exist yet.",
-            lead=["  "],
-        )
     related = [*blocking(diagnosis, schedd), *filter(None, map(diagnosis.finding_of, siblings))]
     _add_findings(page, pool, "Possible cause", list(dict.fromkeys(related)))
     case = Case(pool, "unknown", (), schedd, wanted)
-    steps = (
-        Step("Save this command's output beside the logs, and run condorlog again:", ANALYZE),
-        Fetch("negotiator"),
-    )
+    ask = Step("Save this command's output beside the logs, and run condorlog again:", ANALYZE)
+    steps: list[AnyStep] = [Step("See whether it exists yet:", QUEUE)] if is_late else [ask, Fetch("negotiator")]
     add_steps(page, [advice for step in steps for advice in filled_in(pool, case, step)])
 
 

@@ -122,5 +122,5 @@ def _clocks(pool: Pool) -> list[str]:
     if not moved and sum(clock.offset is not None for clock in clocks) > 1:
         sentences.append("Clocks agree" + (" where they can be compared." if unknown else "."))
     elif unknown:
-        sentences.append(f"No shared event shows the {agreeing(len(unknown), 'clock', 'clocks')} of {listed(unknown)}.")
+        sentences.append(f"The {agreeing(len(unknown), 'clock', 'clocks')} of {listed(unknown)} could not be checked.")
     return sentences

@@ -32,7 +32,8 @@ REASONS = [
     Reason("startd_switched_off", "machine_drained", ADMIN,
         when=said("switched_off"),
         says="its startd was shut down, and not started again",
-        steps=[Step("If the machine should be in service, start it again. If this finds no master, start the HTCondor service on {machine}.", c.START_STARTD)],
+        steps=[Step("If the machine should be in service, start it again. If this finds no master, start the HTCondor "
+                    "service on {machine}.", c.START_STARTD)],
         sample=_stopped("StartLog", "startd")),
     Reason("left_drained", "machine_drained", ADMIN,
         when=(said("still_drained") & said("drain_reason")) | said("still_drained"),
@@ -65,6 +66,7 @@ REASONS = [
         says="it was matched[ with {machine}], but the startd logs no request for the claim",
         more="The schedd logs nothing until its request fails, which can take minutes.",
         steps=[Step("On {machine}, see whether the shared port daemon or the startd hangs, and whether a firewall drops "
-                    "packets from {schedd}. Then, as root on {schedd}, test the connection:", c.Command("condor_ping -verbose -type STARTD {name} READ", "startd"))],
+                    "packets from {schedd}. Then, as root on {schedd}, test the connection:", c.Command("condor_ping "
+                    "-verbose -type STARTD {name} READ", "startd"))],
         sample=s.cycles(f"Matched 1.0 {USER} {AP} preempting none {EP} {SLOT1}") | s.schedd(f"+200 Negotiating for owner: {USER}") | s.startd("slot1: Changing state: Owner -> Unclaimed")),
 ]  # fmt: skip

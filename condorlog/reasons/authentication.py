@@ -58,7 +58,8 @@ _CREDENTIALS = [
         when=_FAILED & _tried("PASSWORD"),
         says="the pool password on {caller_host} is not the one on {callee_host}",
         steps=[Step(f"Compare the checksum of this file {_ON_BOTH}. Copy the right one over a secure channel, for root "
-                    "only to read. Keep the old file: it may also sign tokens, which then stop working. Then run condor_reconfig there.", c.local_settings("SEC_PASSWORD_FILE"))],
+                    "only to read. Back up the old file first: tokens that it signed will stop working. Then run "
+                    "condor_reconfig there.", c.local_settings("SEC_PASSWORD_FILE"))],
         sample=_failed(_using("PASSWORD"), _NOISE)),
     Reason("scitoken_rejected", TURNED_AWAY, ADMIN,
         when=_FAILED & (SCITOKEN_FAILED | said("scitoken_unmapped")),
@@ -121,7 +122,8 @@ _CREDENTIALS = [
         alone=Alone(Severity.warning, Lasts.UNTIL_RESTART, "The {daemon}[ on {its_host}] cannot issue or check tokens", blocks_jobs=False),
         when=said("signing_key_not_made"),
         says="it could not create the signing key {path}",
-        steps=[Step("If the pool uses tokens, check that the key's directory exists on {daemon_host}, and that root can write to it.")],
+        steps=[Step("If the pool uses tokens, check that the key's directory exists on {daemon_host}, and that root "
+                    "can write to it.")],
         sample=s.log("CollectorLog", "WARNING: Failed to create POOL token signing key in file /etc/condor/passwords.d/POOL")),
 ]  # fmt: skip
 

@@ -71,7 +71,8 @@ _CCB = [
         when=said("ccb_address_changed"),
         says="daemons come back from another IP address, and lose their CCB ID",
         steps=[Step("They get a new one by themselves. If they are behind NAT with several addresses, this setting lets "
-                    "them keep it, at the cost of one security check:", c.settings("collector", "CCB_RECONNECT_ALLOWED_FROM_ANY_IP"))],
+                    "them keep it, at the cost of one security check:",
+                    c.settings("collector", "CCB_RECONNECT_ALLOWED_FROM_ANY_IP"))],
         sample=s.log("CollectorLog", *s.every_minute(f"CCB: reconnect request from target daemon {OLD_EP} with ccbid 7 has wrong IP! (expected IP=192.0.2.13) - request denied"))),
 ]  # fmt: skip
 
@@ -85,7 +86,8 @@ _SHARED_PORT = [
     Reason("socket_path_too_long", "daemon_fault daemon_crashed", ADMIN, alone=_UNREACHABLE,
         when=said("socket_path_too_long"),
         says="the path of its socket is too long",
-        steps=[Step("On {daemon_host}, set this to auto or to a shorter path. It takes effect when HTCondor next starts.", _SOCKET_DIRECTORY)],
+        steps=[Step("On {daemon_host}, set this to auto or to a shorter path. It takes effect when HTCondor next starts.",
+                    _SOCKET_DIRECTORY)],
         sample=s.schedd("ERROR: SharedPortEndpoint: full listener socket name is too long. Consider changing DAEMON_SOCKET_DIR to avoid this: /a/long/path/schedd_10_7009")),
     Reason("socket_not_made", "daemon_fault daemon_crashed", ADMIN, alone=_UNREACHABLE,
         when=said("socket_not_made"),

@@ -44,7 +44,8 @@ REASONS = [
     Reason("docker_hung", NOT_RUN, ADMIN, priority=FIRST,
         when=said("docker_hung"),
         says="Docker does not answer",
-        steps=[_TRY_DOCKER, Step("If it hangs, restart Docker. That can stop the containers of other jobs there, so if they can finish, let them first (condor_off -peaceful -startd)."),
+        steps=[_TRY_DOCKER, Step("If it hangs, restart Docker. That can stop the containers of other jobs there, so "
+                    "if they can finish, let them first (condor_off -peaceful -startd)."),
                THEN_RELEASE],
         sample=s.starter("Declaring a hung docker")),
     Reason("docker_network_refused", NOT_RUN, OWNER,

@@ -67,14 +67,16 @@ REASONS = [
         alone=Alone(Severity.error, Lasts.UNTIL_RESTART, _NOT_STARTED),
         when=said("child_has_no_program"),
         says="DAEMON_LIST names {child}, and no setting of that name gives its program",
-        steps=[Step("On {daemon_host}, look for a typing error in this list. Then start HTCondor.", c.local_settings("DAEMON_LIST"))],
+        steps=[Step("On {daemon_host}, look for a typing error in this list. Then start HTCondor.",
+                    c.local_settings("DAEMON_LIST"))],
         sample=s.log("MasterLog", "STARD is in the DAEMON_LIST parameter, but there is no executable path for it defined in the config files!",
                      'ERROR "Must have the path to STARD defined." at line 1688 in file masterDaemon.cpp')),
     Reason("daemons_not_wanted", "daemon_fault", ADMIN,
         alone=Alone(Severity.warning, Lasts.UNTIL_RESTART, "The master[ on {its_host}] starts no daemons"),
         when=said("children_not_wanted"),
         says="START_DAEMONS is false",
-        steps=[Step("If {daemon_host} should be in service, remove that setting, and restart the HTCondor service there. condor_reconfig cannot reach this master.",
+        steps=[Step("If {daemon_host} should be in service, remove that setting, and restart the HTCondor service "
+                    "there. condor_reconfig cannot reach this master.",
                     c.local_settings("START_DAEMONS"))],
         sample=s.log("MasterLog", "START_DAEMONS flag was set to FALSE.  Not starting daemons.")),
     Reason("no_new_processes", "daemon_fault daemon_crashed shadow_failed starter_failed", ADMIN,
@@ -82,7 +84,8 @@ REASONS = [
         when=said("process_not_forked"),
         says="the host is out of memory or of processes",
         steps=[Step("Check its free memory, and the limit on the processes of HTCondor's service. On a submit host, a "
-                    "lower MAX_JOBS_RUNNING needs fewer. Lower it in steps: jobs above the new limit are evicted.", c.Command("free -m"), c.Command("systemctl show condor -p TasksMax"))],
+                    "lower MAX_JOBS_RUNNING needs fewer. Lower it in steps: jobs above the new limit are evicted.",
+                    c.Command("free -m"), c.Command("systemctl show condor -p TasksMax"))],
         sample=s.schedd("Create Process: fork() for '/usr/sbin/condor_shadow' failed: Cannot allocate memory (12)")),
     Reason("child_hung", "daemon_fault", ADMIN,
         alone=Alone(Severity.note, headline="The {daemon}[ on {its_host}] killed one of its processes", blocks_jobs=False),
@@ -93,7 +96,8 @@ REASONS = [
     Reason("daemon_bug", "daemon_crashed", ADMIN, priority=LAST,
         when=said("signal", "caught_signal") | said("assertion", "stack_dump"),
         says="it looks like a bug in HTCondor[ (signal {signal})]",
-        steps=[Step("Report it with the lines before the crash, and try the latest release. Keep any core file in LOG, but do not post it: it can hold keys."),
+        steps=[Step("Report it with the lines before the crash, and try the latest release. Keep any core file in "
+                    "LOG, but do not post it: it can hold keys."),
                Fetch("{daemon}")],
         sample=_master_says("died due to signal 11 (Segmentation fault)")),
 ]  # fmt: skip

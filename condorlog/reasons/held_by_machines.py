@@ -5,7 +5,7 @@ from condorlog.model.clues import said
 from condorlog.model.codes import Hold, OutOf
 from condorlog.model.steps import ADMIN, OWNER, Step
 from condorlog.reasons import samples as s
-from condorlog.reasons.holding import RELEASE_IF_HELD, coded, hold, with_fields_of, worded
+from condorlog.reasons.hold_conditions import RELEASE_IF_HELD, coded, hold, with_fields_of, worded
 from condorlog.reasons.reason import Reason
 
 _FROM = "Error from slot1@ep1.example.org: "
@@ -61,7 +61,8 @@ REASONS = [
     Reason("held_for_docker_image", "job_held", OWNER,
         when=with_fields_of(hold(Hold.INVALID_DOCKER_IMAGE, "held_for_image"), "own_words"),
         says="its Docker image could not be fetched or started[ ({words})]",
-        steps=[Step("Check the image's name, tag and architecture, and whether the registry needs a login. Correct a wrong name with condor_qedit. Then release "
+        steps=[Step("Check the image's name, tag and architecture, and whether the registry needs a login. Correct a "
+                    "wrong name with condor_qedit. Then release "
                     "the job.", c.job_attributes("DockerImage"), c.RELEASE),
                Step("If other machines run this image, check Docker on {machine}, and its way to the registry.", who=ADMIN)],
         sample=s.held(35, 0, _FROM + "Cannot start container: invalid image name: example/image:v10")),

@@ -7,7 +7,7 @@ from condorlog.model.codes import Errno, Hold
 from condorlog.model.commands import Command
 from condorlog.model.steps import ADMIN, OWNER, Step
 from condorlog.reasons import samples as s
-from condorlog.reasons.holding import coded, hold, with_fields_of, worded
+from condorlog.reasons.hold_conditions import coded, hold, with_fields_of, worded
 from condorlog.reasons.reason import FIRST, Reason
 
 _NOT_EXECUTED = "Error from slot1@ep1.example.org: Failed to execute '/home/alice/run.sh': "

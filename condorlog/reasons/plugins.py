@@ -6,7 +6,7 @@ from condorlog.model.clues import Condition, said
 from condorlog.model.codes import Errno, PluginFault
 from condorlog.model.steps import ADMIN, OWNER, Step
 from condorlog.reasons import samples as s
-from condorlog.reasons.holding import RELEASE_IF_HELD, coded, worded
+from condorlog.reasons.hold_conditions import RELEASE_IF_HELD, coded, worded
 from condorlog.reasons.reason import Alone, Reason
 from condorlog.reasons.transfer import TRANSFER
 

@@ -7,12 +7,12 @@ from condorlog.model.codes import Hold, ShadowExit
 from condorlog.model.steps import ADMIN, OWNER, Fetch, Step
 from condorlog.reasons import samples as s
 from condorlog.reasons.held_by_machines import ASK_FOR_MORE
-from condorlog.reasons.holding import coded, hold, with_fields_of, worded
+from condorlog.reasons.hold_conditions import coded, hold, with_fields_of, worded
 from condorlog.reasons.reason import FIRST, LAST, Reason
 
 _WHY = '[ ({expression})][, saying "{words}"]'
 _UNDEFINED = Hold.JOB_POLICY_UNDEFINED, Hold.SYSTEM_POLICY_UNDEFINED
-_RELEASE = Step("Release the job once that is no longer true of it, or it will be held again.", c.RELEASE)
+_RELEASE = Step("Change the job or the expression before you release it. Otherwise it will be held again.", c.RELEASE)
 
 _REMOVED = "Job 1.0 is being removed: "
 
@@ -32,7 +32,8 @@ _HOLDS = [
         when=worded(said("job_policy", policy="OnExitHold"), Hold.JOB_POLICY),
         says="it exited, and its own OnExitHold expression was true[ ({expression})]",
         steps=[Step("The job's own output says why it ended as it did. Fix that, or change its OnExitHold with "
-                    "condor_qedit. Then release the job, which runs it again.", c.job_attributes("ExitCode", "ExitSignal", "Err"), c.RELEASE)],
+                    "condor_qedit. Then release the job, which runs it again.",
+                    c.job_attributes("ExitCode", "ExitSignal", "Err"), c.RELEASE)],
         sample=s.held(3, 0, _fired("OnExitHold", "ExitCode != 0"))),
     Reason("held_by_job_policy", "job_held", OWNER,
         when=with_fields_of(hold(Hold.JOB_POLICY, "job_policy"), "own_words"),
@@ -49,7 +50,8 @@ _HOLDS = [
     Reason("policy_undefined", "job_held", OWNER,
         when=worded(said("undefined_policy"), *_UNDEFINED) | coded(*_UNDEFINED),
         says="the policy expression[ {policy}] is undefined for it[ ({expression})]",
-        steps=[Step("The expression uses an attribute that the job lacks. With condor_qedit, correct its name, or compare it with =?=. Then "
+        steps=[Step("The expression uses an attribute that the job lacks. With condor_qedit, correct its name, or "
+                    "compare it with =?=. Then "
                     "release the job.", c.RELEASE),
                Step("This is a setting of the schedd:", c.settings("schedd", "{policy}"), who=ADMIN,
                     only_if=coded(Hold.SYSTEM_POLICY_UNDEFINED))],
@@ -127,7 +129,8 @@ _DEFERRAL = [
     Reason("cron_schedule_invalid", "job_held", OWNER,
         when=hold(Hold.INVALID_CRON_SETTINGS, "bad_schedule"),
         says="its cron schedule is not valid",
-        steps=[Step("The hold reason names the value. Correct that cron_ command in the submit file, and submit again.", c.SHOW_HOLD)],
+        steps=[Step("The hold reason names the value. Correct that cron_ command in the submit file, and submit again.",
+                    c.SHOW_HOLD)],
         sample=s.schedd("Job 1.0 put on hold: Invalid cron schedule parameters: Invalid parameter value '61' for CronMinute")),
 ]  # fmt: skip
 

@@ -79,7 +79,8 @@ REASONS = [
     Reason("submitter_at_ceiling", "quota_exceeded", ADMIN,
         when=said("ceiling_reached"),
         says="{submitter} is at the ceiling[ of {ceiling}] that an administrator has set",
-        steps=[Step("{wait_or}change the ceiling. The second command removes it. To raise it instead, put a number in place of -1.", c.PRIORITIES,
+        steps=[Step("{wait_or}change the ceiling. The second command removes it. To raise it instead, put a number in "
+                    "place of -1.", c.PRIORITIES,
                     c.Command("condor_userprio -setceiling {submitter} -1"))],
         sample=s.cycles(f"Negotiation with {USER} skipped because submitterCeiling remaining is 0")),
 ]  # fmt: skip

@@ -8,7 +8,7 @@ from condorlog.model.steps import ADMIN, Fetch, Step
 from condorlog.reasons import samples as s
 from condorlog.reasons.reason import FIRST, LAST, Alone, Lasts, Reason
 
-LIMIT_TOKEN = "Whoever can read a token can use it, so make it with -authz, -lifetime and -file."
+LIMIT_TOKEN = "Anyone who reads a token can use it: limit its rights (-authz) and life (-lifetime), and use -file."
 TURNED_AWAY = "negotiation_denied claim_denied activation_refused collector_unreachable daemon_fault"
 _DENIED = said("trouble", how="not_authorized")
 _LISTS = c.settings("{callee}", "ALLOW_{level}", "DENY_{level}")
@@ -81,7 +81,8 @@ REASONS = [
     Reason("session_too_weak", TURNED_AWAY, ADMIN,
         when=_DENIED & (said("session_too_weak") | WEAK_SESSION),
         says="the connection lacks the authentication, encryption or integrity that {level} access requires",
-        steps=[Step("Make {caller_host} use what the {callee} requires. Where one of these is not defined, its SEC_DEFAULT_ form applies:",
+        steps=[Step("Make {caller_host} use what the {callee} requires. Where one of these is not defined, its "
+                    "SEC_DEFAULT_ form applies:",
                     c.settings("{callee}", *(f"SEC_{{level}}_{what}" for what in ("AUTHENTICATION", "AUTHENTICATION_METHODS", "ENCRYPTION", "INTEGRITY"))))],
         sample=_denied("condor@example.org", "Encryption is required for this authorization but it is not enabled.")),
     Reason("nobody_allowed", TURNED_AWAY, ADMIN,
@@ -99,7 +100,8 @@ REASONS = [
     Reason("not_in_allow_list", TURNED_AWAY, ADMIN,
         when=said("permission_denied") & said("not_in_allow_list"),
         says="{identity} from {peer} is not in ALLOW_{level}",
-        steps=[Step(f"If that host belongs to the pool, add its identity to ALLOW_{{level}}, and keep those that are there. An ALLOW_ADVERTISE_ list that is not set takes its entries from ALLOW_DAEMON. {_RECONFIG}", _LISTS)],
+        steps=[Step(f"If that host belongs to the pool, add its identity to ALLOW_{{level}}, and keep those that are "
+                    f"there. An ALLOW_ADVERTISE_ list that is not set takes its entries from ALLOW_DAEMON. {_RECONFIG}", _LISTS)],
         sample=_by_policy("contains no matching ALLOW entry for this request")),
     Reason("not_authorized", TURNED_AWAY, ADMIN, priority=LAST,
         when=(_DENIED & (said("permission_denied") | entry(Code.DENIED) | said("denied_by_peer"))) | _DENIED,

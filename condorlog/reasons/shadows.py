@@ -29,7 +29,8 @@ REASONS = [
     Reason("shadow_out_of_memory", "shadow_failed", ADMIN,
         when=said("shadow_exit", code=ShadowExit.NO_MEM) | said("shadow_short_of_swap"),
         says="there was too little memory or swap space for a shadow",
-        steps=[Step("Free memory on {schedd}, or lower MAX_JOBS_RUNNING in steps: jobs above the new limit are evicted. On a host without swap, set RESERVED_SWAP to 0.",
+        steps=[Step("Free memory on {schedd}, or lower MAX_JOBS_RUNNING in steps: jobs above the new limit are "
+                    "evicted. On a host without swap, set RESERVED_SWAP to 0.",
                     c.settings("schedd", "RESERVED_SWAP", "MAX_JOBS_RUNNING"))],
         sample=s.shadow_exits(105)),
     Reason("shadow_killed", "shadow_exception", ADMIN,

@@ -81,13 +81,15 @@ REASONS = [
     Reason("execute_dir_misowned", _OR_FATAL, ADMIN, alone=_NO_JOBS,
         when=said("execute_dir_misowned"),
         says="its EXECUTE directory {path} does not belong to the user {user}",
-        steps=[Step("The startd deletes everything in this directory when it starts. On {machine}, check that it holds nothing that you need. Only then make {user} its owner with chown.",
+        steps=[Step("The startd deletes everything in this directory when it starts. On {machine}, check that it "
+                    "holds nothing that you need. Only then make {user} its owner with chown.",
                     c.local_settings("EXECUTE")), _RESTART],
         sample=s.startd("Execute path (/scratch/condor) owned by uid 0 (not user condor as required)")),
     Reason("execute_dir_unusable", _OR_FATAL, ADMIN, alone=_NO_JOBS,
         when=said("execute_dir_missing"),
         says="its EXECUTE directory {path} cannot be used ({error})",
-        steps=[Step("The startd deletes everything in this directory when it starts, so use an empty one. On {machine}, mount or create it, with the user condor as its owner.", c.local_settings("EXECUTE")),
+        steps=[Step("The startd deletes everything in this directory when it starts, so use an empty one. On "
+                    "{machine}, mount or create it, with the user condor as its owner.", c.local_settings("EXECUTE")),
                _RESTART],
         sample=s.startd("stat() failed on execute path (/scratch/condor), errno: 2 (No such file or directory)")),
     Reason("disk_limits_not_set_up", _OR_FATAL, ADMIN,

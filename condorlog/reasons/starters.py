@@ -60,7 +60,8 @@ REASONS = [
     Reason("scratch_not_owned", NOT_RUN, ADMIN,
         when=said("scratch_not_owned"),
         says="the scratch directory cannot be given to the job's user[ ({error})]",
-        steps=[Step("Put EXECUTE in an empty directory on a local disk: the startd deletes everything in it when it starts. On a network file system, root is often not allowed to do this.",
+        steps=[Step("Put EXECUTE in an empty directory on a local disk: the startd deletes everything in it when it "
+                    "starts. On a network file system, root is often not allowed to do this.",
                     _EXECUTE), THEN_RELEASE],
         sample=s.starter("couldn't chown dir /var/lib/condor/execute/dir_27: Operation not permitted")),
     Reason("scratch_volume_not_made", NOT_RUN, ADMIN,

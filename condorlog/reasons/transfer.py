@@ -5,7 +5,7 @@ from condorlog.model.clues import Condition, said
 from condorlog.model.codes import Errno, Hold
 from condorlog.model.steps import ADMIN, OWNER, Step
 from condorlog.reasons import samples as s
-from condorlog.reasons.holding import RELEASE_IF_HELD, coded, hold, worded
+from condorlog.reasons.hold_conditions import RELEASE_IF_HELD, coded, hold, worded
 from condorlog.reasons.reason import LAST, Reason
 
 TRANSFER = Hold.TRANSFER_INPUT_ERROR, Hold.TRANSFER_OUTPUT_ERROR
@@ -48,7 +48,8 @@ _INPUTS = [
     Reason("scratch_full", "job_held starter_failed", ADMIN,
         when=_input("file_not_written", errno=_NO_SPACE) | coded(Hold.TRANSFER_INPUT_ERROR, subcode=_NO_SPACE),
         says="the disk of {machine} has no space for the input files[ ({error})]",
-        steps=[Step("Free space on the disk of EXECUTE on {machine}. Leave its dir_ directories alone: running jobs use them.", c.settings("startd", "EXECUTE", "RESERVED_DISK")),
+        steps=[Step("Free space on the disk of EXECUTE on {machine}. Leave its dir_ directories alone: running jobs "
+                    "use them.", c.settings("startd", "EXECUTE", "RESERVED_DISK")),
                Step("Check that the job's request_disk covers its input files.", who=OWNER), RELEASE_IF_HELD],
         sample=s.held(13, 28, f"{_INPUT} writing to file /execute/dir_9/in.dat: (errno 28) No space left on device")),
     Reason("scratch_unwritable", "job_held starter_failed", ADMIN,

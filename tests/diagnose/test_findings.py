@@ -27,13 +27,13 @@ IDLE = "0 DaemonCore: command socket at $EP\n0 slot1: Changing state: Owner -> U
     ("n_slots", "startd", "severity", "confidence", "words"),
     [
         (1, IDLE, "error", "certain", "will not help"),
-        (9, IDLE, "note", "certain", "only if a slot that is busy now"),
+        (9, IDLE, "note", "certain", "only if one of the busy slots"),
         (
             1,
             IDLE + "\n1 slot1: State change: claiming protocol successful",
             "note",
             "likely",
-            "Every machine seen was busy",
+            "The pool may be full",
         ),
         (9, "0 slot1: Called deactivate_claim()", "note", "likely", "do not show whether slots were free"),
     ],

@@ -10,20 +10,16 @@ from msgspec.structs import replace
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Attempt, Correlated, Crash, Phase
 from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, RUN
+from condorlog.diagnose.attempts.black_holes import black_holes
 from condorlog.diagnose.attempts.claims import failed_claim, vanished_machines
 from condorlog.diagnose.attempts.negotiation import failed_session, match_without_sequel, rejection
 from condorlog.diagnose.attempts.reasoning import Reasoner
+from condorlog.diagnose.attempts.repeats import borrowed_reasons, requeue_loops, tries_in_loops
 from condorlog.diagnose.attempts.ruling import Ruling
-from condorlog.diagnose.attempts.runs import Run, is_plain_success, ruling_on_run
+from condorlog.diagnose.attempts.run import Run
+from condorlog.diagnose.attempts.run_rules import is_plain_success, ruling_on_run
 from condorlog.diagnose.attempts.stated import stated_rulings
-from condorlog.diagnose.attempts.together import (
-    black_holes,
-    borrowed_reasons,
-    requeue_loops,
-    suspended_runs,
-    transfer_queues,
-    tries_in_loops,
-)
+from condorlog.diagnose.attempts.waits import suspended_runs, transfer_queues
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, JobKey, Verdict
 from condorlog.diagnose.sources import JobSources

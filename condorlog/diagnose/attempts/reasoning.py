@@ -8,7 +8,7 @@ from condorlog.correlate import Attempt
 from condorlog.correlate.accounts import RUN
 from condorlog.diagnose.attempts.nearby import NearbyLines
 from condorlog.diagnose.attempts.ruling import Ruling
-from condorlog.diagnose.attempts.runs import Run, job_ran
+from condorlog.diagnose.attempts.run import Run, job_ran
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.clues import clues_in, is_telling
 from condorlog.diagnose.pool import Coverage

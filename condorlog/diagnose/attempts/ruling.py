@@ -1,6 +1,9 @@
 """What a rule says of one attempt: the cause, and the clues from which the catalogue chooses the reason."""
 
+from collections.abc import Iterator
+
 from condorlog.basics.record import Record
+from condorlog.diagnose.results import Verdict
 from condorlog.events import Event
 from condorlog.model.causes import Confidence
 from condorlog.model.clues import Clue
@@ -17,3 +20,7 @@ class Ruling(Record, gc=False):
     """What the rule has worked out, and no single line says."""
     stage: str | None = None
     """Only for causes that have no stage of their own."""
+
+
+Revised = Iterator[tuple[Verdict, Ruling]]
+"""Verdicts that a later rule overturns, each with its new ruling."""

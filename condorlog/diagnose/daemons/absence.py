@@ -21,6 +21,10 @@ from condorlog.model.codes import DaemonExit
 from condorlog.model.identifiers import user
 
 _LONGER_THAN_A_RESTART = 20 * SECOND
+_WHEN_STOPPED: dict[str | None, tuple[str, Severity]] = {
+    "negotiator": ("negotiator_down", Severity.error),
+    "startd": ("machine_drained", Severity.note),
+}
 _LONG_SUSPENSION = 10 * MINUTE
 
 
@@ -49,22 +53,8 @@ def stopped_daemons(coverage: Coverage) -> Iterator[Fault]:
                 Clue("switched_off"),
                 *clues_in(stream.logs[-1].event(row) for row in range(max(last.row - 20, 0), last.row)),
             )
-            if stream.daemon == "negotiator":
-                yield Fault(
-                    _case(coverage, "negotiator_down", stream, clues),
-                    [last],
-                    Severity.error,
-                    confidence=CERTAIN,
-                    story=story,
-                )
-            else:
-                yield Fault(
-                    _case(coverage, "machine_drained", stream, clues),
-                    [last],
-                    Severity.note,
-                    confidence=CERTAIN,
-                    story=story,
-                )
+            cause, severity = _WHEN_STOPPED[stream.daemon]
+            yield Fault(_case(coverage, cause, stream, clues), [last], severity, confidence=CERTAIN, story=story)
         elif stream.daemon == "negotiator" and not has_stopped:
             yield from _silent_negotiator(coverage, stream)
 

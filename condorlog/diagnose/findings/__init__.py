@@ -1,4 +1,4 @@
-"""Gathers what went wrong into findings, decides how severe each is, and ranks them."""
+"""Gathers what went wrong into findings, and ranks them."""
 
 from msgspec.structs import replace
 
@@ -8,11 +8,11 @@ from condorlog.diagnose.findings.crashes import crash_findings
 from condorlog.diagnose.findings.daemons import fault_findings, slow_cycles
 from condorlog.diagnose.findings.errors import unexplained_errors
 from condorlog.diagnose.findings.failures import failure_findings
+from condorlog.diagnose.findings.severity import gravity
 from condorlog.diagnose.findings.unexplained import unexplained_findings
 from condorlog.diagnose.findings.waiting import waiting_findings
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Finding
-from condorlog.model.causes import Blame
 
 
 def find_problems(pool: Pool, faults: list[Fault]) -> list[Finding]:
@@ -22,12 +22,4 @@ def find_problems(pool: Pool, faults: list[Fault]) -> list[Finding]:
     findings += unexplained_findings(pool, {job for finding in findings for job in finding.stuck_ids})
     findings += fault_findings(pool, [fault for fault in faults if fault.case.cause != "daemon_crashed"])
     findings += unexplained_errors(pool, findings)
-    return [replace(finding, id=rank) for rank, finding in enumerate(sorted(findings, key=_gravity, reverse=True), 1)]
-
-
-def _gravity(finding: Finding) -> tuple[int, ...]:
-    """What stops the whole pool comes before what stops some jobs, and a fault before mere rejection."""
-    pool_wide = finding.stage == "negotiation" or finding.blocks is Blame.POOL or finding.cause == "daemon_crashed"
-    is_fault = finding.stage != "match" and finding.cause not in ("unknown", "unexplained_error")
-    size = len(finding.job_ids), len(finding.attempt_ids)
-    return finding.severity, pool_wide, is_fault, *size, -(finding.first_seen or 0)
+    return [replace(finding, id=rank) for rank, finding in enumerate(sorted(findings, key=gravity, reverse=True), 1)]

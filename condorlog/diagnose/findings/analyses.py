@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from condorlog.diagnose.case import Case
+from condorlog.diagnose.findings.severity import severity_of_waiting
 from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.jobs import with_reason
 from condorlog.diagnose.jobs.ads import alike_by_ad
 from condorlog.diagnose.jobs.analyses import with_analysis
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Basis, Finding, Job, Outlook
-from condorlog.model.causes import Severity
 
 
 def analysis_findings(pool: Pool) -> Iterator[Finding]:
@@ -38,7 +38,7 @@ def _finding(pool: Pool, job: Job, jobs: list[Job]) -> Finding:
         headline="condor_q cannot tell why {jobs_are} idle" if job.cause == "unknown" else None,
         detail=job.detail,
         story=job.remarks,
-        severity=Severity.error if job.outlook is Outlook.HOPELESS else Severity.note,
+        severity=severity_of_waiting(job),
         confidence=job.confidence,
         first_seen=job.first_seen,
         last_seen=job.last_seen,

@@ -7,11 +7,12 @@ from condorlog.basics.times import MINUTE
 from condorlog.basics.words import agreeing, counted, duration, listed, times
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.daemons import Fault
+from condorlog.diagnose.findings.severity import severity_of_fault
 from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.jobs.waiting import may_explain
 from condorlog.diagnose.pool import Pool
-from condorlog.diagnose.results import CERTAIN, Finding, Job, Outlook, Quote
-from condorlog.model.causes import Blame, Severity
+from condorlog.diagnose.results import CERTAIN, Finding, Job, Quote
+from condorlog.model.causes import Severity
 from condorlog.model.daemons import Host, daemon_of
 from condorlog.model.identifiers import short_host
 
@@ -32,10 +33,6 @@ def fault_findings(pool: Pool, faults: list[Fault]) -> Iterator[Finding]:
 def _finding(pool: Pool, faults: list[Fault]) -> Finding:
     fault, case, events = faults[0], faults[0].case, faults[0].events
     waiting = [job for job in pool.waiting if any(may_explain(one, job) for one in faults)]
-    severity = fault.severity
-    if waiting and fault.blocks is Blame.MACHINE:  # one machine less is as bad as what it does to the jobs
-        is_hopeless = any(job.outlook is Outlook.HOPELESS for job in waiting)
-        severity = max(severity, Severity.error if is_hopeless else Severity.warning)
     story = [f"{times(len(events)).capitalize()}, {pool.span(events[0].time, events[-1].time)}.", *fault.story]
     if len(events) == 1 and fault.ongoing:
         story[0] = f"Since {pool.when(events[0].time)}."
@@ -50,7 +47,7 @@ def _finding(pool: Pool, faults: list[Fault]) -> Finding:
         jobs=waiting or list(filter(None, (pool.jobs.get((one.case.schedd, one.case.job_id or "")) for one in faults))),
         headline=fault.headline,
         story=story,
-        severity=severity if fault.ongoing else min(severity, Severity.warning),
+        severity=severity_of_fault(fault, waiting),
         confidence=fault.confidence,
         stuck_ids=(),
         machine=case.host if host is Host.EXECUTE and len(faults) == 1 else None,

@@ -8,6 +8,7 @@ from condorlog.diagnose.attempts.refusal import analysed_refusal
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.findings.changes import what_changed
 from condorlog.diagnose.findings.pattern import Pattern
+from condorlog.diagnose.findings.severity import severity_of_failures
 from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.jobs.analyses import suspect_in
 from condorlog.diagnose.pool import cycles_of
@@ -41,6 +42,7 @@ def finding_for(pattern: Pattern) -> Finding:
     story = (extent, *_fate_of_jobs(pattern), *history)
     if cause.is_wait:
         story = (f"Since {pattern.pool.when(min(verdict.attempt.time for verdict in pattern.verdicts))}.",)
+    how_bad = severity_of_failures(pattern)
     is_over: dict[str, Any] = {"steps": ()} if pattern.needs_no_repair else {}
     return finding(
         pattern.pool,
@@ -51,19 +53,19 @@ def finding_for(pattern: Pattern) -> Finding:
         detail=typical.detail,
         story=story,
         stage=typical.stage,
-        severity=pattern.severity,
+        severity=how_bad,
         confidence=typical.confidence,
         stuck_ids=ids_of(pattern.decided),
         machine=pattern.machine,
         schedd=pattern.schedd,
         last_success=pattern.last_success,
-        ongoing=pattern.severity is Severity.error,
+        ongoing=how_bad is Severity.error,
         time_lost=pattern.time_lost,
         context=(*[where + extent] * (concerns_others and not cause.is_wait), *history),
         quotes=tuple(quotes),
         clues=clues,
         **is_over,
-        blocks=pattern.blame if typical.stage == "negotiation" and pattern.severity is Severity.error else None,
+        blocks=pattern.blame if typical.stage == "negotiation" and how_bad is Severity.error else None,
     )
 
 

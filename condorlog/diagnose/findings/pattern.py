@@ -4,10 +4,9 @@ from collections import Counter
 from functools import cached_property
 
 from condorlog.align import Stream
-from condorlog.basics.times import SECOND
 from condorlog.diagnose.pool import Pool
-from condorlog.diagnose.results import POSSIBLE, Job, Verdict, ids_of
-from condorlog.model.causes import Blame, Severity
+from condorlog.diagnose.results import Job, Verdict, ids_of
+from condorlog.model.causes import Blame
 from condorlog.model.clues import has
 from condorlog.model.identifiers import sole
 from condorlog.reasons import is_specific
@@ -92,25 +91,6 @@ class Pattern:
         """Holds that have all been released, or whose jobs are gone."""
         is_over = bool(self.jobs) and not any(job.state == "held" for job in self.decided)
         return self.cause == "job_held" and is_over and not self.is_hold_loop
-
-    @cached_property
-    def severity(self) -> Severity:
-        repeats = len(self.verdicts) >= 10 or len(self.verdicts) >= len(self.jobs) + 2 > 2
-        if (self.typical.confidence is POSSIBLE or self.needs_no_repair) and not repeats:
-            return Severity.note
-        if self.cause == "evicted":  # policy at work, unless it keeps one job from finishing
-            hounded = any(
-                sum(verdict.cause == "evicted" for verdict in self.pool.attempts(job.attempt_ids)) >= 3
-                for job in self.stuck
-            )
-            return Severity.error if hounded else Severity.warning
-        keeps_failing = (
-            self.recovered_at is None
-            and self.pool.is_recent(sorted(verdict.time for verdict in self.verdicts))
-            and self.last - self.first > 5 * SECOND
-            and self.blame is not Blame.JOB
-        )
-        return Severity.error if self.stuck or keeps_failing else Severity.warning
 
     @cached_property
     def time_lost(self) -> int | None:

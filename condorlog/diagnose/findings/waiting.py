@@ -6,13 +6,16 @@ from collections.abc import Hashable, Iterator
 from condorlog.basics.words import counted, duration, listed, times
 from condorlog.correlate import Cycle
 from condorlog.diagnose.case import Case
+from condorlog.diagnose.findings.severity import severity_of_waiting
 from condorlog.diagnose.findings.telling import finding
-from condorlog.diagnose.jobs.waiting import rejecting_cycles
+from condorlog.diagnose.jobs.waiting import is_made_late, rejecting_cycles
 from condorlog.diagnose.pool import Pool, cycles_of
 from condorlog.diagnose.results import Basis, Finding, Job, Outlook, Verdict
 from condorlog.model.causes import Blame, Severity
 from condorlog.model.clues import has
 from condorlog.model.identifiers import cluster_of, short_host, sole
+
+_MADE_LATE = "The schedd makes the rest of this cluster only as these jobs start (max_idle or max_materialize)."
 
 
 def waiting_findings(pool: Pool) -> Iterator[Finding]:
@@ -29,24 +32,20 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
     job = max(jobs, key=lambda job: len(job.rejection_ids))
     rejections = {job: pool.attempts(job.rejection_ids) for job in jobs}
     verdicts = [verdict for own in rejections.values() for verdict in own]
-    headlines = {
-        Outlook.WITHDRAWN: "{jobs_were} not matched",
-        Outlook.POOL_BUSY: "{jobs_are} idle, and the pool looks full",
-    }
-    # A reason that is a fault by itself stays one when a job waits for it.
     case = Case.of_job(pool, job)
-    alone = case.reason and case.reason.alone
-    least = alone.severity if alone and len(verdicts) >= alone.at_least else Severity.note
+    headline = "{jobs_were} not matched" if job.has_gone_quiet else None
+    is_plain = job.cause == "no_match" and not has(job.clues, "machine_out")
+    if is_plain and job.outlook is Outlook.POOL_BUSY and not pool.idleness.has_parts:
+        headline = "{jobs_are} waiting for a free slot"
+    made_late = [_MADE_LATE] * is_made_late(pool, job.schedd, cluster_of(job.job_id))
     return finding(
         pool,
         case,
         jobs=jobs,
         verdicts=verdicts,
-        headline=headlines.get(job.outlook)
-        if job.outlook and (job.has_gone_quiet or (job.cause == "no_match" and not has(job.clues, "machine_out")))
-        else None,
-        story=rejection_story(pool, job, jobs),
-        severity=Severity.error if job.outlook is Outlook.HOPELESS else least,
+        headline=headline,
+        story=[*rejection_story(pool, job, jobs), *made_late],
+        severity=severity_of_waiting(job, case.reason, len(verdicts)),
         confidence=max(job.confidence for job in jobs),
         schedd=sole({job.schedd for job in jobs}),
         ongoing=not job.has_gone_quiet,
@@ -96,9 +95,9 @@ def _prospect(pool: Pool, job: Job, cycles: list[Cycle]) -> str | None:
         untold = job.outlook is Outlook.UNKNOWN and job.cause == "insufficient_priority"
         return "Waiting helps if that share grows, which these logs cannot show." if untold else "Waiting should help."
     if job.outlook is Outlook.BESIDE_IDLE_SLOTS:
-        return f"The idle slots on {idle} did not match. Waiting helps only if a slot that is busy now would."
+        return f"The idle slots on {idle} did not match. Waiting will help only if one of the busy slots fits."
     if job.outlook is Outlook.POOL_BUSY:
-        return "Every machine seen was busy, so the logs do not show whether a free slot would match."
+        return "Every machine seen had a job. The pool may be full, or no slot may fit: the logs do not show which."
     matched = sum(cycle.n_matched for cycle in cycles)
     others = f" {counted(matched, 'other request')} did match meanwhile." if matched else ""
     return f"These logs do not show whether slots were free: the pool may be full, or no slot may fit.{others}"

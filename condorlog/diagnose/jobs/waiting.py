@@ -64,6 +64,13 @@ class Waiting:
         return {cycle: run for run in in_order if (cycle := run.by("negotiator").cycle)}
 
 
+def is_made_late(coverage: Coverage, schedd: str | None, cluster: str) -> bool:
+    """Whether the schedd makes this cluster's jobs only as earlier ones leave the queue."""
+    streams = coverage.streams("schedd", schedd) if schedd else coverage.all_streams("schedd")
+    made = (job for stream in streams for log in stream.logs for (job,) in log.distinct({"job_materialized"}, "job_id"))
+    return any((job or "").startswith(f"{cluster}.") for job in made)
+
+
 def rejecting_cycles(job: Job, attempts: list[Verdict]) -> list[Cycle]:
     own = set(job.rejection_ids)
     return cycles_of(

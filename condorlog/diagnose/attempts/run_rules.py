@@ -7,21 +7,20 @@ So the rules are tried in order, and the first thing that went wrong comes befor
 from collections.abc import Callable
 from functools import lru_cache
 
-from condorlog.basics.times import MINUTE, SECOND
+from condorlog.basics.times import MINUTE
 from condorlog.basics.words import duration
 from condorlog.correlate import Attempt
 from condorlog.correlate.followers.shadow import NO_SETUP
 from condorlog.correlate.followers.starter import BREAKDOWNS, NO_LAUNCH
 from condorlog.diagnose.attempts.refusal import refusal_of
 from condorlog.diagnose.attempts.ruling import Ruling
+from condorlog.diagnose.attempts.run import AT_ONCE, Run
 from condorlog.diagnose.clues import trouble, trouble_in
-from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, shadow_exit, without_prefix
+from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, without_prefix
 from condorlog.events import Event
-from condorlog.model.clues import Clue, has
+from condorlog.model.clues import Clue
 from condorlog.model.codes import EVICTED_BY_STARTD, JOB_FINISHED, ShadowExit, StarterExit
-from condorlog.model.identifiers import is_transfer_shadow
 
-_AT_ONCE = 5 * SECOND
 _HELD_BY_SHADOW = ("going_on_hold", "directory_missing")
 _HELD_BY_SCHEDD = ("held_after_run", "job_held")
 _SHADOW_CANNOT_RUN = {
@@ -32,36 +31,6 @@ _SHADOW_CANNOT_RUN = {
     ShadowExit.EXEC_FAILED,
 }
 _COMMON_FILES_FAILED = {ShadowExit.CXFER_FAILED_REQUEUE, ShadowExit.CXFER_FAILED_HOLD, ShadowExit.MAPPING_FAILED}
-
-
-class Run:
-    """An attempt, with the facts that several rules ask for."""
-
-    def __init__(self, attempt: Attempt) -> None:
-        self.attempt, self.exit = attempt, shadow_exit(attempt)
-        self.schedd, self.shadow, self.startd, self.starter = map(attempt.by, ("schedd", "shadow", "startd", "starter"))
-        self.exit_code = self.exit and self.exit.number("exit_code")
-
-    def at_once(self, event: Event) -> bool:
-        return not self.attempt.resumed and event.time - self.attempt.time <= _AT_ONCE
-
-    def right_after_input(self, event: Event) -> bool:
-        """The job is launched once its input is there, so what ends the run at that moment is mostly the launch."""
-        arrived = self.shadow.first("transfer_completed")
-        return arrived is not None and event.time - arrived.time <= 2 * SECOND
-
-    @property
-    def only_stages_files(self) -> bool:
-        own = self.schedd or self.shadow
-        return not self.attempt.job_id and bool(own) and is_transfer_shadow(own.event(0).get("job_id"))
-
-    @property
-    def disconnect(self) -> Event | None:
-        """The loss of the starter, if no reconnect made it good."""
-        latest = self.shadow.last("starter_lost", "reconnecting", "reconnect_failed", "reconnected")
-        if latest is None or latest.kind == "reconnected":
-            return None
-        return self.shadow.last("starter_lost") or latest
 
 
 def is_plain_success(attempt: Attempt) -> bool:
@@ -237,7 +206,7 @@ def _evicted(run: Run) -> Ruling | None:
         told = run.starter.first("vacate_reason", "job_exited")
         is_evicted = told and told.number("code") in EVICTED_BY_STARTD and not run.disconnect
         return Ruling("evicted", CERTAIN if run.exit else LIKELY, (told,)) if is_evicted else None
-    if run.disconnect and run.disconnect.time < leaving.time - _AT_ONCE:
+    if run.disconnect and run.disconnect.time < leaving.time - AT_ONCE:
         return None
     why = run.startd.last("eviction_reason") or run.startd.first("startd_stopping", "drain_requested")
     vacated, waited = run.starter.first("vacate_reason"), leaving.time - why.time if why else 0
@@ -351,48 +320,3 @@ _RULES: list[Callable[[Run], Ruling | None]] = [
     _connection_lost,
     _ended_unexplained,
 ]
-
-
-def job_ran(run: Run, ruling: Ruling) -> bool:
-    """Whether the job's program started, as far as the logs show."""
-    # With Docker, the starter also logs the start of the process that only creates the container.
-    not_launched = run.starter.has(*NO_LAUNCH) or has(ruling.clues, "not_launched")
-    if run.only_stages_files or (not_launched and ruling.cause != "ok"):
-        return False
-    if run.starter.has("job_started", "job_exited") or run.shadow.has("job_terminated", "job_ended_without_output"):
-        return True
-    if run.starter.has("setup_problem", "setup_failed", "launch_failed", "exec_failed", "input_not_transferred"):
-        return False
-    if ruling.cause in (
-        "ok",
-        "job_requeued",
-        "removed_by_policy",
-        "black_hole",
-        "evicted",
-        "connection_lost",
-        "claim_lost",
-    ):
-        return not (
-            run.starter
-            and run.starter.end is not None
-            and not run.starter.resumed
-            and not run.starter.has("job_launching")
-        )
-    if ruling.cause in (
-        "activation_refused",
-        "claim_unknown",
-        "shadow_failed",
-        "transfer_queued",
-        "job_deferred",
-    ) or has(ruling.clues, "starting"):
-        return False
-    if ruling.cause == "starter_failed" and not run.startd.has("starter_died") and _lasted(run) <= MINUTE:
-        return False
-    got_going = run.shadow.has("run_accepted") or run.startd.has("activated") or not (run.shadow or run.startd)
-    if ruling.cause == "job_held":
-        return bool(got_going) and not run.shadow.has("transfer_error") and _lasted(run) > _AT_ONCE
-    return bool(got_going) and (bool(run.shadow.has("transfer_completed")) or _lasted(run) > SECOND)
-
-
-def _lasted(run: Run) -> int:
-    return run.attempt.last_moment - run.attempt.time

@@ -1,0 +1,67 @@
+"""A machine that eats jobs. Each of its runs looks like a job that failed by itself."""
+
+from collections import defaultdict
+from itertools import groupby
+
+import pyarrow.compute as pc
+
+from condorlog.basics.times import SECOND
+from condorlog.diagnose.attempts.ruling import Revised, Ruling
+from condorlog.diagnose.pool import Coverage
+from condorlog.diagnose.results import LIKELY, Verdict
+from condorlog.events import Event
+from condorlog.model.clues import Clue
+from condorlog.model.identifiers import cluster_of
+
+_EXIT_OF = {"shadow": "job_terminated", "starter": "job_exited"}
+_AT_ONCE = 15 * SECOND
+_LEAST_EATEN = 5
+
+
+def black_holes(coverage: Coverage, verdicts: list[Verdict]) -> Revised:
+    """Jobs that fail at once, one after another, on one machine, while jobs like them do well on the others."""
+    failing = _failing_exits(coverage)
+    on_machine: defaultdict[str, list[tuple[Verdict, Event | None]]] = defaultdict(list)
+    for verdict in verdicts if len(failing) >= _LEAST_EATEN else ():
+        if verdict.ran and verdict.attempt.machine and verdict.cause in ("ok", "job_requeued"):
+            exits = (verdict.attempt.by(daemon).first(kind) for daemon, kind in _EXIT_OF.items())
+            failure = next((event for event in exits if event and event.id in failing), None)
+            if failure or verdict.attempt.duration > _AT_ONCE or verdict.attempt.end:
+                on_machine[verdict.attempt.machine].append((verdict, failure))
+    runs, failures = defaultdict[object, int](int), defaultdict[object, int](int)
+    for machine, own in on_machine.items():
+        for verdict, failure in own:
+            for key in (_cluster(verdict), (machine, _cluster(verdict))):
+                runs[key] += 1
+                failures[key] += failure is not None
+    for machine, own in on_machine.items():
+        for is_eaten, group in groupby(own, lambda run: bool(run[1]) and run[0].attempt.duration <= _AT_ONCE):
+            streak = list(group)
+            clusters = {_cluster(verdict) for verdict, _ in streak}
+            n_elsewhere = sum(runs[one] - runs[machine, one] for one in clusters)
+            n_failed_elsewhere = sum(failures[one] - failures[machine, one] for one in clusters)
+            if is_eaten and len(streak) >= _LEAST_EATEN and n_elsewhere >= 2 and n_failed_elsewhere <= n_elsewhere / 5:
+                for verdict, failure in streak:
+                    clue = Clue("exits_at_once", {"how": _how_it_exited(failure)} if failure else {})
+                    yield verdict, Ruling("black_hole", LIKELY, (failure,), clues=(clue,))
+
+
+def _how_it_exited(line: Event) -> str:
+    if signal := line.get("signal"):
+        return f"killed by signal {signal}"
+    return f"{line.get('manner') or 'exited with status'} {line.get('status')}"
+
+
+def _failing_exits(coverage: Coverage) -> set[int]:
+    """The IDs of the lines on which a job's program ends with another status than 0."""
+    ids: set[int] = set()
+    daemon = "shadow" if coverage.all_streams("shadow") else "starter"  # there are far fewer ShadowLogs to search
+    for log in (log for stream in coverage.all_streams(daemon) for log in stream.logs):
+        if len(rows := log.rows({_EXIT_OF[daemon]})):
+            has_failed = pc.not_equal(log.column("status", rows), "0").fill_null(True).to_numpy(zero_copy_only=False)
+            ids.update((rows[has_failed] + log.first_id).tolist())
+    return ids
+
+
+def _cluster(verdict: Verdict) -> tuple[str | None, str]:
+    return verdict.attempt.schedd, cluster_of(verdict.attempt.job_id)

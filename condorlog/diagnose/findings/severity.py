@@ -1,0 +1,50 @@
+"""How severe a finding is, and so where it ranks. A cause or a reason can cap this with `worst`."""
+
+from condorlog.basics.times import SECOND
+from condorlog.diagnose.daemons import Fault
+from condorlog.diagnose.findings.pattern import Pattern
+from condorlog.diagnose.results import POSSIBLE, Finding, Job, Outlook
+from condorlog.model.causes import Blame, Severity
+from condorlog.reasons.reason import Reason
+
+
+def severity_of_failures(pattern: Pattern) -> Severity:
+    pool, n = pattern.pool, len(pattern.verdicts)
+    repeats = n >= 10 or n >= len(pattern.jobs) + 2 > 2
+    if (pattern.typical.confidence is POSSIBLE or pattern.needs_no_repair) and not repeats:
+        return Severity.note
+    if pattern.cause == "evicted":  # policy at work, unless it keeps one job from finishing
+        evictions = (sum(one.cause == "evicted" for one in pool.attempts(job.attempt_ids)) for job in pattern.stuck)
+        return Severity.error if max(evictions, default=0) >= 3 else Severity.warning
+    keeps_failing = (
+        pattern.recovered_at is None
+        and pool.is_recent(sorted(verdict.time for verdict in pattern.verdicts))
+        and pattern.last - pattern.first > 5 * SECOND
+        and pattern.blame is not Blame.JOB
+    )
+    return Severity.error if pattern.stuck or keeps_failing else Severity.warning
+
+
+def severity_of_waiting(job: Job, reason: Reason | None = None, n_rejections: int = 0) -> Severity:
+    """A reason that is a fault by itself stays one when a job waits for it."""
+    if job.outlook is Outlook.HOPELESS:
+        return Severity.error
+    alone = reason.alone if reason else None
+    return alone.severity if alone and n_rejections >= alone.at_least else Severity.note
+
+
+def severity_of_fault(fault: Fault, waiting: list[Job]) -> Severity:
+    """`waiting` are the jobs that it may explain. One machine less is as bad as what it does to them."""
+    if not fault.ongoing:
+        return min(fault.severity, Severity.warning)
+    if waiting and fault.blocks is Blame.MACHINE:
+        return max(fault.severity, Severity.warning, *map(severity_of_waiting, waiting))
+    return fault.severity
+
+
+def gravity(finding: Finding) -> tuple[int, ...]:
+    """What stops the whole pool comes before what stops some jobs, and a fault before mere rejection."""
+    pool_wide = finding.stage == "negotiation" or finding.blocks is Blame.POOL or finding.cause == "daemon_crashed"
+    is_fault = finding.stage != "match" and finding.cause not in ("unknown", "unexplained_error")
+    size = len(finding.job_ids), len(finding.attempt_ids)
+    return finding.severity, pool_wide, is_fault, *size, -(finding.first_seen or 0)

@@ -152,7 +152,7 @@ _BEFORE_A_MATCH = [
         "NegotiatorLog: `Rejected ...: no match found`. Certain only if slots stood idle meanwhile.",
         [CLAUSE_TESTS,
          Step("The logs do not say why nothing matches. To see how many slots each requirement excludes:", c.ANALYZE),
-         Step("If it says that slots reject the job, their START refuses it. This shows which clause:", c.ANALYZE_SLOTS)],
+         Step("If slots reject the job, this shows the clause of their START that does:", c.ANALYZE_SLOTS)],
     ),
     Cause(
         "slots_fragmented", "match", JOB, "rejected", _WAITS, "is idle: smaller jobs keep the machines split",

@@ -154,3 +154,9 @@ def test_a_job_behind_others_in_the_queue_is_not_passed_over():
         | s.schedd(*starts, *(f"+250 Shadow pid 3{n} for job 1.{n} exited with status 100" for n in range(1, 5)))
     )
     assert rows(logs.jobs.query("job_id == '2.0'"), "cause", "reason") == [("no_match", None)]
+
+
+def test_a_stopped_negotiator_is_found_beside_a_matchlog_that_is_cut_short():
+    files = files_of("negotiator_off")
+    files["cm/var/log/condor/MatchLog"] = files["cm/var/log/condor/MatchLog"].splitlines(keepends=True)[-1]
+    assert "negotiator_down" in set(load(files).findings["cause"])

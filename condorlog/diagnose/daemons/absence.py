@@ -51,7 +51,7 @@ def stopped_daemons(coverage: Coverage) -> Iterator[Fault]:
             story = [f"The other logs go on for {duration(silence)}."]
             clues = (
                 Clue("switched_off"),
-                *clues_in(stream.logs[-1].event(row) for row in range(max(last.row - 20, 0), last.row)),
+                *clues_in(last.log.event(row) for row in range(max(last.row - 20, 0), last.row)),
             )
             cause, severity = _WHEN_STOPPED[stream.daemon]
             yield Fault(_case(coverage, cause, stream, clues), [last], severity, confidence=CERTAIN, story=story)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from condorlog.correlate import Attempt
 from condorlog.events import Event, File
-from condorlog.events.files import Ad
+from condorlog.events.printouts import Ad
 from condorlog.model.causes import Blame, Confidence, Severity
 from condorlog.model.clues import Clue
 from condorlog.model.identifiers import short_host

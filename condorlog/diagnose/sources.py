@@ -8,13 +8,12 @@ from typing import NamedTuple
 from condorlog.align import Aligned
 from condorlog.basics.times import from_datetime, to_datetime
 from condorlog.correlate import Correlated
-from condorlog.diagnose.clues import stated_hold
+from condorlog.diagnose.printouts import ads_by_job, analyses_by_job
 from condorlog.diagnose.results import JobKey, Quote
 from condorlog.events import File
-from condorlog.events.files import Ad
-from condorlog.model.clues import Clue
+from condorlog.events.printouts import Ad
 from condorlog.model.codes import STATE_AFTER, JobEventCode
-from condorlog.model.identifiers import job_id, sole
+from condorlog.model.identifiers import sole
 from condorlog_parsers.analyze import Analysis
 from condorlog_parsers.job_events import JobEvent
 
@@ -38,14 +37,6 @@ class JobSources:
     analysis: tuple[File, Analysis] | None = None
 
 
-def text_of(ad: Ad, name: str) -> str | None:
-    return ad[name].value.strip('"') if name in ad else None
-
-
-def hold_in(ad: Ad) -> list[Clue]:
-    return stated_hold(*(text_of(ad, name) for name in ("HoldReason", "HoldReasonCode", "HoldReasonSubCode")))
-
-
 def job_sources(aligned: Aligned, correlated: Correlated) -> dict[JobKey, JobSources]:
     files = [file for file in aligned.files if file.job_events or file.ads or file.analyses]
     keys = _Keys({(one.schedd, one.job_id) for one in correlated.attempts if one.job_id} if files else set())
@@ -55,15 +46,10 @@ def job_sources(aligned: Aligned, correlated: Correlated) -> dict[JobKey, JobSou
             sources[key].events.append(event)
     for source in sources.values():
         source.events.sort(key=lambda event: event.time)
-    for file, ad in [(one, ad) for one in files for ad in one.ads]:
-        if job := job_id(f"{text_of(ad, 'ClusterId')}.{text_of(ad, 'ProcId')}"):
-            schedd = aligned.names.host((text_of(ad, "GlobalJobId") or "").partition("#")[0])
-            sources[keys.find(schedd, job)].ad = file, ad
-    for file, analysis in [(one, analysis) for one in files for analysis in one.analyses]:
-        if analysis.job_id:
-            source = sources[keys.find(aligned.names.host(analysis.schedd or analysis.schedd_addr), analysis.job_id)]
-            if source.analysis is None or _fullness(analysis) >= _fullness(source.analysis[1]):
-                source.analysis = file, analysis
+    for key, ad in ads_by_job(aligned, keys.find).items():
+        sources[key].ad = ad
+    for key, analysis in analyses_by_job(aligned, keys.find).items():
+        sources[key].analysis = analysis
     return dict(sources)
 
 
@@ -104,7 +90,3 @@ def _time(event: JobEvent, near: int) -> int:
     year = to_datetime(near).year
     day = event.time.replace(day=28) if (event.time.month, event.time.day) == (2, 29) else event.time
     return min((from_datetime(day.replace(year=year + step)) for step in (-1, 0, 1)), key=lambda time: abs(time - near))
-
-
-def _fullness(analysis: Analysis) -> tuple[bool, bool]:
-    return analysis.slot is None, bool(analysis.counts or analysis.status)

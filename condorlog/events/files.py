@@ -7,17 +7,14 @@ import numpy as np
 from condorlog.basics.times import from_datetime
 from condorlog.events.daemons import split_by_daemon, split_by_writer
 from condorlog.events.log import Log
+from condorlog.events.printouts import Ad, printouts_in
 from condorlog.events.scan import Scan, scan
 from condorlog.read import Source
 from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
-from condorlog_parsers.analyze import Analysis, Stated, parse_analyses
-from condorlog_parsers.analyze.grammar import may_hold_analysis
+from condorlog_parsers.analyze import Analysis
 from condorlog_parsers.catalog import recognise
-from condorlog_parsers.conditions import parse_ads
 from condorlog_parsers.job_events import JobEvent, parse_job_events
-
-Ad = dict[str, Stated]
 
 _PROBED = 50
 
@@ -79,17 +76,8 @@ def _take_paste(file: File, paste: Paste) -> None:
         whole = _whole(file, scan(Text.of(excerpt.text)))
         whole.is_excerpt, whole.label, whole.given_lines = True, excerpt.label, np.array(excerpt.lines, np.int64)
         file.logs += _logs_in(whole)
-    if may_hold_analysis(paste.prose):
-        analyses = parse_analyses(paste.prose)
-        # An output without a job ID counts only if none has one (masked IDs). Otherwise it is someone's quotation.
-        file.analyses = [one for one in analyses if one.job_id] or [
-            one for one in analyses if one.n_slots is not None or one.hold_reason
-        ]
+    file.analyses, file.ads = printouts_in(paste.prose)
     file.job_events = [event for event in parse_job_events(paste.prose) if event.code != 8]
-    if "Requirements = " in paste.prose and ("ClusterId = " in paste.prose or "Machine = " in paste.prose):
-        file.ads = [
-            ad for ad in parse_ads(paste.prose) if "Requirements" in ad and ("ClusterId" in ad or "Machine" in ad)
-        ]
     if file.analyses or file.job_events or file.ads:
         file.prose = paste.prose.split("\n")
 

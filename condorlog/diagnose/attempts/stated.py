@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from condorlog.basics.times import SECOND
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.clues import stated_hold, stated_vacate
+from condorlog.diagnose.printouts import hold_in, text_of
 from condorlog.diagnose.results import CERTAIN, LIKELY, JobKey, Verdict
-from condorlog.diagnose.sources import JobSources, hold_in, text_of
+from condorlog.diagnose.sources import JobSources
 from condorlog.model.clues import has
 from condorlog.model.codes import EVICTED_BY_STARTD, STATE_OF_JOB_STATUS, JobEventCode
 from condorlog.reasons import is_specific

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from condorlog.align import Aligned
 from condorlog.basics.words import agreeing, counted, listed
 from condorlog.diagnose.jobs.matchup import ClauseCount, Matchup, match_up
+from condorlog.diagnose.printouts import hold_in, text_of
 from condorlog.diagnose.results import CERTAIN, LIKELY, Basis, Job, JobKey, Outlook, Quote, Verdict
-from condorlog.diagnose.sources import hold_in, text_of
 from condorlog.events import File
-from condorlog.events.files import Ad
+from condorlog.events.printouts import Ad
 from condorlog.model.clues import Clue
 from condorlog.model.codes import STATE_OF_JOB_STATUS
 from condorlog.model.identifiers import cluster_of

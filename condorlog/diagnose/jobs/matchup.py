@@ -8,7 +8,7 @@ from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from condorlog.events.files import Ad
+from condorlog.events.printouts import Ad
 from condorlog_parsers.conditions import Stated
 from condorlog_parsers.expressions import STRING, attributes_in, clauses
 

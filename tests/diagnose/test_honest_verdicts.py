@@ -156,7 +156,11 @@ def test_a_job_behind_others_in_the_queue_is_not_passed_over():
     assert rows(logs.jobs.query("job_id == '2.0'"), "cause", "reason") == [("no_match", None)]
 
 
-def test_a_stopped_negotiator_is_found_beside_a_matchlog_that_is_cut_short():
+def test_a_stopped_negotiator_is_found_when_its_last_line_is_in_a_rotated_file():
     files = files_of("negotiator_off")
-    files["cm/var/log/condor/MatchLog"] = files["cm/var/log/condor/MatchLog"].splitlines(keepends=True)[-1]
+    lines = files["cm/var/log/condor/NegotiatorLog"].splitlines(keepends=True)
+    files["cm/var/log/condor/NegotiatorLog.old"], files["cm/var/log/condor/NegotiatorLog"] = (
+        b"".join(lines),
+        lines[-1][:18] + b"unheard of\n",
+    )
     assert "negotiator_down" in set(load(files).findings["cause"])

@@ -84,7 +84,8 @@ def _finished(run: Run) -> Ruling | None:
     if run.exit_code in JOB_FINISHED:
         return Ruling("ok", CERTAIN)
     ended = run.shadow.first("job_terminated", "being_requeued")
-    return Ruling("ok", CERTAIN if run.exit else LIKELY, (ended,)) if ended else None
+    is_sure = run.exit and not run.shadow.has("being_requeued")  # a requeue may be one of a loop that the logs cut off
+    return Ruling("ok", CERTAIN if is_sure else LIKELY, (ended,)) if ended else None
 
 
 def _not_activated(run: Run) -> Ruling | None:
@@ -157,7 +158,7 @@ def _fault_of_job(run: Run) -> Ruling | None:
 
 def _starter_gave_up(run: Run) -> Ruling | None:
     problem = run.starter.first("setup_problem", *NO_LAUNCH, *BREAKDOWNS)
-    is_named = problem is not None
+    is_named = problem is not None and problem.kind != "setup_problem"  # which may hold the job, as a hook's does
     problem = problem or run.starter.first("fatal_error", "stack_dump", "setup_failed", "launch_failed")
     if problem and not (problem.kind == "fatal_error" and (_deserted_before(run, problem) or _eviction(run))):
         # Before 23.8 a starter also dies like this over the job's own files, and only the submit side shows the hold.

@@ -87,12 +87,28 @@ class Comparison:
         """The best supported offset, if any. Without a `period`, it needs matching job IDs."""
         if not len(self.times):
             return None
-        as_logged, sparse = self._agreement(0), period is None
+        as_logged = self._agreement(0)
         if as_logged.n_agreeing >= 0.9 * len(self.times) and as_logged.n_jobs >= 0.8 * self.count_jobs(self.times > 0):
             return as_logged
-        if period and period.from_start and their_start and (whole := self._from_end_to_end(as_logged)):
+        whole = self._from_end_to_end(as_logged) if period and period.from_start and their_start else None
+        if whole and whole.n_jobs:
             return whole
         scores = {offset: int(self.agreeing(offset).sum()) for offset in self._candidates()}
+        found = whole or self._likeliest(scores, as_logged, period, their_start)
+        is_apart = not self._n_overlapping(0)
+        return None if found and is_apart and self._has_rival(found, scores) else found
+
+    def _has_rival(self, found: Agreement, scores: dict[int, int]) -> bool:
+        """Periodic events agree nearly as well one period earlier or later, so they prove no offset."""
+        return any(
+            self._agreement(offset).n_jobs >= found.n_jobs
+            for offset, score in scores.items()
+            if abs(offset - found.offset) > 2 * _TOLERANCE and 3 * score >= 2 * found.n_agreeing
+        )
+
+    def _likeliest(
+        self, scores: dict[int, int], as_logged: Agreement, period: LoggedPeriod | None, their_start: int
+    ) -> Agreement | None:
         if period and (skewed := self._skew(scores, as_logged, period, their_start)):
             return skewed
         top = max(scores.values())
@@ -108,7 +124,7 @@ class Comparison:
         outweighed = found.n_jobs >= as_logged.n_jobs + 2 and found.n_agreeing >= 2 * as_logged.n_agreeing
         if as_logged.n_agreeing >= max(0.8 * self._n_overlapping(0), 1) and not outweighed:
             return as_logged
-        return found if self._convincing(found, sparse) else as_logged if as_logged.n_agreeing else None
+        return found if self._convincing(found, period is None) else as_logged if as_logged.n_agreeing else None
 
     def _from_end_to_end(self, as_logged: Agreement) -> Agreement | None:
         """If both logs begin at start-up, one job is enough: the first and last times must differ by one offset."""

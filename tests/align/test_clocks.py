@@ -81,3 +81,38 @@ def test_a_yearless_log_takes_the_year_of_the_others():
         {"SchedLog": log("0 Negotiating for owner: alice"), "StartLog": "03/07 10:00:00 slot1: Request accepted.\n"}
     )
     assert logs.events["time"].nunique() == 1
+
+
+def cycles(start, seconds, refused_job=False):
+    """Each daemon's lines for cycles at the given seconds after `start`."""
+    negotiator = (
+        "{0} ---------- Started Negotiation Cycle ----------\n{0}   Negotiating with alice@example.org at $AP\n"
+    )
+    schedd = "{0} Negotiating for owner: alice@example.org\n"
+    if refused_job:
+        negotiator += "{0}       Matched 2.0 alice@example.org $AP preempting none $EP $SLOT\n"
+        schedd += "{0} Request was NOT accepted for claim $MATCH 2.0\n"
+    return [log("".join(lines.format(start + second) for second in seconds)) for lines in (negotiator, schedd)]
+
+
+@pytest.mark.parametrize("refused_job", [False, True])
+@pytest.mark.parametrize("length", [10, 60])
+@pytest.mark.parametrize("gap", [2, 6, 12, 15, 21, 30, 60, 171, 1440])
+def test_periodic_events_give_no_offset_to_logs_that_do_not_overlap(gap, length, refused_job):
+    _, schedd = cycles(0, range(0, 60 * length, 60), refused_job)
+    negotiator, _ = cycles(60 * (length - 1 + gap), range(0, 600, 60), refused_job)
+    assert offsets(load({"cm/NegotiatorLog": negotiator, "ap1.example.org/SchedLog": schedd})) == {"ap1": None}
+
+
+def test_irregular_cycles_show_a_time_zone():
+    seconds = [0, 23, 83, 114, 174, 221, 250, 310]
+    files = {"cm/NegotiatorLog": cycles(0, seconds)[0], "ap1.example.org/SchedLog": cycles(7200, seconds)[1]}
+    assert offsets(load(files)) == {"ap1": 7200}
+
+
+def test_a_job_that_ran_once_shows_a_time_zone_amid_periodic_cycles():
+    files = {
+        path: cycles(start, range(0, 600, 60))[side] + cycles(start, [600], refused_job=True)[side]
+        for side, (path, start) in enumerate([("cm/NegotiatorLog", 0), ("ap1.example.org/SchedLog", 7200)])
+    }
+    assert offsets(load(files)) == {"ap1": 7200}

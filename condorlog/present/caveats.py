@@ -1,11 +1,10 @@
 """What limits the verdicts, so that "nothing failed" is never confused with "nothing was read"."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 from condorlog.align import Stream
 from condorlog.basics.times import MINUTE
-from condorlog.basics.words import counted
+from condorlog.basics.words import counted, listed
 from condorlog.diagnose import Pool
 from condorlog.diagnose.jobs.ads import lacks_evaluator
 from condorlog.model.daemons import MAIN_LOGS, daemon_of
@@ -50,13 +49,20 @@ def _apart(pool: Pool) -> Iterator[str]:
     for stream in pool.aligned.streams:
         if stream.daemon in (*MAIN_LOGS, "shadow"):
             spans.setdefault(stream.daemon, []).append(stream)
-    for ours, theirs in combinations(spans.values(), 2):
-        slack = 15 * MINUTE if all(stream.is_whole for stream in (*ours, *theirs)) else MINUTE // 6
-        if not any(a.start - slack <= b.end and b.start - slack <= a.end for a in ours for b in theirs):
+    apart = {daemon: [other for other in spans if not _overlap(ours, spans[other])] for daemon, ours in spans.items()}
+    told: set[str] = set()
+    for daemon in sorted(apart, key=lambda daemon: -len(apart[daemon])):  # so that the odd one out is named once
+        if others := [_described(pool, spans[other]) for other in apart[daemon] if other not in told]:
             yield (
-                f"{_described(pool, ours)} and {_described(pool, theirs)} do not overlap in time, so nothing is "
-                "joined between them. If the clocks differ, give --offset."
+                f"these logs do not overlap in time: {_described(pool, spans[daemon])}, and {listed(others)}. "
+                "Nothing is joined between them. If the clocks differ, give --offset."
             )
+        told.add(daemon)
+
+
+def _overlap(ours: list[Stream], theirs: list[Stream]) -> bool:
+    slack = 15 * MINUTE if all(stream.is_whole for stream in (*ours, *theirs)) else MINUTE // 6
+    return any(a.start - slack <= b.end and b.start - slack <= a.end for a in ours for b in theirs)
 
 
 def _described(pool: Pool, streams: list[Stream]) -> str:

@@ -119,7 +119,7 @@ def _numbers(kind: str, event: Event) -> Clue:
 def match_without_sequel(attempt: Attempt, coverage: Coverage) -> Ruling:
     matched = attempt.by("negotiator").event(0)
     asleep = "it was matched to a machine that is offline, and must wake first"
-    detail = asleep if matched.get("offline") else "it was matched, and no log here shows what followed"
+    detail = asleep if matched.get("offline") else "no log here shows what followed the match"
     # An idle startd logs nothing, so its log need only have begun.
     is_watched = any(
         stream.is_whole and stream.start <= attempt.time for stream in coverage.streams("startd", attempt.machine)

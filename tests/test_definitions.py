@@ -15,6 +15,7 @@ from condorlog_parsers import messages
 from condorlog_parsers.catalog import RULES
 from condorlog_parsers.phrases import all_phrases
 from condorlog_parsers.phrases.outcomes import FAILED_MATCH
+from condorlog_parsers.phrases.system import UNKNOWN_MESSAGE
 from pools import ROOT
 
 KINDS = {rule.kind for rule in RULES}
@@ -64,7 +65,7 @@ def test_every_clue_that_the_catalogue_asks_for_can_occur():
 
 
 def test_every_phrase_is_looked_for_in_a_kind_that_exists():
-    assert all_phrases().keys() - KINDS == {FAILED_MATCH}
+    assert all_phrases().keys() - KINDS == {FAILED_MATCH, UNKNOWN_MESSAGE}
 
 
 @pytest.mark.parametrize("page", ["causes.md", "reasons.md", "tables.md", "messages.md"])

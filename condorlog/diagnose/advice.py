@@ -12,12 +12,14 @@ from condorlog.diagnose.results import Advice
 from condorlog.model.causes import CAUSES
 from condorlog.model.clues import Clue
 from condorlog.model.steps import AnyStep, Fetch, Step, WorkedOut
+from condorlog.reasons import is_specific, system_errors
 
 
 def advise(pool: Pool, case: Case) -> tuple[Advice, ...]:
     cause = CAUSES[case.cause]
     case = replace(case, clues=(*case.clues, Clue("cause", {"cause": case.cause})))
-    steps = *(case.reason or cause).steps, *cause.then
+    first = () if is_specific(case.reason_name) else system_errors.STEPS
+    steps = *first, *(case.reason or cause).steps, *cause.then
     return tuple(dict.fromkeys(advice for step in steps for advice in filled_in(pool, case, step)))
 
 

@@ -9,6 +9,7 @@ from condorlog.reasons import KINDS
 from condorlog_parsers.error_stacks import entries_in
 from condorlog_parsers.phrases import all_phrases, phrases_in
 from condorlog_parsers.phrases.connections import WITH_ERRORS
+from condorlog_parsers.phrases.system import UNKNOWN_MESSAGE
 
 
 def is_telling(kind: str | None) -> bool:
@@ -27,6 +28,11 @@ def clues_in(events: Iterable[Event]) -> Iterator[Clue]:
 def _stack_of(event: Event) -> Iterator[Clue]:
     for entry in entries_in(event.words_and_continuation) if event.kind in WITH_ERRORS else ():
         yield Clue("stack_entry", {"subsystem": entry.subsystem, "code": str(entry.code), **entry.details}, event.id)
+
+
+def system_errors_in(events: Iterable[Event]) -> tuple[Clue, ...]:
+    """For lines that no rule knows."""
+    return tuple(Clue(errno) for event in events for errno in phrases_in(UNKNOWN_MESSAGE, event.words))
 
 
 def stated_hold(reason: str | None, code: int | str | None = None, subcode: int | str | None = None) -> list[Clue]:

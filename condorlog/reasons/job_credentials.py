@@ -1,10 +1,11 @@
-"""The tokens or Kerberos tickets that a job asks for do not reach its sandbox."""
+"""The tokens, Kerberos tickets or X.509 proxy that a job asks for do not reach its sandbox."""
 
 from condorlog.model import commands as c
+from condorlog.model.causes import Severity
 from condorlog.model.clues import said
 from condorlog.model.steps import ADMIN, OWNER, Step
 from condorlog.reasons import samples as s
-from condorlog.reasons.reason import Reason
+from condorlog.reasons.reason import Alone, Reason
 from condorlog.reasons.starters import NOT_RUN, THEN_RELEASE, UNTOLD
 from condorlog_parsers.samples import SLOT1
 
@@ -42,4 +43,19 @@ REASONS = [
         steps=[Step("Check that the credmon runs on {machine}, and read its log.",
                     c.settings("startd", "CREDMON_KRB", "CREDD_POLLING_TIMEOUT")), THEN_RELEASE],
         sample=s.starter("CREDMON: credmon failed to produce file : /var/lib/condor/krb/alice.cc", "Unable to start job.")),
+    Reason("proxy_not_renewed", "daemon_fault", ADMIN,
+        alone=Alone(Severity.warning, headline="The X.509 proxy of job {job_id} was not renewed", blocks_jobs=False),
+        when=said("proxy_not_renewed"),
+        says="the schedd could not store or read the new one",
+        more="The job keeps its old proxy, and can be held or fail when that expires.",
+        steps=[Step("Check the owner and mode of the job's directory in the spool, and that the disk has room. The lines "
+                    "just before this one give the system's error.", c.settings("schedd", "SPOOL"))],
+        sample=s.schedd("Refresh GSI cred for job 1.0 failed")),
+    Reason("proxy_unreadable", "daemon_fault", OWNER,
+        alone=Alone(Severity.note, headline="A job's X.509 proxy could not be used", blocks_jobs=False),
+        when=said("proxy_unreadable"),
+        says='it could not be read ("{error}")',
+        steps=[Step("Check that the file named by the job's x509userproxy exists, belongs to the job's owner, and has "
+                    "not expired.")],
+        sample=s.schedd("Failed to read job proxy: unable to read proxy file")),
 ]  # fmt: skip

@@ -164,3 +164,23 @@ def test_a_stopped_negotiator_is_found_when_its_last_line_is_in_a_rotated_file()
         lines[-1][:18] + b"unheard of\n",
     )
     assert "negotiator_down" in set(load(files).findings["cause"])
+
+
+def test_the_lines_of_one_unknown_failure_are_one_finding_that_begins_with_the_first():
+    burst = "Cannot grow the frobnicator's table: No space left on device", "Frobnicator failed to spin up"
+    logs = load(s.schedd(*s.every_minute(*burst)))
+    ((detail, advice),) = rows(logs.findings, "detail", "advice")
+    assert detail.startswith(f'"{burst[0]}"')
+    assert advice.startswith("A disk is full.")
+    assert burst[1] in text(repr(logs))
+
+
+def test_one_unknown_error_in_the_middle_counts_in_an_excerpt_but_not_in_a_whole_log():
+    (whole,) = s.schedd("Frobnicator failed to spin up", f"Negotiating for owner: {USER}").values()
+    assert load({"SchedLog": whole}).findings.empty
+    assert rows(load({"mail": f"My SchedLog says:\n\n{whole}\nThanks\n"}).findings, "cause") == [("unexplained_error",)]
+
+
+def test_a_hold_in_unknown_words_gets_the_step_for_its_system_error():
+    (advice,) = load(s.held(999, 0, "The frobnicator broke: Disk quota exceeded")).findings["advice"]
+    assert advice.startswith("A disk quota is used up.")

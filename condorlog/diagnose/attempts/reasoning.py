@@ -10,7 +10,7 @@ from condorlog.diagnose.attempts.nearby import NearbyLines
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.attempts.run import Run, job_ran
 from condorlog.diagnose.case import Case
-from condorlog.diagnose.clues import clues_in, is_telling
+from condorlog.diagnose.clues import clues_in, is_telling, system_errors_in
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import LIKELY, Verdict
 from condorlog.events import Event
@@ -58,7 +58,7 @@ class Reasoner:
             unusual = self._nearby.unusual(attempt, evidence[0])
             has_no_words = not evidence[0].get("reason") and not case.reason and ruling.cause != "unknown"
             if unusual and has_no_words and (reads_as_error(unusual[0].words) or unusual[0].log.daemon == "starter"):
-                detail, clues = _quoted(unusual[0]), (*clues, Clue("unusual_line"))
+                detail, clues = _quoted(unusual[0]), (*clues, Clue("unusual_line"), *system_errors_in(unusual))
                 evidence[:0] = unusual
             else:
                 evidence[1:1] = unusual

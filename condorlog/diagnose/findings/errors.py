@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from condorlog.align import Stream
-from condorlog.basics.times import MINUTE
+from condorlog.basics.times import MINUTE, SECOND
 from condorlog.basics.words import times
 from condorlog.diagnose.case import Case
+from condorlog.diagnose.clues import system_errors_in
 from condorlog.diagnose.daemons.fault import goes_on
 from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.pool import Pool
@@ -18,10 +19,11 @@ from condorlog.events import Event, Log, strings
 from condorlog.events.stamps import Integers
 from condorlog.model.causes import Severity
 from condorlog.model.daemons import Host, daemon_of
-from condorlog_parsers.unknown import LONGEST, ONLY_COUNTS, READS_AS_ERROR, VARYING, reads_as_error
+from condorlog_parsers.unknown import LONGEST, ONLY_COUNTS, READS_AS_ERROR, VARYING, masked, reads_as_error
 
 _REPEATS, _OFTEN, _FLOOD = 3, 10, 1000
 _MOST_FINDINGS = 5
+_BURST = 3  # lines each way
 
 Lines = list[tuple[Log, Integers]]
 
@@ -36,17 +38,24 @@ def unexplained_errors(pool: Pool, findings: list[Finding]) -> Iterator[Finding]
     for stream in pool.aligned.streams:
         # What a shadow or a starter says in runs that go well does no harm, and what it says in others is theirs.
         is_of_jobs = daemon_of(stream.daemon).parent and (stream.daemon in has_run or findings)
+        is_all_there_is = not (findings or stream.is_whole)  # someone picked these lines, and nothing else is wrong
         for shape, lines in _errors(stream).items():
             n, is_quoted = (
                 _count(lines),
                 any(quoted.intersection((rows[:50] + log.first_id).tolist()) for log, rows in lines),
             )
             if (n >= _FLOOD and not is_of_jobs) or (
-                not (is_quoted or is_of_jobs or stream.name in at_fault) and _stands_out(stream, lines)
+                not (is_quoted or is_of_jobs or stream.name in at_fault)
+                and (is_all_there_is or _stands_out(stream, lines))
             ):
                 alike[stream.daemon, shape].append((stream, lines))
+    told: set[int] = set()
     for group in sorted(alike.values(), key=lambda group: -sum(_count(lines) for _, lines in group))[:_MOST_FINDINGS]:
-        yield _finding(pool, group)
+        stream, lines = max(group, key=lambda one: _count(one[1]))
+        burst = _burst(lines[0][0].event(lines[0][1][0]))
+        if told.isdisjoint(event.id for event in burst):
+            yield _finding(pool, stream, lines, burst, len(group))
+        told.update(event.id for event in burst)
 
 
 def _errors(stream: Stream) -> dict[str, Lines]:
@@ -93,22 +102,28 @@ def _stands_out(stream: Stream, lines: Lines) -> bool:
     )
 
 
-def _finding(pool: Pool, group: list[tuple[Stream, Lines]]) -> Finding:
-    stream, lines = max(group, key=lambda one: _count(one[1]))
+def _burst(line: Event) -> list[Event]:
+    """The line, with the unknown errors logged around it at the same moment. One failure often takes several lines."""
+    near = map(line.log.event, range(max(line.row - _BURST, 0), min(line.row + _BURST + 1, len(line.log))))
+    at_once = (event for event in near if abs(event.time - line.time) <= SECOND)
+    return [event for event in at_once if event.id == line.id or (event.kind is None and reads_as_error(event.words))]
+
+
+def _finding(pool: Pool, stream: Stream, lines: Lines, burst: list[Event], n_logs: int) -> Finding:
     first, latest, n = lines[0][0].event(lines[0][1][0]), _latest(lines), _count(lines)
     ongoing, is_flood = goes_on(latest, stream.end), n >= _FLOOD
     has_run_since = any(verdict.ran and verdict.attempt.time > first.time for verdict in reversed(pool.verdicts))
     story = [f"{times(n).capitalize()}, {pool.span(first.time, latest[-1].time)}."]
     story += ["Such a flood also pushes older lines out of the logs."] * is_flood
-    story += [f"{len(group) - 1:,} more logs of a {stream.daemon} have it too."] * (len(group) > 1)
+    story += [f"{n_logs - 1:,} more logs of a {stream.daemon} have it too."] * (n_logs > 1)
     story.append(
         "Jobs have started since, so it may be harmless." if has_run_since else "No job is seen to start since."
     )
-    host = daemon_of(stream.daemon).host if len(group) == 1 else None
+    host = daemon_of(stream.daemon).host if n_logs == 1 else None
     return finding(
         pool,
-        Case(pool, "unexplained_error", daemon=stream.daemon or "daemon", host=stream.name),
-        detail=f'"{latest[-1].words}"',
+        Case(pool, "unexplained_error", system_errors_in(burst), daemon=stream.daemon or "daemon", host=stream.name),
+        detail=f'"{burst[0].words}"',
         story=story,
         severity=Severity.warning if is_flood or (ongoing and n >= _OFTEN and not has_run_since) else Severity.note,
         confidence=POSSIBLE,
@@ -117,5 +132,5 @@ def _finding(pool: Pool, group: list[tuple[Stream, Lines]]) -> Finding:
         first_seen=first.time,
         last_seen=latest[-1].time,
         ongoing=ongoing,
-        quotes=(Quote.of(first),),
+        quotes=tuple(map(Quote.of, {masked(event.words): event for event in burst}.values())),
     )

@@ -191,12 +191,6 @@ RULES = [
         "Failed to write ToE tag to .job.ad file (2): {No such file or directory}",
         "Failed to open .job.ad, can't forward ToE tag.",
     ),
-    *says("proxy_unreadable", "8.5", "Failed to read job proxy: {unable to read proxy file}"),
-    *says(
-        "proxy_unreadable",
-        "7.5",
-        "setRemoteProxyRenewTime: failed to get proxy expiration time for {x509up_u1000: unable to read proxy file}",
-    ),
     *says(
         "runtime_absent",
         "23.9",

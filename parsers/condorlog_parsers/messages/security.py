@@ -48,6 +48,18 @@ RULES = [
         "25.14",
         "AUTHENTICATE: ERROR: authenticated remote host does not match connection address {(192.0.2.11 vs 192.0.2.12)}",
     ),
+    *says(
+        "proxy_not_renewed",
+        "23.9",
+        "updateGSICred(499): failed to read expiration time of updated proxy for job {job_id=1.0}: {error=unable to read proxy file}",
+        "Refresh GSI cred for job {job_id=1.0} failed",
+    ),
+    *says("proxy_unreadable", "8.5", "Failed to read job proxy: {error=unable to read proxy file}"),
+    *says(
+        "proxy_unreadable",
+        "7.5",
+        "setRemoteProxyRenewTime: failed to get proxy expiration time for {path=x509up_u1000}: {error=unable to read proxy file}",
+    ),
     *says("security_clash", "23.9", "DC_AUTHENTICATE: Unable to reconcile!"),
     *says(
         "own_security_invalid",

@@ -79,7 +79,7 @@ def _events(aligned: Aligned, keys: _Keys, file: File) -> Iterator[tuple[JobKey,
     offsets = {clock.host: clock.offset or 0 for clock in aligned.clocks}
     logs_end = max((stream.end for stream in aligned.streams), default=int((file.modified or 0) * 1e6))
     for event in file.job_events:
-        if event.code in STATE_AFTER:
+        if event.code in STATE_AFTER and event.job_id:
             key = keys.find(submissions.get(event.job_id, usual), event.job_id)
             yield key, LoggedEvent(_time(event, logs_end) - offsets.get(key[0], 0), event, file.name)
 

@@ -77,7 +77,7 @@ def _take_paste(file: File, paste: Paste) -> None:
         whole.is_excerpt, whole.label, whole.given_lines = True, excerpt.label, np.array(excerpt.lines, np.int64)
         file.logs += _logs_in(whole)
     file.analyses, file.ads = printouts_in(paste.prose)
-    file.job_events = [event for event in parse_job_events(paste.prose) if event.code != 8]
+    file.job_events = list(parse_job_events(paste.prose))
     if file.analyses or file.job_events or file.ads:
         file.prose = paste.prose.split("\n")
 

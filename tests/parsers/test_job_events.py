@@ -33,6 +33,7 @@ def test_entries(text):
     assert (submitted.code, submitted.address, submitted.line) == (0, "<192.0.2.1:9618>", 1)
     assert executing == JobEvent(
         code=1,
+        kind="executing",
         job_id="12.3",
         stamp="2024-03-07 09:05:20",
         time=datetime(2024, 3, 7, 9, 5, 20),
@@ -98,3 +99,54 @@ def test_double_spaced_entries():
 
 def test_an_impossible_date_costs_only_its_entry():
     assert [event.code for event in parse_job_events(LOG.replace("03-07 09:05:20", "13-07 09:05:20"))] == [0, 12]
+
+
+def test_a_submit_event_names_its_dag_node():
+    assert only_event(0, "Job submitted from host: <192.0.2.1:9618>\n    DAG Node: align").dag_node == "align"
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "signal"),
+    [("(1) Normal termination (return value 3)", 3, None), ("(0) Abnormal termination (signal 11)", None, 11)],
+)
+def test_how_a_job_ended(line, status, signal):
+    event = only_event(5, f"Job terminated.\n\t{line}\n{RESOURCES}\t   Disk (KB) :  45 2048\n\t   Memory (MB) : 9 4 8")
+    assert (event.status, event.signal, event.usage) == (status, signal, {"memory_used": 9, "memory_asked": 4})
+
+
+@pytest.mark.parametrize(
+    ("reason", "slot"),
+    [
+        ("Error from slot1_2@ep1.example.org: Failed to execute", "slot1_2@ep1.example.org"),
+        ("Error from starter on vm2 at ep1: Failed to execute", "vm2@ep1"),
+        (
+            "Transfer input files failure at execution point slot1@ep1.example.org. Details: none",
+            "slot1@ep1.example.org",
+        ),
+        ("Transfer input files failure at execution point slot1@ep1using protocol osdf.", "slot1@ep1"),
+        ("Error from the file server", None),
+    ],
+)
+def test_a_reason_names_the_slot(reason, slot):
+    assert only_event(12, f"Job was held.\n\t{reason}").slot == slot
+
+
+@pytest.mark.parametrize(
+    ("header", "job"),
+    [("012 (xxxx.000.000)", ""), ("012 (<job id>)", ""), ("(7.000.000)", "7.0"), ("12 (7.1)", "7.1")],
+)
+def test_masked_and_cut_headers(header, job):
+    (event,) = parse_job_events(f"{header} 3/7 09:05:01 Job was held.\n\tDisk full")
+    assert (event.code, event.job_id, event.reason) == (12, job, "Disk full")
+
+
+def test_entries_that_were_run_together():
+    flat = parse_job_events(
+        " ".join(f"{LOG}004 (12.3.0) 2024-03-07 09:07:00 Job was evicted.\n{USAGE}\tGone\n...".split())
+    )
+    assert [(event.code, event.slot, event.reason, event.hold_code) for event in flat] == [
+        (0, None, None, None),
+        (1, "slot1_3@ep1.example.org", None, None),
+        (12, None, "The job used more memory than it asked for", 34),
+        (4, None, "Gone", None),
+    ]

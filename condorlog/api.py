@@ -19,7 +19,7 @@ from condorlog.present.output import replacing
 from condorlog.present.overview import overview
 from condorlog.present.page import Page
 from condorlog.read import Input
-from condorlog.tables import table
+from condorlog.tables.build import table
 from condorlog.tables.events import field_table
 from condorlog.tables.selection import Selection
 

@@ -148,14 +148,21 @@ def test_bad_input_gets_one_sentence(run, tmp_path, arguments, words):
     assert words in err
 
 
-def test_version_and_help_need_no_pandas():
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--version"], condorlog.__version__),
+        (["--help"], "diagnose"),
+        (["diagnose", SAMPLES / "busy.tar.xz"], "stuck"),
+    ],
+)
+def test_the_quick_commands_need_no_pandas(arguments, words):
     script = (
         "import sys\nfrom condorlog.cli import main\ntry:\n    main()\nfinally:\n    print('pandas' in sys.modules)"
     )
-    for option, words in (("--version", condorlog.__version__), ("--help", "diagnose")):
-        out = subprocess.run([sys.executable, "-c", script, option], capture_output=True, text=True, check=True).stdout
-        assert words in out
-        assert out.endswith("False\n")
+    out = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True).stdout
+    assert words in out
+    assert out.endswith("False\n")
 
 
 def test_a_closed_pipe_ends_quietly():

@@ -203,7 +203,7 @@ def timeline(
     from condorlog.present.exports import json_lines
     from condorlog.present.facts import corrections
     from condorlog.present.timeline import timeline_text
-    from condorlog.tables import table
+    from condorlog.tables.build import table
 
     diagnosis, selection = _analyse(context.params)
     for correction in corrections(diagnosis.pool):

@@ -37,6 +37,14 @@ def first_lines(column: pa.Array) -> pa.Array:
     return parts.values.take(parts.offsets[:-1]) if len(column) else column
 
 
+def matching(column: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    """False for a null."""
+    rows = pc.indices_nonzero(pc.match_substring_regex(column, pattern))
+    found = np.zeros(len(column), bool)
+    found[np.frombuffer(rows.buffers()[1], np.int64, len(rows))] = True
+    return found
+
+
 def characters(column: pa.Array) -> NDArray[np.uint8]:
     """A row of bytes for each string, padded with zeros."""
     lengths = np.diff(np.frombuffer(column.buffers()[1], np.int64, len(column) + 1) if len(column) else [0])

@@ -9,7 +9,7 @@ import pandas as pd
 
 from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
-from condorlog.tables import table
+from condorlog.tables.build import table
 from condorlog.tables.selection import Selection
 
 

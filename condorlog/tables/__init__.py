@@ -1,16 +1,1 @@
-"""Turns the result into pandas DataFrames that follow the schema."""
-
-import pandas as pd
-
-from condorlog.diagnose import Diagnosis
-from condorlog.tables import rows
-from condorlog.tables.events import event_table
-from condorlog.tables.frames import frame
-from condorlog.tables.selection import Selection
-
-
-def table(name: str, diagnosis: Diagnosis, selection: Selection | None = None) -> pd.DataFrame:
-    selection = selection or Selection()
-    if name == "events":
-        return event_table(diagnosis, selection)
-    return frame(name, getattr(rows, name)(selection.apply(diagnosis), selection))
+"""Turns the result into pandas DataFrames that follow the schema. Importing this package does not import pandas."""

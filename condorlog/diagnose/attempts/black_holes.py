@@ -3,13 +3,11 @@
 from collections import defaultdict
 from itertools import groupby
 
-import pyarrow.compute as pc
-
 from condorlog.basics.times import SECOND
 from condorlog.diagnose.attempts.ruling import Revised, Ruling
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import LIKELY, Verdict
-from condorlog.events import Event
+from condorlog.events import Event, strings
 from condorlog.model.clues import Clue
 from condorlog.model.identifiers import cluster_of
 
@@ -58,7 +56,7 @@ def _failing_exits(coverage: Coverage) -> set[int]:
     daemon = "shadow" if coverage.all_streams("shadow") else "starter"  # there are far fewer ShadowLogs to search
     for log in (log for stream in coverage.all_streams(daemon) for log in stream.logs):
         if len(rows := log.rows({_EXIT_OF[daemon]})):
-            has_failed = pc.not_equal(log.column("status", rows), "0").fill_null(True).to_numpy(zero_copy_only=False)
+            has_failed = ~strings.matching(log.column("status", rows), "^0$")
             ids.update((rows[has_failed] + log.first_id).tolist())
     return ids
 

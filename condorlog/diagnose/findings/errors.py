@@ -75,9 +75,9 @@ def _errors(stream: Stream) -> dict[str, Lines]:
                 found[kind].append((log, rows))
         if len(rows := log.rows({None})):
             words = pc.utf8_slice_codeunits(strings.first_lines(log.message_column(rows)), 0, LONGEST)
-            is_error = pc.and_not(*(pc.match_substring_regex(words, one) for one in (READS_AS_ERROR, ONLY_COUNTS)))
-            numbers, shapes = strings.numbered(pc.replace_substring_regex(words.filter(is_error), VARYING, "*"))
-            rows = rows[is_error.to_numpy(zero_copy_only=False)]
+            errors = np.flatnonzero(strings.matching(words, READS_AS_ERROR) & ~strings.matching(words, ONLY_COUNTS))
+            words, rows = words.take(strings.of_integers(errors)), rows[errors]
+            numbers, shapes = strings.numbered(pc.replace_substring_regex(words, VARYING, "*"))
             sizes_of_shapes = np.bincount(numbers)
             for number in {*np.argsort(-sizes_of_shapes, kind="stable")[:20].tolist(), *numbers[-1:].tolist()}:
                 found[shapes[number].as_py()].append((log, rows[numbers == number]))

@@ -146,7 +146,7 @@ def _absorb(chain: list[Log], log: Log) -> bool:
         near = place_of(log.path) == place_of(other.path) and (end - begin <= HOUR and _is_rotation(log, other))
         clashes |= end - begin > 2 * SECOND and len(shared) < inside / 2 and not (near or log.is_excerpt)
     if not clashes and repeated.any():
-        log.messages, log.cached = log.messages.select(~repeated), {}
+        log.keep(~repeated)
         log.notes += (f"{repeated.sum():,} messages are also in another file, and count there",)
     return not clashes
 

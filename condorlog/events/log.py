@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 from sys import intern
 from typing import Any, TypeVar
 
@@ -176,7 +176,14 @@ class Log:
 
     @cached_property
     def kinds(self) -> set[str | None]:
-        return {shape.kind for shape in self.shapes}
+        """Of its own messages. The shapes are those of the whole text, which other logs may share."""
+        is_used = np.zeros(len(self.shapes), bool)
+        is_used[self.messages.shape_ids] = True
+        return {shape.kind for shape in compress(self.shapes, is_used.tolist())}
+
+    def keep(self, rows: NDArray[np.bool_]) -> None:
+        self.messages, self.cached = self.messages.select(rows), {}
+        vars(self).pop("kinds", None)
 
     def rows(self, kinds: Collection[str | None]) -> Integers:
         if self.kinds.isdisjoint(kinds):

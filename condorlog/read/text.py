@@ -14,7 +14,7 @@ from condorlog.read.secrets import remove_secrets
 from condorlog.read.skips import NUL_RUN, reason_to_skip_content
 from condorlog.read.source import Source
 from condorlog.read.stream import ByteStream
-from condorlog_parsers.patterns import TORN_LINE
+from condorlog_parsers.patterns import COLOUR, TORN_LINE
 
 
 def read_text(source: Source, stream: ByteStream, meter: Meter) -> Source:
@@ -98,7 +98,7 @@ def _pack(source: Source, pieces: Iterable[bytes]) -> Text:
     cuts: list[int] = []
     pages, with_nuls = [], []
     for number, page in enumerate(paged(_cut_long_lines(pieces, cuts))):
-        pages.append(TextPage.of(page))
+        pages.append(TextPage.of(_without_colours(page)))
         with_nuls += [number] * (b"\0" in page)
     text = Text(pages)
     if cuts:
@@ -114,6 +114,10 @@ def _pack(source: Source, pieces: Iterable[bytes]) -> Text:
         # Where NULs tore a message off and a new one follows, the stub would hide the new one's stamp.
         pages[number] = TextPage.of(TORN_LINE.sub(b"", pages[number].unpack()).replace(b"\0", b""))
     return Text(page for page in pages if page.size)
+
+
+def _without_colours(page: bytes) -> bytes:
+    return COLOUR.sub(b"", page) if b"\x1b" in page or COLOUR.search(page, 0, 500) else page
 
 
 def _cut_long_lines(pieces: Iterable[bytes], cuts: list[int]) -> Iterator[bytes]:

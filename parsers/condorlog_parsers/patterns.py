@@ -61,6 +61,9 @@ EARLIER_EPOCH = re.compile(rb"(?:#|invalid session \S+:\d+:|(?:QDate|DaemonStart
 BUILD_YEAR = re.compile(rb"\$CondorVersion: \S+ (?:\w{3} +\d+ )?(\d{4})\b")
 CLAIM_ID = re.compile(rb"(<[^<>\s]{1,500}>)#(\d{10})#")
 
+COLOUR = re.compile(rb"(?:\x1b|\^\[|#033|\xe2\x90\x9b|\xef\xbf\xbd)\[[\d;]{0,40}+[mK]")
+"""A terminal's colour code, also as `cat -v`, syslog and web pages spell its escape character."""
+
 # Syslog, history files and command lines
 SYSLOG_PROGRAM = re.compile(r"(?:.*/)?(?:ht)?condor(?:_([a-z_]+))?", re.IGNORECASE)
 SYSLOG_WITHOUT_PID = re.compile(r"[\w.-]+ [\w./()-]+: ")  # as the kernel and sudo write to syslog

@@ -9,10 +9,13 @@ from condorlog_parsers.job_events import without_job_events
 _OPEN_ADDRESS = re.compile(r"<(?!=)[^\s<>]*$")
 ADDRESS_END = re.compile(r"[^\s<>]*>")
 _OTHER_MARK = re.compile(r"[> \t]*+(\||[A-Za-z]{1,20}>)(?=[ \t>]|\d\d?/|$)")
+_COMMENT_MARK = re.compile(r"[> \t]*+(#{1,2}|//)(?=\s|$|\d\d?/\d|\d{3} \(|\.\.\.$)")
 _JIRA_FENCE = re.compile(r"^\{(?:code|noformat)(?::[^}]*)?\}(?=.)|(?<=.)\{(?:code|noformat)\}$")
 _DATE_AHEAD = r"(?=\d\d?/[\d/]++ \d\d:|\d{4}-\d\d-\d\d \d\d:)"
 _BULLET = re.compile(rf"\s*+(?:(?:[-*#\u2022]|\d{{1,3}}[.)]) ++|\.\.\. ?){_DATE_AHEAD}")
 _EMPHASIS = re.compile(rf"\s*+(`++|\*++|[\"'_]){_DATE_AHEAD}")
+_IN_BACKTICKS = re.compile(r" *+(`++)([^`]++)\1 *")
+_OPENING_FENCE = re.compile(r"^ *+`++(?=[^`]* [^`]*$)(?![a-z]+ *$)")  # and not its language
 _STAMP = re.compile(r"[> \t]*\d[\d/-]+[ T]\d\d:\d\d")
 
 
@@ -44,6 +47,7 @@ class Row:
 
 
 def unquote(lines: list[tuple[int, str]]) -> list[Row]:
+    lines = _uncommented(lines)
     marks = "|".join([">", *_other_marks([line for _, line in lines])])
     quoting = re.compile(rf"(?:[ \t]*+(?:{marks}))*+")
     rows: list[Row] = []
@@ -76,14 +80,28 @@ def is_in_address(text: str) -> bool:
     return _OPEN_ADDRESS.match(text, max(text.rfind("<"), 0)) is not None
 
 
+def _uncommented(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """A "#" by itself may be a heading or root's prompt, so the mark must repeat or precede a stamp."""
+    marks = [None, *(_COMMENT_MARK.match(line) for _, line in lines), None]
+    is_commented = any(mark and (after or _STAMP.match(mark.string, mark.end())) for mark, after in pairwise(marks))
+    if not is_commented:
+        return lines
+    return [
+        (number, line[: mark.start(1)].rstrip() + line[mark.end() :].removeprefix(" ") if mark else line)
+        for (number, line), mark in zip(lines, marks[1:], strict=False)
+    ]
+
+
 def _without_markup(line: str) -> str:
     """Strips bullets, emphasis and inline fences. A fence on its own line stays, since it ends the excerpt."""
     if found := _BULLET.match(line):
         line = line[found.end() :]
     if found := _EMPHASIS.match(line):
         line = line[found.end() :].removesuffix(found[1])
-    if line.strip("` "):
-        line = line.removesuffix("```")
+    if "`" in line and line.strip("` "):
+        line = (
+            found[2] if (found := _IN_BACKTICKS.fullmatch(line)) else _OPENING_FENCE.sub("", line.removesuffix("```"))
+        )
     return _JIRA_FENCE.sub("", line) if "{" in line else line
 
 

@@ -150,3 +150,19 @@ def test_a_short_syslog_excerpt_is_a_log_even_if_no_message_is_known() -> None:
         "Mar  7 09:05:02 ep1 condor_startd[7]: Site hook gave up",
     ]
     assert logs("Here is my journal:", "", *log, "", "Thanks, Bob") == [log]
+
+
+ENTRY = ["012 (007.000.000) 2024-03-07 09:05:01 Job was held.", "\tout.txt is gone", "\tCode 13 Subcode 2", "..."]
+
+
+@pytest.mark.parametrize("form", ["# {}", "    # {}", "// {}", "> # {}", "`{}`", "#{}"])
+def test_marks_go_from_what_is_no_daemons_line(form: str) -> None:
+    assert split(*map(form.format, ENTRY)).prose.splitlines() == ENTRY
+
+
+def test_a_fence_on_the_line_of_the_text_goes() -> None:
+    assert split(f"```{ENTRY[0]}", *ENTRY[1:-1], "...```").prose.splitlines() == ENTRY
+
+
+def test_roots_prompt_is_no_comment() -> None:
+    assert split("# tail StartLog", BUSY).excerpts[0].label == "# tail StartLog"

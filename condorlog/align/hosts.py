@@ -43,6 +43,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     settle(lambda log: place[log].host_folder())
     submit_hosts = {log.host for log in logs if ROLES.get(log.daemon) == "schedd"}
     names.schedds.update(filter(None, submit_hosts))
+    settle(lambda log: sole({*submit_hosts, *names.schedds}) if log.daemon == "dagman" else None)
     names.has_nameless_schedd = None in submit_hosts
 
 

@@ -94,14 +94,15 @@ def drop_copies(files: list[File]) -> None:
 
 
 def make_streams(logs: list[Log], names: Names) -> list[Stream]:
-    groups: defaultdict[tuple[str, str, str], list[Log]] = defaultdict(list)
+    groups: defaultdict[tuple[str, str, str, str], list[Log]] = defaultdict(list)
     for log in logs:
         origin = log.host or f"{ROLES.get(log.daemon, log.daemon)} in {'/'.join(place_of(log.path))}"
         slot = slot_in_name(log.path) if log.daemon == "starter" else None
-        groups[origin, log.daemon or "", slot or ""].append(log)
+        own_file = log.file if log.daemon == "dagman" else ""  # each DAG has a DAGMan of its own
+        groups[origin, log.daemon or "", slot or "", own_file].append(log)
     streams = [
         Stream(daemon or None, chain[0].host, origin, slot or None, chain, chain[0].host)
-        for (origin, daemon, slot), group in sorted(groups.items())
+        for (origin, daemon, slot, _), group in sorted(groups.items())
         for chain in _chains(group)
     ]
     _name_second_schedds(streams, names)

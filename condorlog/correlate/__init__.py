@@ -6,6 +6,8 @@ from condorlog.align import Aligned
 from condorlog.correlate.accounts import MATCH, Account, Attempt, Claim, Phase
 from condorlog.correlate.crashes import Crash, find_crashes
 from condorlog.correlate.cycles import Cycle
+from condorlog.correlate.dagman import find_dags
+from condorlog.correlate.dags import Dag
 from condorlog.correlate.hosts import HostAttempts
 from condorlog.correlate.join import join
 from condorlog.events import Event
@@ -26,6 +28,7 @@ class Correlated:
     queue_changes: list[tuple[str | None, Event]]
     """Releases and removals of jobs, each with its schedd."""
     crashes: list[Crash]
+    dags: list[Dag]
 
 
 def correlate(aligned: Aligned, hosts: list[HostAttempts]) -> Correlated:
@@ -43,4 +46,5 @@ def correlate(aligned: Aligned, hosts: list[HostAttempts]) -> Correlated:
         slots_seen={slot: time for host in hosts for slot, time in host.notes.slots_seen.items()},
         queue_changes=[change for host in hosts for change in host.notes.queue_changes],
         crashes=find_crashes(aligned.streams),
+        dags=find_dags(aligned.streams),
     )

@@ -8,13 +8,18 @@ from condorlog.diagnose.advice import advise
 from condorlog.diagnose.attempts.refusal import Refusal, analysed_refusal
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.diagnosis import Diagnosis
+from condorlog.diagnose.findings.dags import findings_of
 from condorlog.diagnose.findings.waiting import rejection_story
 from condorlog.diagnose.jobs.analyses import false_conditions, quotes_from
+from condorlog.diagnose.jobs.dags import open_jobs, progress
+from condorlog.diagnose.jobs.summary import job_summary
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Advice, Basis, Finding, Job, Quote, Verdict
 from condorlog.events import File
 from condorlog.model.causes import Blame
 from condorlog_parsers.analyze import Analysis
+
+_MOST_NODES = 5
 
 
 class Point(NamedTuple):
@@ -28,6 +33,9 @@ class Point(NamedTuple):
 
 def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
     verdict, finding = diagnosis.pool.telling(job), diagnosis.finding_of(job)
+    if _is_dag(job):
+        yield from _of_dag(diagnosis, job)
+        return
     if job.cause == "ok":
         yield from _setbacks(diagnosis, job)
         return
@@ -51,6 +59,8 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
 
 
 def next_steps(diagnosis: Diagnosis, job: Job) -> Sequence[Advice]:
+    if _is_dag(job):
+        return _steps_for_dag(diagnosis, job)
     pool, verdict = diagnosis.pool, diagnosis.pool.telling(job)
     finding = diagnosis.finding_of(job) or (verdict and diagnosis.finding_of(verdict)) or None
     if (
@@ -68,6 +78,8 @@ def next_steps(diagnosis: Diagnosis, job: Job) -> Sequence[Advice]:
 
 def bearing_on(diagnosis: Diagnosis, job: Job) -> list[Finding]:
     """The faults of daemons that can be why this job waits."""
+    if _is_dag(job):
+        return []
     own = diagnosis.finding_of(job)
     linked = [one for one in diagnosis.all_findings if job.id in one.job_ids and (one.blocks or not one.attempt_ids)]
     others = (
@@ -86,6 +98,34 @@ def blocking(diagnosis: Diagnosis, schedd: str | None) -> list[Finding]:
         if finding.blocks is Blame.POOL
         or (finding.blocks is Blame.SCHEDD and (None in (schedd, finding.schedd) or schedd == finding.schedd))
     ]
+
+
+def _is_dag(job: Job) -> bool:
+    return job.dag is not None and job.cause in ("ok", "dag_failed")
+
+
+def _of_dag(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
+    pool, judged = diagnosis.pool, diagnosis.pool.dag_of[job.id]
+    findings, jobs = list(findings_of(pool, judged)), open_jobs(pool, judged)
+    if not findings:
+        yield from map(Point, filter(None, [" ".join(progress(pool, judged))]))
+    yield from [Point("Why", form="heading")] * bool(findings)
+    for one in findings[:_MOST_NODES]:
+        yield Point(" ".join([sentence(one.why or one.summary), *one.story]), one.quotes)
+    yield from [Point("Unfinished nodes", form="heading")] * bool(jobs)
+    yield from (Point(job_summary(pool, one), one.quotes[-1:]) for one in jobs[:_MOST_NODES])
+    yield from [Point(f"... and {counted(len(jobs) - _MOST_NODES, 'more job')}.")] * (len(jobs) > _MOST_NODES)
+
+
+def _steps_for_dag(diagnosis: Diagnosis, job: Job) -> list[Advice]:
+    """First each node's repair, and last the step that they share, which submits the DAG again."""
+    pool, judged = diagnosis.pool, diagnosis.pool.dag_of[job.id]
+    if judged.successor:
+        return []
+    stuck = {(one.cause, one.reason): one for one in open_jobs(pool, judged)[::-1] if one.is_stuck and one.dag is None}
+    steps = [step for one in list(stuck.values())[-2:] for step in next_steps(diagnosis, one)[:2]]
+    steps += [step for one in list(findings_of(pool, judged))[:_MOST_NODES] for step in one.steps]
+    return list(dict.fromkeys(reversed(steps)))[::-1]
 
 
 def _setbacks(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from condorlog.basics.words import agreeing, counted, listed, sentence
 from condorlog.diagnose.diagnosis import Diagnosis
 from condorlog.diagnose.jobs.summary import job_predicate
-from condorlog.diagnose.results import Finding, Job
+from condorlog.diagnose.results import DagState, Finding, Job
 from condorlog.model.causes import Severity
 
 
@@ -22,11 +22,13 @@ def has_fault(diagnosis: Diagnosis, job: Job) -> bool:
 
 
 def fates(diagnosis: Diagnosis) -> Counter[str]:
-    """Each job once, under `ran`, `failed`, `stuck`, `waiting`, `removed` or `unknown`."""
+    """Each job once, under `ran`, `failed`, `failed DAG`, `stuck`, `waiting`, `removed` or `unknown`."""
 
     def fate(job: Job) -> str:
         if job.state == "removed":
             return "removed"
+        if job.cause == "dag_failed":
+            return "failed DAG"
         if not job.is_stuck:
             return "failed" if job.cause == "black_hole" else "ran"
         if job.has_gone_quiet or job.cause == "unknown":
@@ -51,6 +53,7 @@ def _problems(diagnosis: Diagnosis, problems: list[Finding]) -> Iterator[str]:
         yield from (sentence(one.summary) for one in current[:2] if one is not diagnosis.finding_of(stuck[0]))
     elif len(current) > 1:
         yield f"{len(current):,} problems."
+        yield from (sentence(one.summary) for one in current[:2] if one.cause == "dag_failed")
         numbers = sorted({diagnosis.finding_ids[job.id] for job in stuck})
         yield from [f"{_jobs_are(len(stuck))} stuck ({listed(map(str, numbers))} below)."] * bool(stuck)
     elif current:
@@ -90,9 +93,24 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
     n_ran = sum(job.cause == "ok" for job in diagnosis.jobs) or sum(verdict.ran for verdict in diagnosis.verdicts)
     if unread := [log.file.rpartition("/")[2] for log in diagnosis.pool.barely_understood()]:
         return f"Too little of {listed(dict.fromkeys(unread), 2)} was understood to rule out a fault."
+    if all(stream.daemon == "dagman" for stream in diagnosis.pool.aligned.streams) and diagnosis.pool.dags:
+        return _of_dags(diagnosis)
     if not n_ran:
         return "These logs show no job starting, so they cannot show that the pool works."
     return f"No fault shows in these logs: {counted(n_ran, 'job')} started. Idle jobs may not appear in them."
+
+
+def _of_dags(diagnosis: Diagnosis) -> str:
+    """DAGMan's logs show nothing of the pool, and an excerpt can leave out a node's failure."""
+    latest = [judged for judged in diagnosis.pool.dags if not judged.successor]
+    is_whole = all(one.state is DagState.succeeded or one.dag.is_whole for one in latest)
+    claim = "No fault shows." if is_whole else "These lines show no failure, but are only a part of the DAG's log."
+    if len(latest) > 1:
+        n_done = sum(one.state is DagState.succeeded for one in latest)
+        others = ", and the others have not ended" if n_done < len(latest) else ""
+        return f"{claim} Of {len(latest):,} DAGs, {n_done:,} succeeded{others}."
+    job = diagnosis.pool.jobs.get((latest[0].schedd, latest[0].dag.job_id or ""))
+    return f"{claim} {_of_job(diagnosis, job)}" if job else claim
 
 
 def _of_job(diagnosis: Diagnosis, job: Job) -> str:

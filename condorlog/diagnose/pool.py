@@ -9,7 +9,7 @@ from condorlog.basics.times import DAY, HOUR, to_datetime
 from condorlog.basics.words import counted
 from condorlog.correlate import Correlated, Cycle
 from condorlog.diagnose.idleness import Idleness
-from condorlog.diagnose.results import Job, JobKey, Verdict
+from condorlog.diagnose.results import Job, JobKey, JudgedDag, Verdict
 from condorlog.events import Log
 from condorlog.model.clues import has
 from condorlog.model.daemons import daemon_of
@@ -39,7 +39,9 @@ class Coverage:
 
     def barely_understood(self) -> list[Log]:
         """The logs that verdicts rest on, of which fewer than half of the messages have a kind."""
-        needed = (log for log in self.aligned.logs if log.daemon is None or daemon_of(log.daemon).is_followed)
+        needed = (
+            log for log in self.aligned.logs if log.daemon in (None, "dagman") or daemon_of(log.daemon).is_followed
+        )
         return [log for log in needed if log.daemon != "starter" and log.n_recognised < len(log) / 2]
 
     def is_recent(self, moments: list[int]) -> bool:
@@ -62,9 +64,12 @@ class Coverage:
 class Pool(Coverage):
     """The coverage, with every attempt and job by its ID."""
 
-    def __init__(self, coverage: Coverage, verdicts: list[Verdict], jobs: dict[JobKey, Job]) -> None:
+    def __init__(
+        self, coverage: Coverage, verdicts: list[Verdict], jobs: dict[JobKey, Job], dags: list[JudgedDag]
+    ) -> None:
         vars(self).update(vars(coverage))
-        self.verdicts, self.jobs = verdicts, jobs
+        self.verdicts, self.jobs, self.dags = verdicts, jobs, dags
+        self.dag_of = {(one.schedd, one.dag.job_id): one for one in dags}
         self.waiting = [job for job in jobs.values() if job.outlook and job.is_blocked]
         self.schedds = {schedd for schedd, _ in jobs}
         self.on_machine: defaultdict[str | None, list[Verdict]] = defaultdict(list)
@@ -103,7 +108,7 @@ class Pool(Coverage):
         if len(jobs) != 1:
             return counted(len(jobs), "job") if jobs else "a job"
         schedd = jobs[0].schedd
-        return f"job {jobs[0].job_id}" + (f" of {short_host(schedd)}" if schedd and len(self.schedds) > 1 else "")
+        return f"job {jobs[0].label}" + (f" of {short_host(schedd)}" if schedd and len(self.schedds) > 1 else "")
 
 
 def cycles_of(verdicts: Iterable[Verdict]) -> list[Cycle]:

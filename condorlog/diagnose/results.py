@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 from msgspec import Struct
 
 from condorlog.correlate import Attempt
+from condorlog.correlate.dags import Dag
 from condorlog.events import Event, File
 from condorlog.events.printouts import Ad
 from condorlog.model.causes import Blame, Confidence, Severity
@@ -162,6 +163,22 @@ class Job(Result, frozen=True, gc=False):
     """What explain adds to its story."""
     has_gone_quiet: bool = False
     """The logs stop mentioning it long before they end, so it may have been removed, or have run elsewhere."""
+    dag: str | None = None
+    """For a DAG's own job, the DAG's name. Empty if the input does not give it."""
+    node: str | None = None
+    node_of: str | None = None
+    """The name of the DAG that has this node."""
+
+    @property
+    def role(self) -> str | None:
+        """Its part in a DAG, such as `node fit`."""
+        if self.dag is not None:
+            return f"{'sub-' * bool(self.node)}DAG {self.dag}".strip()
+        return self.node and f"node {self.node}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.job_id} ({self.role})" if self.role else self.job_id
 
     @property
     def id(self) -> JobKey:
@@ -174,6 +191,41 @@ class Job(Result, frozen=True, gc=False):
     @property
     def is_blocked(self) -> bool:
         return self.is_stuck and not self.has_gone_quiet
+
+
+class DagState(Enum):
+    """When its log ends."""
+
+    running = auto()
+    succeeded = auto()
+    failed = auto()
+    removed = auto()
+    stopped = auto()
+    """DAGMan was shut down, and its job is still in the queue."""
+    crashed = auto()
+
+
+class Obstacle(NamedTuple):
+    """One thing in a DAG's way."""
+
+    clues: tuple[Clue, ...]
+    quotes: tuple[Quote, ...]
+    time: int
+    severity: Severity = Severity.error
+    confidence: Confidence = CERTAIN
+    cause: str = "dag_failed"
+    node: str | None = None
+    remark: str | None = None
+
+
+class JudgedDag(NamedTuple):
+    dag: Dag
+    schedd: str | None
+    state: DagState
+    obstacles: tuple[Obstacle, ...]
+    """Worst first."""
+    successor: Dag | None
+    """Its latest submission, if that is a later one."""
 
 
 class Finding(Result, frozen=True):

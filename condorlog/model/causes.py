@@ -324,7 +324,22 @@ _RUNS = [
     ),
 ]  # fmt: skip
 
+_SUBMIT_AGAIN = "Then submit {dag_to_submit} again, from its folder and with the options that it had."
+_DAG_HAS_ENDED = said("dag", state=("failed", "removed"))
+
 _OTHERS = [
+    Cause(
+        "dag_failed", None, JOB, "failed",
+        "The DAG failed", "failed",
+        "A DAG has failed or cannot finish. As a note or a warning, it is only held up, or was removed.",
+        "dagman.out: a node that failed, or the line before `Aborting DAG`. nodes.log: a node's last exit status.",
+        [],
+        [Step(f"{_SUBMIT_AGAIN} It goes on from {{rescue_file}}, and skips the nodes that are done. Do not add -force, "
+              "which starts it afresh.", c.SUBMIT_DAG, only_if=_DAG_HAS_ENDED & said("rescued")),
+         Step(_SUBMIT_AGAIN, c.SUBMIT_DAG, only_if=_DAG_HAS_ENDED & ~said("rescued")),
+         Step(f"When nothing else can run, DAGMan writes a rescue file and exits. {_SUBMIT_AGAIN} It skips the nodes "
+              "that are done.", c.SUBMIT_DAG, only_if=said("dag", state="running") & said("failed_node"))],
+    ),
     Cause(
         "daemon_crashed", None, MACHINE, "crashed",
         "The {daemon}[ on {its_host}] crashed", "is idle: a daemon crashed",

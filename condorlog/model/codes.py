@@ -114,6 +114,12 @@ class DaemonExit(IntEnum):
     NOT_FOUND = 127
 
 
+class DagmanExit(IntEnum):
+    OKAY = 0
+    RESTART = 3
+    """It stays in the queue, and the schedd starts it again."""
+
+
 class JobEventCode(IntEnum):
     SUBMIT = 0
     EXECUTE = 1

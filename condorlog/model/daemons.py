@@ -39,6 +39,7 @@ DAEMONS = {
         Daemon("shadow", "ShadowLog", Host.SUBMIT, (), True, True, parent="schedd", is_long_lived=False),
         Daemon("startd", "StartLog", Host.EXECUTE, ("StartdLog",), True, True),
         Daemon("starter", "StarterLog", Host.EXECUTE, (), True, True, parent="startd", is_long_lived=False),
+        Daemon("dagman", "dagman.out", Host.SUBMIT, has_rules=True, is_long_lived=False),
         Daemon("collector", "CollectorLog", Host.CENTRAL_MANAGER),
         Daemon("master", "MasterLog", has_rules=True),
         Daemon("shared_port", "SharedPortLog"),

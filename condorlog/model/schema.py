@@ -122,6 +122,9 @@ TABLES = {
             "summary": Column("text", "the verdict in a sentence"),
             "finding_id": Column("optional integer", "the finding that it is stuck on"),
             "reason": _REASON,
+            "dag": Column("text", "for a DAG's own job, the DAG's file"),
+            "node": Column("text", "for a job of a DAG, its node"),
+            "node_of": Column("text", "the file of the DAG that has this node"),
         },
     ),
     "machines": Table(

@@ -46,7 +46,8 @@ def explanation(diagnosis: Diagnosis, selection: Selection) -> Page:
 
 
 def _add_job(page: Page, diagnosis: Diagnosis, job: Job, selection: Selection) -> None:
-    pool, whose = diagnosis.pool, _whose(job)
+    node = job.node and f"node {job.node}{f' of {job.node_of}' * bool(job.node_of)}"
+    pool, whose = diagnosis.pool, ", ".join(filter(None, [None if job.dag is None else job.role, node, _whose(job)]))
     page.gap()
     page.add(f"Job {job.job_id}{f' ({whose})' if whose else ''} {job_predicate(pool, job).rstrip('.')}.", "bold")
     page.add(_standing(pool, job))

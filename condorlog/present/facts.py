@@ -57,7 +57,7 @@ def versions(pool: Pool) -> list[str]:
     found = {
         version
         for log in pool.aligned.logs
-        if log.daemon in (*MAIN_LOGS, "master")
+        if log.daemon in (*MAIN_LOGS, "master", "dagman")
         for (version,) in log.distinct({"version"}, "version")
     }
     return sorted(filter(None, found))
@@ -81,7 +81,7 @@ def what_was_read(pool: Pool) -> list[str]:
         parts.append(counted(len(pool.correlated.cycles), "cycle"))
     parts += dict.fromkeys(content.removeprefix("read as ") for file in files for content in file.other_content)
     sentences = [", ".join(parts) + ".", *_clocks(pool), *filter(None, [pool.aligned.year_note])]
-    if streams and (
+    if any(stream.daemon != "dagman" for stream in streams) and (
         lacking := [name for daemon, name in MAIN_LOGS.items() if all(stream.daemon != daemon for stream in streams)]
     ):
         sentences.append(f"No {listed(lacking, last='or')}.")

@@ -66,6 +66,7 @@ def _counts(diagnosis: Diagnosis) -> str:
     words = {
         "ran": ("ran", "ran"),
         "failed": ("failed at once", "failed at once"),
+        "failed DAG": ("is a DAG with a failure", "are DAGs with a failure"),
         "stuck": ("is stuck", "are stuck"),
         "waiting": ("is waiting", "are waiting"),
         "removed": ("was removed", "were removed"),
@@ -151,7 +152,7 @@ def _add_stuck(page: Page, diagnosis: Diagnosis, stuck: list[Job], n_rows: int) 
         where = f" on {short_host(finding.machine)}" if finding and finding.machine else ""
         rows.append(
             [
-                job.job_id,
+                job.label,
                 schedd,
                 owner[:24],
                 since,

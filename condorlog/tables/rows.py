@@ -93,6 +93,9 @@ def jobs(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
             "reason": job.reason,
             "confidence": job.confidence,
             "summary": job_summary(diagnosis.pool, job),
+            "dag": job.dag or None,
+            "node": job.node,
+            "node_of": job.node_of,
             "finding_id": diagnosis.finding_ids.get(job.id),
         }
 

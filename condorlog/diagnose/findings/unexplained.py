@@ -45,7 +45,7 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
         verdicts=verdicts,
         headline="{jobs_are} idle" if job.cause == "unknown" and not latest else None,
         detail=job.detail,
-        story=story + [f"The jobs are {listed((job.job_id for job in jobs), 6)}."] * (len(jobs) > 1),
+        story=story + [f"The jobs are {listed((job.label for job in jobs), 6)}."] * (len(jobs) > 1),
         stage=job.stage,
         severity=Severity.error if job.cause == "job_held" and job.state == "held" else Severity.note,
         confidence=job.confidence,

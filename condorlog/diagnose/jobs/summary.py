@@ -1,6 +1,7 @@
 """A job's verdict in one sentence."""
 
 from condorlog.basics.words import abridged
+from condorlog.diagnose.jobs.dags import dag_predicate
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Job
 from condorlog.model.causes import CAUSES
@@ -10,6 +11,8 @@ from condorlog.model.identifiers import slot_id
 
 def job_predicate(pool: Pool, job: Job) -> str:
     """What follows the job's name, as in `is refused by ep1: the slot's START is false for this job`."""
+    if job.dag is not None and job.cause in ("ok", "dag_failed"):
+        return dag_predicate(pool, job)
     deciding = pool.deciding(job)
     machine, slot = (deciding.attempt.machine, deciding.attempt.slot) if deciding else (None, None)
     if job.state == "removed" and job.cause in ("ok", "unknown"):
@@ -34,4 +37,4 @@ def job_predicate(pool: Pool, job: Job) -> str:
 
 
 def job_summary(pool: Pool, job: Job) -> str:
-    return f"Job {job.job_id} {job_predicate(pool, job).rstrip('.')}."
+    return f"Job {job.label} {job_predicate(pool, job).rstrip('.')}."

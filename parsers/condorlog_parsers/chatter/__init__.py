@@ -5,6 +5,7 @@ from condorlog_parsers.chatter import (
     banner,
     collector,
     daemon_core,
+    dagman,
     job_queue,
     layout,
     library,
@@ -37,6 +38,7 @@ _OF_ONE_DAEMON = (
     shared_port,
     procd,
     transfer_stats,
+    dagman,
 )
 
 RULES: list[Rule] = [rule for module in _OF_ANY_DAEMON + _OF_ONE_DAEMON for rule in module.RULES]

@@ -1,0 +1,93 @@
+"""Why one node failed."""
+
+from collections.abc import Mapping
+
+from condorlog.basics.words import abridged
+from condorlog.correlate.dags import Dag, Node
+from condorlog.diagnose.clues import clues_in
+from condorlog.diagnose.results import Job, JobKey, Obstacle, Quote
+from condorlog.events import Event
+from condorlog.model.causes import Severity
+from condorlog.model.clues import Clue, has
+from condorlog_parsers.dag_names import dag_of_file
+from condorlog_parsers.unknown import reads_as_error
+
+_JOB_ENDS = ("node_job_failed", "node_job_killed", "node_job_removed")
+
+
+def is_failing(node: Node) -> bool:
+    """condor_submit's output is no failure by itself, and a POST script that still runs has the last word."""
+    return node.script is None and any(
+        line.kind != "submit_output" or reads_as_error(line.words) for line in node.trouble
+    )
+
+
+def failure_of(
+    dag: Dag, node: Node, schedd: str | None, jobs: Mapping[JobKey, Job], dags: Mapping[JobKey, Dag]
+) -> Obstacle:
+    clues = [_clue(line) for line in node.trouble] + list(clues_in(node.trouble))
+    # When one job of a node fails, DAGMan removes the others. So only the first end counts.
+    end = next((clue for clue in clues if clue.kind in _JOB_ENDS), None)
+    clues = [clue for clue in clues if clue.kind not in _JOB_ENDS or clue is end]
+    job_id = (end and end.fields.get("job_id")) or next(iter(node.jobs), None) or node.details.get("job_id")
+    job, error = jobs.get((schedd, job_id or "")), _submit_error(node.trouble)
+    fields = {
+        **node.details,
+        "the_node": node.name and f"node {node.name}",
+        "node_job": job_id,
+        "why": error,
+        "hold": job.detail if job and job.cause == "job_held" else None,
+    }
+    clues.append(Clue("failed_node", {name: value for name, value in fields.items() if value}))
+    clues += [Clue("submit_error")] * bool(error) + [Clue("node_job_was_held")] * bool(fields["hold"])
+    inner = dags.get((schedd, job_id or ""))
+    if name := (inner and inner.name) or dag_of_file(node.details.get("submit_file")):
+        clues.append(Clue("sub_dag", {"sub_dag": name, "is_read": "yes" if inner else "no"}))
+    return Obstacle(
+        tuple(clues),
+        tuple(map(Quote.of, _telling(node, dag, job_id))),
+        node.trouble[0].time,
+        Severity.note if node.will_retry else Severity.error,
+        node=node.name,
+        remark=_tries(node, clues),
+    )
+
+
+def _clue(line: Event) -> Clue:
+    kinds = {"node_event": "node_job_removed", "submit_output": "submit_failed"}
+    return Clue(kinds.get(line.kind or "", line.kind or ""), line.fields, line.id)
+
+
+def _submit_error(lines: list[Event]) -> str | None:
+    said = [text for line in lines if line.kind in ("submit_output", "submit_failed") and (text := line.get("error"))]
+    said = said[next((at for at, text in enumerate(said) if reads_as_error(text)), 0) :]
+    for line in lines:
+        if number := line.get("submit_line"):
+            said = said or [f"line {number}: {line.get('line_error') or 'it cannot be parsed'}"]
+        said = said or list(filter(None, [line.get("all_output")]))
+    return abridged(" ".join(said).removeprefix("ERROR: ").rstrip(":. "), 160) or None
+
+
+def _telling(node: Node, dag: Dag, job_id: str | None) -> list[Event]:
+    """The lines with an error in them come first, and DAGMan's last report only repeats the others."""
+    lines = [line for line in node.trouble if line.kind != "submit_output" or line.get("error")]
+    lines = [line for line in lines if line.kind not in ("node_status", "node_error")] or lines[-1:] or node.trouble
+    hold = dag.jobs[job_id].hold_reason if job_id in dag.jobs and lines[0].kind == "node_event" else None
+    worded = [line for line in lines if line.get("error") or line.get("submit_line")]
+    ending = [line for line in lines if line.get("n_tries")][-1:]
+    return [*filter(None, [hold]), *([*worded[:2], *ending] if worded else lines)][:3]
+
+
+def _tries(node: Node, clues: list[Clue]) -> str | None:
+    fields = {name: value for clue in clues for name, value in clue.fields.items()}
+    if has(clues, "submit_given_up"):
+        return f"DAGMan gave up after {fields['n_tries']} tries to submit it." if "n_tries" in fields else None
+    if "most_tries" in fields:
+        return f"That was try {fields['n_tries']} of {fields['most_tries']} to submit it. The node fails with the last."
+    if has(clues, "retries_cut_short"):
+        return "It is not retried, because of UNLESS-EXIT."
+    retry = node.retry.fields if node.retry else {}
+    if node.will_retry:
+        return f"DAGMan tries it again: retry {retry['retry']} of {retry['n_retries']}."
+    n_retries = retry.get("retry") or fields.get("retry")
+    return f"It failed {int(n_retries) + 1:,} times, and its retries are used up." if n_retries else None

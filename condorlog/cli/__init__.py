@@ -1,5 +1,6 @@
-"""The `condorlog` command."""
+"""The command line. Each module adds its commands to `app` as it is imported."""
 
-from condorlog.cli.commands import app, main
+from condorlog.cli import commands
+from condorlog.cli.app import app, main
 
-__all__ = ["app", "main"]
+__all__ = ["app", "commands", "main"]

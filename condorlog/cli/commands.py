@@ -1,139 +1,24 @@
-"""The `condorlog` command. Everything heavy is imported by the command that needs it, so that --help is quick."""
+"""The commands that read logs, and run nothing."""
 
-import errno
-import gc
-import logging
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TextIO
+from typing import Annotated
 
 import typer
 
-from condorlog import __version__
 from condorlog.basics.errors import InputError
 from condorlog.cli import options as o
+from condorlog.cli.app import command, tell, until_the_pipe_closes
+from condorlog.cli.reading import analysed, paths_in, same_input
 from condorlog.model.causes import Severity
 from condorlog.model.schema import TABLES
-
-if TYPE_CHECKING:
-    from condorlog.diagnose import Diagnosis
-    from condorlog.tables.selection import Selection
-
-app = typer.Typer(
-    cls=o.Group,
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-_command = app.command(cls=o.Command, epilog=o.ABOUT_PATHS)
 
 Level = StrEnum("Level", [level.name for level in Severity])  # type: ignore[misc]
 TableName = StrEnum("TableName", list(TABLES))  # type: ignore[misc]
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"condorlog {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _about(
-    version: Annotated[bool, o.flag("--version", "Show the version.", callback=_print_version, is_eager=True)] = False,
-) -> None:
-    """Why does my job not start? Reads HTCondor's daemon logs and names the step that failed.
-
-    Start with `condorlog diagnose LOGS`, where LOGS is a folder, a tarball, single logs, or a mail with pasted lines.
-
-    Exit status: 0 if the logs were analysed, 1 if --fail-on was met, 2 for bad usage or input.
-    """
-
-
-def _analyse(arguments: dict[str, Any]) -> "tuple[Diagnosis, Selection]":
-    """Reads what the common arguments name, and warns of what limits the result."""
-    from condorlog.execution.cluster import connected
-    from condorlog.pipeline import analyse
-    from condorlog.present.caveats import caveats
-    from condorlog.present.terminal import progress_bar
-    from condorlog.tables.selection import Selection
-
-    selection = Selection(*(arguments.get(name) for name in ("job", "user", "schedd", "machine", "cause")))
-    selection.between(arguments.get("since"), arguments.get("until"), None)  # a typo should not cost a whole read
-    offsets = {}
-    for given in arguments.get("offset") or []:
-        host, equals, offset = given.rpartition("=")
-        if not equals:
-            raise InputError(f"--offset takes HOST=OFFSET, such as ep1=+09:00, not {given!r}.")
-        offsets[host] = offset
-    with connected(arguments["scheduler"]) as client, progress_bar() as progress:
-        diagnosis = analyse(
-            _paths(arguments),
-            arguments.get("year"),
-            offsets,
-            not arguments["no_limits"],
-            progress,
-            workers=arguments["workers"],
-            cache=arguments["cache"],
-            client=client,
-        )
-    for caveat in caveats(diagnosis.pool):
-        _tell(f"warning: {caveat}")
-    return diagnosis, selection.between(arguments.get("since"), arguments.get("until"), diagnosis.pool.end)
-
-
-def _paths(arguments: dict[str, Any]) -> list[str]:
-    if not arguments["paths"] and not os.path.exists(o.DEFAULT_PATH):
-        raise InputError(
-            f"Name the logs to read, since {o.DEFAULT_PATH} is not here; `condor_config_val LOG` finds them."
-        )
-    return list(arguments["paths"] or [o.DEFAULT_PATH])
-
-
-def _same_input(arguments: dict[str, Any]) -> list[str]:
-    """The words with which another command gets the same diagnosis."""
-    words = [f"./{path}" if path.startswith("-") and path != "-" else path for path in _paths(arguments)]
-    for name in (*o.CLOCKS, *o.READING):
-        given, option = arguments[name], "--" + name.replace("_", "-")
-        for value in filter(None, given if isinstance(given, list | tuple) else [given]):
-            words += [option] if value is True else [option, str(value)]
-    return words
-
-
-def _tell(text: str) -> None:
-    from condorlog.present.page import printable
-
-    try:
-        print(f"condorlog: {printable(text)}", file=sys.stderr)
-    except OSError:  # a warning that nobody hears is no reason to withhold the result
-        _discard(sys.stderr)
-
-
-def _discard(stream: TextIO) -> None:
-    """Or Python complains when it flushes at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-@contextmanager
-def _until_the_pipe_closes() -> Iterator[None]:
-    try:
-        try:
-            yield
-        finally:
-            sys.stdout.flush()
-    except (BrokenPipeError, SystemExit) as ending:
-        # typer and rich turn a closed pipe into exit status 1, which here would mean that --fail-on was met.
-        if not isinstance(ending, BrokenPipeError) and not isinstance(ending.__context__, BrokenPipeError):
-            raise
-        _discard(sys.stdout)
-
-
-@_command
+@command
 @o.also(o.FILTERS, o.CLOCKS, o.READING)
 def diagnose(
     context: typer.Context,
@@ -149,8 +34,8 @@ def diagnose(
 
     Example: `condorlog diagnose logs.tar.gz`
     """
-    diagnosis, selection = _analyse(context.params)
-    with _until_the_pipe_closes():  # `| head` must not hide that --fail-on was met
+    diagnosis, selection = analysed(context.params)
+    with until_the_pipe_closes():  # `| head` must not hide that --fail-on was met
         if as_json:
             from condorlog.present.documents import diagnosis_document, json_text
 
@@ -159,12 +44,12 @@ def diagnose(
             from condorlog.present.overview import overview
             from condorlog.present.terminal import show
 
-            show(overview(diagnosis, selection, _same_input(context.params), everything))
+            show(overview(diagnosis, selection, same_input(context.params), everything))
     if fail_on and any(finding.severity >= Severity[fail_on] for finding in selection.apply(diagnosis).findings):
         raise typer.Exit(1)
 
 
-@_command
+@command
 @o.also(o.FILTERS, o.CLOCKS, o.READING)
 def explain(
     context: typer.Context,
@@ -177,7 +62,7 @@ def explain(
     """
     if context.params["job"] is None and context.params["machine"] is None:
         raise InputError("Say what to explain, with --job 12.0 or --machine NAME.")
-    diagnosis, selection = _analyse(context.params)
+    diagnosis, selection = analysed(context.params)
     if as_json:
         from condorlog.present.documents import explanation_document, json_text
 
@@ -189,7 +74,7 @@ def explain(
         show(explanation(diagnosis, selection))
 
 
-@_command
+@command
 @o.also(o.FILTERS, o.CLOCKS, o.READING)
 def timeline(
     context: typer.Context,
@@ -205,16 +90,16 @@ def timeline(
     from condorlog.present.timeline import timeline_text
     from condorlog.tables.build import table
 
-    diagnosis, selection = _analyse(context.params)
+    diagnosis, selection = analysed(context.params)
     for correction in corrections(diagnosis.pool):
-        _tell(correction)
+        tell(correction)
     events = table("events", diagnosis, selection)
     sys.stdout.writelines(json_lines(events) if as_json else timeline_text(events))
     if events.empty:
-        _tell("no message fits the filters.")
+        tell("no message fits the filters.")
 
 
-@_command
+@command
 @o.also(o.FILTERS, o.CLOCKS, o.READING)
 def report(
     context: typer.Context,
@@ -228,13 +113,13 @@ def report(
     from condorlog.present.output import check_output, replacing
     from condorlog.present.report import report_html
 
-    check_output(output, _paths(context.params))
-    diagnosis, selection = _analyse(context.params)
+    check_output(output, paths_in(context.params))
+    diagnosis, selection = analysed(context.params)
     with replacing(output, diagnosis) as draft:
         draft.write_text(report_html(diagnosis, selection), encoding="utf-8")
 
 
-@_command
+@command
 @o.also(o.FILTERS, o.CLOCKS, o.READING)
 def export(
     context: typer.Context,
@@ -250,13 +135,13 @@ def export(
     from condorlog.present.output import check_output, replacing
 
     write = writer_for(output)
-    check_output(output, _paths(context.params))
-    diagnosis, selection = _analyse(context.params)
+    check_output(output, paths_in(context.params))
+    diagnosis, selection = analysed(context.params)
     with replacing(output, diagnosis) as draft:
         write(exportable(table, diagnosis, selection), draft)
 
 
-@_command
+@command
 @o.also(o.READING)
 def coverage(
     context: typer.Context,
@@ -268,7 +153,7 @@ def coverage(
 
     Example: `condorlog coverage logs.tar.gz`
     """
-    diagnosis, _ = _analyse(context.params)
+    diagnosis, _ = analysed(context.params)
     if as_json:
         from condorlog.present.documents import coverage_document, json_text
 
@@ -280,7 +165,7 @@ def coverage(
         show(coverage_page(diagnosis.pool, top))
 
 
-@_command
+@command
 @o.also(o.READING)
 def redact(
     context: typer.Context,
@@ -299,33 +184,10 @@ def redact(
     from condorlog.redact.saving import check_outputs, save
     from condorlog.redact.summary import summary
 
-    check_outputs(output, key, _paths(context.params))
-    diagnosis, selection = _analyse(context.params)
+    check_outputs(output, key, paths_in(context.params))
+    diagnosis, selection = analysed(context.params)
     redaction = redacted(diagnosis, selection)
     save(redaction.bundle, output, key, diagnosis)
     show(summary(redaction, output, key))
     if redaction.differences:
-        _tell("warning: the bundle does not give the same verdicts as the logs.")
-
-
-def main() -> None:
-    gc.disable()  # the result lives until the program ends, so collecting would only walk it
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:  # closed by the caller
-            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
-    logging.basicConfig(format="condorlog: warning: %(message)s")
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    try:
-        with _until_the_pipe_closes():
-            app(prog_name="condorlog")
-    except InputError as error:
-        _tell(str(error))
-        sys.exit(2)
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        _discard(sys.stdout)
-        _tell(f"The output was cut short: {error.strerror}.")
-        sys.exit(2)
-    finally:
-        gc.freeze()  # or Python collects once more as it exits
+        tell("warning: the bundle does not give the same verdicts as the logs.")

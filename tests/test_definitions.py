@@ -10,17 +10,17 @@ import pytest
 from condorlog import reasons
 from condorlog.correlate.follower import follower_of
 from condorlog.model.causes import CAUSES
-from condorlog.model.daemons import DAEMONS
-from condorlog_parsers import messages
+from condorlog.model.daemons import DAEMONS, JOB_EVENTS
+from condorlog_parsers import job_events, messages
 from condorlog_parsers.catalog import RULES
 from condorlog_parsers.phrases import all_phrases
 from condorlog_parsers.phrases.outcomes import FAILED_MATCH
 from condorlog_parsers.phrases.system import UNKNOWN_MESSAGE
 from pools import ROOT
 
-KINDS = {rule.kind for rule in RULES}
+KINDS = {rule.kind for rule in RULES} | job_events.KINDS
 GENERATE = runpy.run_path(str(ROOT / "docs/generate.py"))
-FOLLOWERS = [follower_of(name) for name, daemon in DAEMONS.items() if daemon.is_followed]
+FOLLOWERS = [follower_of(name) for name, daemon in DAEMONS.items() if daemon.is_followed] + [follower_of(JOB_EVENTS)]
 CALLS = [
     node
     for path in (ROOT / "condorlog").rglob("*.py")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from condorlog.align.clocks import Clock, set_clocks
+from condorlog.align.event_logs import event_streams
 from condorlog.align.hosts import name_hosts
 from condorlog.align.names import Names, mentions_in
 from condorlog.align.observations import observed_lines
@@ -22,11 +23,17 @@ class Aligned:
     names: Names
     clocks: list[Clock]
     year_note: str | None
+    event_streams: list[Stream]
+    """Each schedd's job events."""
+
+    @property
+    def all_streams(self) -> list[Stream]:
+        return self.streams + self.event_streams
 
     @property
     def logs(self) -> list[Log]:
         """In the order of their event IDs."""
-        return [log for stream in self.streams for log in stream.logs]
+        return [log for stream in self.all_streams for log in stream.logs]
 
 
 def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Aligned:
@@ -37,7 +44,8 @@ def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Al
     names = Names(files)
     name_hosts(logs, names)
     streams = make_streams(logs, names)
-    aligned = Aligned(files, streams, names, set_clocks(streams, names, offsets), year_note)
+    clocks = set_clocks(streams, names, offsets)
+    aligned = Aligned(files, streams, names, clocks, year_note, event_streams(files, names, clocks))
     next_id = 0
     for log in aligned.logs:
         log.first_id, next_id = next_id, next_id + len(log)

@@ -54,6 +54,7 @@ class Names:
         slots, schedd_addresses = [], []
         for file in files:
             schedd_addresses += self._learn_from_texts(file)
+            slots += _slots_in_job_events(file)
         for log in (log for file in files for log in file.logs):
             mentions = mentions_in(log)
             slots += mentions.slots
@@ -150,6 +151,18 @@ class Names:
             return prefix
         startd_names = self._startd_names.get(machine, ())
         return f"{prefix}@{next(iter(startd_names)) if len(startd_names) == 1 else machine}"
+
+
+def _slots_in_job_events(file: File) -> list[tuple[str | None, ...]]:
+    """Before 10.x the entry for a launch has only the address, and the name comes with an error of that run."""
+    pairs: set[tuple[str | None, ...]] = set()
+    running_at: dict[str, str | None] = {}
+    for entry in file.job_events:
+        if entry.slot and (address := entry.address or running_at.get(entry.job_id)):
+            pairs.add((entry.slot, address))
+        if entry.kind != "usage_updated":
+            running_at[entry.job_id] = entry.address if entry.kind == "executing" and not entry.slot else None
+    return list(pairs)
 
 
 def _tail(slot: str) -> str:

@@ -87,7 +87,7 @@ def drop_copies(files: list[File]) -> None:
         alike = seen[len(texts[0]), texts[0][-200:]]
         original = next((other for other in alike if [log.text for log in other.logs] == texts), None)
         if original:
-            file.logs, file.analyses, file.job_events = [], [], []
+            file.logs, file.analyses, file.job_events, file.event_logs = [], [], [], []
             file.notes.append(f"skipped: the same as {original.name}")
         else:
             alike.append(file)

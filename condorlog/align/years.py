@@ -30,11 +30,12 @@ class _Clue(NamedTuple):
 
 def infer_years(files: list[File], year: int | None) -> str | None:
     """Completes the stamps, and says how. `year` is the year in which the logs end, if the user gave it."""
-    yearless = [(file, log) for file in files for log in file.logs if (log.messages.logged < _YEARLESS_BEFORE).any()]
+    logs = [(file, log) for file in files for log in (*file.logs, *file.event_logs)]
+    yearless = [(file, log) for file, log in logs if (log.messages.logged < _YEARLESS_BEFORE).any()]
     if not yearless:
         return None
     clues = {log: min(_clues(file, log)) for file, log in yearless}
-    dated = [int(log.messages.logged.max()) for file in files for log in file.logs if log not in clues]
+    dated = [int(log.messages.logged.max()) for _, log in logs if log not in clues]
     if dated:
         anchor = _Clue(1, max(dated), "near", "the logs that have one")
     else:
@@ -84,11 +85,13 @@ def _numbers(pattern: re.Pattern[bytes], log: Log) -> set[int]:
 
 
 def _year(log: Log, clue: _Clue) -> int:
-    """The year of the log's last line."""
+    """The year of the log's last line, which is not in the future unless the clue is."""
     middle = to_datetime(clue.time).year
-    ends = {year: _end(log, year) - clue.time for year in (middle - 1, middle, middle + 1)}
+    latest_lead = max(int(time.time() * SECOND) - clue.time, 0) + DAY
+    leads = ((year, _end(log, year) - clue.time) for year in (middle - 1, middle, middle + 1))
+    ends = {year: lead for year, lead in leads if lead <= latest_lead}
     if clue.relation == "after":
-        return min(year for year, lead in ends.items() if lead >= -DAY)
+        return min((year for year, lead in ends.items() if lead >= -DAY), default=max(ends))
     if clue.relation == "before":
         return max(year for year, lead in ends.items() if lead <= DAY)
     return min(ends, key=lambda year: abs(ends[year]))

@@ -8,7 +8,7 @@ from condorlog.correlate.crashes import Crash, find_crashes
 from condorlog.correlate.cycles import Cycle
 from condorlog.correlate.dagman import find_dags
 from condorlog.correlate.dags import Dag
-from condorlog.correlate.hosts import HostAttempts
+from condorlog.correlate.hosts import HostAttempts, follow_job_events
 from condorlog.correlate.join import join
 from condorlog.events import Event
 
@@ -38,8 +38,9 @@ def correlate(aligned: Aligned, hosts: list[HostAttempts]) -> Correlated:
     submit_side = [attempt for host in hosts for attempt in host.submit_side]
     execute_side = [attempt for host in hosts for attempt in host.execute_side]
     others = [attempt for host in hosts for attempt in host.others]
+    told = follow_job_events(aligned.event_streams, aligned.names)
     return Correlated(
-        attempts=join(submit_side, execute_side, others, aligned.streams),
+        attempts=join(submit_side, execute_side, others, told, aligned.streams),
         cycles=cycles,
         matches=[attempt.by("negotiator") for attempt in others if attempt.phase is MATCH],
         claims=[claim for host in hosts for claim in host.notes.claims],

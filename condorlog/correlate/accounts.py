@@ -14,6 +14,7 @@ from condorlog.align import Stream
 from condorlog.basics.record import Record
 from condorlog.correlate.cycles import Cycle
 from condorlog.events import Event, KeyedEvent
+from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import parent_slot_id, slot_id
 
 
@@ -187,6 +188,15 @@ class Attempt(Facts, gc=False):
 
     def by(self, daemon: str) -> Account:
         return self.accounts.get(daemon, SILENT)
+
+    @property
+    def course(self) -> Account:
+        """How the run went, as the submit host saw it. The shadow writes that into both logs, with the same kinds."""
+        return self.by("shadow") or self.by(JOB_EVENTS)
+
+    @property
+    def is_only_in_event_log(self) -> bool:
+        return JOB_EVENTS in self.accounts and self.accounts.keys() <= {JOB_EVENTS, "negotiator"}
 
     def add(self, account: Account) -> Self:
         """Adds an account, which only fills in the facts that are still missing."""

@@ -57,6 +57,10 @@ def follow_host(streams: list[Stream], names: Names) -> HostAccounts:
     return HostAccounts(submit_side, execute_side, others, notes)
 
 
+def follow_job_events(streams: list[Stream], names: Names) -> list[Attempt]:
+    return [Attempt.of(account) for stream in streams for account in _follow(stream, names, Notes())]
+
+
 def _follow(stream: Stream, names: Names, notes: Notes) -> list[Account]:
     follower = follower_of(stream.daemon or "")(stream, names, notes)
     plain, rows = plain_runs(stream, names, list(map(follower.rows, stream.logs)))

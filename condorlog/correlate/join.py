@@ -9,9 +9,11 @@ from condorlog.align import Stream
 from condorlog.basics.record import Records
 from condorlog.basics.times import DAY, MINUTE, SECOND
 from condorlog.correlate.accounts import CLAIMED, MATCH, ON_A_SLOT, REJECTION, REQUEST, RUN, Account, Attempt
+from condorlog.correlate.job_events import with_job_events
 from condorlog.correlate.matches import attach_matches, join_negotiation
 from condorlog.correlate.pairing import LAST_MOMENT, SLACK, Joiner, agree, both_run
 from condorlog.model.codes import ShadowExit
+from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import claim_key, slot_id, sole
 
 
@@ -63,11 +65,15 @@ def on_execute_host(startds: list[Account], starters: list[Account]) -> Side:
     return Side.of(joiner.pairs, joiner.lefts + joiner.rights)
 
 
-def join(submit: list[Attempt], execute: list[Attempt], others: list[Attempt], streams: list[Stream]) -> list[Attempt]:
+def join(
+    submit: list[Attempt], execute: list[Attempt], others: list[Attempt], told: list[Attempt], streams: list[Stream]
+) -> list[Attempt]:
+    """`told` are the tries that job event logs tell of."""
     tries = [attempt for attempt in _between_hosts(submit, execute) if not attempt.incidental]
     _share_among_nodes(tries)
     tries = _with_other_daemons(tries, [one for one in others if one.phase in ON_A_SLOT])
     slotless = [one for one in others if one.phase not in ON_A_SLOT and not one.incidental]
+    tries, slotless = with_job_events(tries, slotless, told)
     unused_matches = attach_matches(tries, [one for one in slotless if one.phase is MATCH], streams)
     answers = join_negotiation([one for one in slotless if one.phase is not MATCH], streams)
     attempts = _in_order([*unused_matches, *answers, *tries])
@@ -112,7 +118,7 @@ def _request(attempt: Attempt) -> tuple[Hashable, str | None, str | None]:
 
 def _place_in_time(attempt: Attempt) -> tuple[int, int, int, str]:
     """A job can fail and start again within one second, and then the order of the lines decides."""
-    submit_side = attempt.by("schedd") or attempt.by("shadow")
+    submit_side = attempt.by("schedd") or attempt.by("shadow") or attempt.by(JOB_EVENTS)
     return attempt.time, submit_side.ids[0] if submit_side else -1, attempt.last_moment, attempt.slot or ""
 
 

@@ -18,7 +18,7 @@ _STEPS = (
     "schedd",
     "shadow",
     "activation_requested remote_job",
-    "run_accepted run_refused",
+    "run_accepted run_refused job_events",
     "starter eviction_reason state_changed",
     "starter_stopping transfer_completed transfer_error job_exited",
     "deactivated starter_exited starter_died",

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from condorlog.events import Event
 from condorlog.model.clues import Clue
+from condorlog.model.codes import Hold
 from condorlog.model.error_stacks import TROUBLES
 from condorlog.reasons import KINDS
 from condorlog_parsers.error_stacks import entries_in
@@ -40,8 +41,14 @@ def stated_hold(reason: str | None, code: int | str | None = None, subcode: int 
     return _stated("going_on_hold", reason=reason, hold_code=code, hold_subcode=subcode)
 
 
-def stated_vacate(reason: str | None, code: int | None, subcode: int | None) -> list[Clue]:
-    return _stated("vacate_reason", reason=reason, code=code, subcode=subcode)
+def stated_error(error: Event, hold: Event | None = None) -> tuple[Clue, ...]:
+    """An error in a job event log, read as the reason for a hold, which is what it often becomes."""
+    coded = hold if hold and hold.get("hold_code") else error
+    code, subcode = (coded.get(name) or coded.get(f"hold_{name}") for name in ("code", "subcode"))
+    reason = error.get("reason")
+    codes = (code, subcode) if code and int(code) in set(Hold) else ()
+    phrases = (Clue(*phrase) for phrase in phrases_in("fatal_error", reason or "").items())
+    return *stated_hold(reason, *codes), *phrases, *clues_in([error])
 
 
 def _stated(kind: str, **fields: int | str | None) -> list[Clue]:

@@ -37,6 +37,7 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
         yield from _of_dag(diagnosis, job)
         return
     if job.cause == "ok":
+        yield from map(Point, job.remarks)
         yield from _setbacks(diagnosis, job)
         return
     yield Point("Why", form="heading")

@@ -26,6 +26,7 @@ class Coverage:
             self._streams[stream.daemon, stream.name].append(stream)
         # A host whose clock is unknown would stretch the span by its time zone.
         timed = [stream for stream in aligned.streams if stream.logs[0].clock_offset is not None or not stream.is_whole]
+        timed = timed or aligned.event_streams
         self.start = min((stream.start for stream in timed), default=None)
         self.end = max((stream.end for stream in timed), default=None)
         self.negotiator = next(iter(self.all_streams("negotiator")), None)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from condorlog.basics.times import from_datetime
+from condorlog.basics.words import counted
 from condorlog.events.daemons import split_by_daemon, split_by_writer
+from condorlog.events.job_events import event_log
 from condorlog.events.log import Log
 from condorlog.events.printouts import Ad, printouts_in
 from condorlog.events.scan import Scan, scan
@@ -14,7 +16,7 @@ from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
 from condorlog_parsers.analyze import Analysis
 from condorlog_parsers.catalog import recognise
-from condorlog_parsers.job_events import JobEvent, parse_job_events
+from condorlog_parsers.job_events import JobEvent, count_entries, parse_job_events
 
 _PROBED = 50
 
@@ -29,6 +31,8 @@ class File:
     logs: list[Log] = field(default_factory=list)
     analyses: list[Analysis] = field(default_factory=list)
     job_events: list[JobEvent] = field(default_factory=list)
+    event_logs: list[Log] = field(default_factory=list)
+    """The job events as one log, until alignment splits it by schedd."""
     ads: list[Ad] = field(default_factory=list)
     prose: list[str] = field(default_factory=list, repr=False)
     """The lines that the analyses, job events and ads were read from, kept for quoting."""
@@ -77,9 +81,17 @@ def _take_paste(file: File, paste: Paste) -> None:
         whole.is_excerpt, whole.label, whole.given_lines = True, excerpt.label, np.array(excerpt.lines, np.int64)
         file.logs += _logs_in(whole)
     file.analyses, file.ads = printouts_in(paste.prose)
-    file.job_events = list(parse_job_events(paste.prose))
+    _take_job_events(file, paste.prose)
     if file.analyses or file.job_events or file.ads:
         file.prose = paste.prose.split("\n")
+
+
+def _take_job_events(file: File, text: str) -> None:
+    file.job_events = list(parse_job_events(text))
+    file.event_logs = [event_log(file.name, file.job_events)] if file.job_events else []
+    if (n_unread := count_entries(text) - len(file.job_events)) > 0:
+        file.notes.append(f"{counted(n_unread, 'job event')} left out: cut short, or with no valid date and time")
+        file.damaged = True
 
 
 def _whole(file: File, scanned: Scan) -> Log:

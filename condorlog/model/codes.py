@@ -120,27 +120,6 @@ class DagmanExit(IntEnum):
     """It stays in the queue, and the schedd starts it again."""
 
 
-class JobEventCode(IntEnum):
-    SUBMIT = 0
-    EXECUTE = 1
-    EVICTED = 4
-    TERMINATED = 5
-    SHADOW_EXCEPTION = 7
-    ABORTED = 9
-    HELD = 12
-    RELEASED = 13
-    NODE_EXECUTE = 14
-    RECONNECT_FAILED = 24
-
-
-STATE_AFTER: dict[int, str] = dict.fromkeys(JobEventCode, "waiting") | {
-    JobEventCode.EXECUTE: "running",
-    JobEventCode.NODE_EXECUTE: "running",
-    JobEventCode.TERMINATED: "finished",
-    JobEventCode.ABORTED: "removed",
-    JobEventCode.HELD: "held",
-}
-
 STATE_OF_JOB_STATUS = {"1": "waiting", "3": "removed", "4": "finished", "5": "held"} | dict.fromkeys("267", "running")
 
 
@@ -201,6 +180,17 @@ class Hold(IntEnum):
     JOB_EXECUTE_EXCEEDED = 47
     HOOK_SHADOW_PREPARE_JOB_FAILURE = 48
     CANNOT_SWITCH_PRIMARY_GROUP = 49
+
+
+BEFORE_ANY_MATCH = {Hold.SUBMITTED_ON_HOLD, Hold.SPOOLING_INPUT, Hold.INVALID_CRON_SETTINGS}
+AFTER_THE_LAUNCH = {
+    Hold.STARTD_HELD_JOB,
+    Hold.MAX_TRANSFER_OUTPUT_SIZE_EXCEEDED,
+    Hold.JOB_OUT_OF_RESOURCES,
+    Hold.FAILED_TO_CHECKPOINT,
+    Hold.POST_SCRIPT_FAILED,
+    Hold.JOB_EXECUTE_EXCEEDED,
+}
 
 
 class OutOf(IntEnum):

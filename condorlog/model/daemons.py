@@ -56,6 +56,9 @@ DAEMONS = {
     )
 }
 
+JOB_EVENTS = "job_events"
+"""Stands for the writer of a job event log, to which the schedd and the shadows both add."""
+
 MAIN_LOGS = {name: daemon.log for name, daemon in DAEMONS.items() if daemon.is_followed and not daemon.parent}
 """Together these name nearly every cause."""
 

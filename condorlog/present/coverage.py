@@ -32,9 +32,10 @@ def coverage_page(pool: Pool, most: int) -> Page:
     page, rows = Page(), []
     n_messages = n_known = 0
     for file in pool.aligned.files:
-        total, known = sum(map(len, file.logs)), sum(log.n_recognised for log in file.logs)
+        logs = file.logs + file.event_logs
+        total, known = sum(map(len, logs)), sum(log.n_recognised for log in logs)
         n_messages, n_known = n_messages + total, n_known + known
-        daemons = ", ".join(dict.fromkeys(log.daemon or "?" for log in file.logs))
+        daemons = ", ".join(dict.fromkeys(log.daemon or "?" for log in logs))
         notes = [*file.notes, *file.other_content, *(note for log in file.logs for note in log.notes)]
         rows.append(
             [

@@ -6,7 +6,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from condorlog.model.causes import CAUSES
-from condorlog.model.clues import Clue
+from condorlog.model.clues import Clue, has
 from condorlog.model.steps import Step
 from condorlog.reasons import system_errors
 from condorlog.reasons.reason import LAST, Reason
@@ -59,7 +59,10 @@ def _gist(clues: Sequence[Clue]) -> _Gist:
 def _choices(cause: str, gist: _Gist) -> tuple[Reason | None, Reason | None]:
     """The best of the cause's own reasons, and the best if those that correct it count too."""
     clues = [Clue(kind, dict(fields)) for kind, *fields in gist]
-    return _best(_OF_CAUSE[cause], clues), _best(_OF_CAUSE[cause] + _INSTEAD_OF[cause], clues)
+    own = _best(_OF_CAUSE[cause], clues)
+    if has(clues, "may_lead_to_hold") and not is_specific(own.name if own else None):
+        own = _best(_OF_CAUSE["job_held"], clues) or own
+    return own, _best(_OF_CAUSE[cause] + _INSTEAD_OF[cause], clues)
 
 
 def _best(reasons: list[Reason], clues: Sequence[Clue]) -> Reason | None:

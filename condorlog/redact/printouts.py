@@ -60,8 +60,9 @@ def _unwrapped(lines: list[str]) -> list[str]:
 def _job_events(file: File, jobs: Set[str] | None) -> Iterator[str]:
     starts = [event.line for event in file.job_events[1:]] + [len(file.prose) + 1]
     for event, following in zip(file.job_events, starts, strict=False):
-        if jobs is None or event.job_id in jobs:
-            yield from _entry(event, file.prose[event.line - 1 : following - 1])
+        if (jobs is None or event.job_id in jobs) and (event.text_form or following > event.line):
+            lines = event.text_form.split("\n") if event.text_form else file.prose[event.line - 1 : following - 1]
+            yield from _entry(event, lines)
             yield "..."
 
 

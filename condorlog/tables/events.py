@@ -16,11 +16,13 @@ from condorlog.correlate.order import places_in_time
 from condorlog.diagnose import Diagnosis
 from condorlog.events import Log
 from condorlog.events.stamps import Integers
+from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import job_id
 from condorlog.model.schema import TABLES
 from condorlog.tables.frames import frame
 from condorlog.tables.selection import Selection, is_host
 from condorlog_parsers.catalog import RULES
+from condorlog_parsers.job_events import KINDS as ENTRY_KINDS
 
 _TEXT = pa.large_string()
 
@@ -28,7 +30,9 @@ _TEXT = pa.large_string()
 def event_table(diagnosis: Diagnosis, selection: Selection) -> pd.DataFrame:
     aligned = diagnosis.pool.aligned
     pieces = [
-        _columns(aligned.names, stream, log, np.arange(len(log))) for stream in aligned.streams for log in stream.logs
+        _columns(aligned.names, stream, log, np.arange(len(log)))
+        for stream in aligned.all_streams
+        for log in stream.logs
     ]
     events = _in_order(diagnosis, pieces)
     return _select(events, diagnosis, selection).reset_index(drop=True) if selection else events
@@ -40,12 +44,12 @@ def own_fields(kind: str) -> dict[str, type]:
 
 
 def field_table(diagnosis: Diagnosis, kind: str) -> pd.DataFrame:
-    if kind not in (kinds := {rule.kind for rule in RULES}):
+    if kind not in (kinds := {rule.kind for rule in RULES} | ENTRY_KINDS):
         near = get_close_matches(kind, kinds, 3)
         raise InputError(f"{kind!r} is not a kind of message{'; the nearest are ' + ', '.join(near) if near else ''}.")
     aligned, types = diagnosis.pool.aligned, own_fields(kind)
     pieces = []
-    for stream in aligned.streams:
+    for stream in aligned.all_streams:
         for log in stream.logs:
             if len(rows := log.rows({kind})):
                 pieces.append(
@@ -94,7 +98,9 @@ def _columns(names: Names, stream: Stream, log: Log, rows: Integers) -> dict[str
         "host": constant(log.host),
         "daemon": constant(log.daemon),
         "kind": pa.array([shape.kind for shape in log.shapes], _TEXT).take(log.messages.shape_ids[rows]),
-        "schedd": constant(stream.name) if log.daemon in ("schedd", "shadow") else mapped("schedd_addr", names.schedd),
+        "schedd": constant(stream.name)
+        if log.daemon in ("schedd", "shadow", JOB_EVENTS)
+        else mapped("schedd_addr", names.schedd),
         "job_id": mapped("job_id", job_id),
         "machine": machine,
         "slot": slot,

@@ -166,7 +166,7 @@ def cycles(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
 def files(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
     for file in diagnosis.pool.aligned.files:
         parts: defaultdict[tuple[str | None, str | None], list[Log]] = defaultdict(list)
-        for log in file.logs:
+        for log in (*file.logs, *file.event_logs):
             parts[log.host, log.daemon].append(log)
         for (host, daemon), logs in parts.items() or [((None, None), [])]:
             times = [log.times for log in logs if len(log)]

@@ -64,7 +64,7 @@ _HEADER = (
 )
 _ENTRY = re.compile(rf"^(?P<indent>{_SPACE}*+)(?:\.\.\.{_SPACE}*+)?{_HEADER}", re.MULTILINE | re.ASCII)
 _NEXT_ON_THE_LINE = re.compile(rf" \.\.\. ++(?=\d{{3}} \(){_HEADER}", re.ASCII)
-_OPENING = re.compile(rf"^\d{{3}} \(\d++\.\d++\.\d++\) (?!.*Global JobLog)|{MARK}\"", re.MULTILINE)
+_OPENING = re.compile(rf'^(?!008)\d{{3}} \(\d++\.\d++\.\d++\) |{MARK}"(?!(?:: ?|><i>)8\b)', re.MULTILINE)
 _JOB = re.compile(r"(-?\d{1,18})\.(-?\d{1,18})(?:\.-?\d++)?", re.ASCII)
 # As HTCondor writes it. Whatever is indented between the first line and the dots may be a user's text.
 _INTACT_ENTRY = re.compile(
@@ -124,6 +124,23 @@ class JobEvent:
     """`memory_used` and `memory_asked` in MB, `disk_used` and `disk_asked` in KB."""
     text_form: str | None = None
     """Only for an entry that was read from XML or JSON."""
+
+    @property
+    def fields(self) -> dict[str, str | int]:
+        """All but the reason, under the names that daemons' messages have for them."""
+        codes = ("code", "subcode") if self.kind == "vacate_reason" else ("hold_code", "hold_subcode")
+        manner = "killed by signal" if self.signal else None if self.status is None else "exited with status"
+        values = {
+            "job_id": self.job_id or None,
+            "schedd_addr" if self.kind == "submitted" else "startd_addr": self.address,
+            "slot": self.slot,
+            codes[0]: self.hold_code,
+            codes[1]: self.subcode,
+            "manner": manner,
+            "status": self.signal or self.status,
+            "dag_node": self.dag_node,
+        }
+        return {name: value for name, value in values.items() if value is not None} | self.usage
 
 
 def parse_job_events(text: str) -> Iterator[JobEvent]:

@@ -12,6 +12,7 @@ from condorlog.correlate import Attempt, Correlated, Crash, Phase
 from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, RUN
 from condorlog.diagnose.attempts.black_holes import black_holes
 from condorlog.diagnose.attempts.claims import failed_claim, vanished_machines
+from condorlog.diagnose.attempts.event_rules import ruling_on_entries
 from condorlog.diagnose.attempts.negotiation import failed_session, match_without_sequel, rejection
 from condorlog.diagnose.attempts.reasoning import Reasoner
 from condorlog.diagnose.attempts.repeats import borrowed_reasons, requeue_loops, tries_in_loops
@@ -25,6 +26,7 @@ from condorlog.diagnose.results import CERTAIN, JobKey, Verdict
 from condorlog.diagnose.sources import JobSources
 from condorlog.model.causes import CAUSES
 from condorlog.model.clues import has
+from condorlog.model.daemons import JOB_EVENTS
 
 _RECOVERY = MINUTE  # until the collector has the new daemon's ad
 
@@ -44,7 +46,9 @@ _RULE_OF = {
 def judge_attempts(coverage: Coverage, sources: dict[JobKey, JobSources]) -> list[Verdict]:
     warm_up = _warm_up(coverage.correlated)
     attempts = [attempt for attempt in coverage.correlated.attempts if attempt not in warm_up]
-    rulings = [None if is_plain_success(attempt) else _ruling(attempt, coverage) for attempt in attempts]
+    told = attempts if coverage.aligned.event_streams else ()
+    last_told = set({(one.schedd, one.job_id): one for one in told if one.by(JOB_EVENTS)}.values())
+    rulings = [None if is_plain_success(one) else _ruling(one, coverage, one in last_told) for one in attempts]
     reasoner = Reasoner(
         coverage, [one for one, ruling in zip(attempts, rulings, strict=True) if not ruling or ruling.cause == "ok"]
     )
@@ -69,7 +73,14 @@ def judge_attempts(coverage: Coverage, sources: dict[JobKey, JobSources]) -> lis
     return verdicts
 
 
-def _ruling(attempt: Attempt, coverage: Coverage) -> Ruling:
+def _ruling(attempt: Attempt, coverage: Coverage, is_last_told: bool) -> Ruling:
+    if not attempt.by(JOB_EVENTS):
+        return _by_daemons(attempt, coverage)
+    by_daemons = None if attempt.is_only_in_event_log else _by_daemons(attempt, coverage)
+    return ruling_on_entries(attempt, is_last_told, by_daemons)
+
+
+def _by_daemons(attempt: Attempt, coverage: Coverage) -> Ruling:
     if attempt.phase is RUN:
         return ruling_on_run(Run(attempt))
     if attempt.phase is NEGOTIATION:

@@ -9,9 +9,10 @@ from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import LIKELY, Verdict
 from condorlog.events import Event, strings
 from condorlog.model.clues import Clue
+from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import cluster_of
 
-_EXIT_OF = {"shadow": "job_terminated", "starter": "job_exited"}
+_EXIT_OF = {"shadow": "job_terminated", "starter": "job_exited", JOB_EVENTS: "job_terminated"}
 _AT_ONCE = 15 * SECOND
 _LEAST_EATEN = 5
 
@@ -54,8 +55,8 @@ def _failing_exits(coverage: Coverage) -> set[int]:
     """The IDs of the lines on which a job's program ends with another status than 0."""
     ids: set[int] = set()
     daemon = "shadow" if coverage.all_streams("shadow") else "starter"  # there are far fewer ShadowLogs to search
-    for log in (log for stream in coverage.all_streams(daemon) for log in stream.logs):
-        if len(rows := log.rows({_EXIT_OF[daemon]})):
+    for log in coverage.aligned.logs:
+        if log.daemon in (daemon, JOB_EVENTS) and len(rows := log.rows({_EXIT_OF[log.daemon]})):
             has_failed = ~strings.matching(log.column("status", rows), "^0$")
             ids.update((rows[has_failed] + log.first_id).tolist())
     return ids

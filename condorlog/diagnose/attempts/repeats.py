@@ -17,10 +17,10 @@ def requeue_loops(verdicts: list[Verdict]) -> Revised:
     """One requeue is a retry that the job asked for. More are a loop."""
     requeued: defaultdict[object, list[Verdict]] = defaultdict(list)
     for verdict in verdicts:
-        if verdict.cited and verdict.cause == "ok" and verdict.attempt.by("shadow").has("being_requeued"):
+        if verdict.cited and verdict.cause == "ok" and verdict.attempt.course.has("being_requeued"):
             requeued[verdict.attempt.schedd, verdict.attempt.job_id].append(verdict)
     for verdict in (verdict for own in requeued.values() if len(own) > 1 for verdict in own):
-        yield verdict, Ruling("job_requeued", CERTAIN, (verdict.attempt.by("shadow").first("being_requeued"),))
+        yield verdict, Ruling("job_requeued", CERTAIN, (verdict.attempt.course.first("being_requeued"),))
 
 
 def tries_in_loops(verdicts: list[Verdict]) -> Iterator[Verdict]:

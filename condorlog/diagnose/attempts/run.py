@@ -1,12 +1,15 @@
 """An attempt in which a shadow set out to run the job, and whether the job then started."""
 
 from condorlog.basics.times import MINUTE, SECOND
-from condorlog.correlate import Attempt
+from condorlog.correlate import Account, Attempt
+from condorlog.correlate.followers.job_events import LAUNCHES
 from condorlog.correlate.followers.starter import NO_LAUNCH
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.results import shadow_exit
 from condorlog.events import Event
 from condorlog.model.clues import has
+from condorlog.model.codes import AFTER_THE_LAUNCH
+from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import is_transfer_shadow
 
 AT_ONCE = 5 * SECOND
@@ -46,6 +49,9 @@ class Run:
 
 def job_ran(run: Run, ruling: Ruling) -> bool:
     """Whether the job's program started, as far as the logs show."""
+    told = run.attempt.by(JOB_EVENTS)
+    if told and (run.attempt.is_only_in_event_log or told.has("job_terminated")):
+        return _ran_by_its_entries(told, ruling)
     # With Docker, the starter also logs the start of the process that only creates the container.
     not_launched = run.starter.has(*NO_LAUNCH) or has(ruling.clues, "not_launched")
     if run.only_stages_files or (not_launched and ruling.cause != "ok"):
@@ -65,3 +71,15 @@ def job_ran(run: Run, ruling: Ruling) -> bool:
     if ruling.cause == "job_held":
         return bool(got_going) and not run.shadow.has("transfer_error") and run.attempt.duration > AT_ONCE
     return bool(got_going) and (bool(run.shadow.has("transfer_completed")) or run.attempt.duration > SECOND)
+
+
+def _ran_by_its_entries(told: Account, ruling: Ruling) -> bool:
+    """The entry "Job executing" is written before the launch, so it is there for a launch that fails too."""
+    if told.has("job_terminated", "being_requeued", "output_started", "output_arrived"):
+        return True
+    launch, hold = told.first(*LAUNCHES), told.first("going_on_hold")
+    if ruling.cause in _AFTER_A_START or ruling.cause == "unknown":
+        return bool(launch) or told.resumed
+    if told.has("usage_updated") or (hold and hold.number("hold_code") in AFTER_THE_LAUNCH):
+        return True
+    return launch is not None and told.latest - launch.time > AT_ONCE

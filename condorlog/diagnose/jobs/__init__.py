@@ -16,6 +16,7 @@ from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import Job, JobKey, Verdict
 from condorlog.diagnose.sources import JobSources
 from condorlog.events import Event
+from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import job_id
 from condorlog.reasons import correction_for
 
@@ -61,12 +62,13 @@ def with_reason(coverage: Coverage, job: Job) -> Job:
 
 
 def _has_gone_quiet(coverage: Coverage, job: Job, attempts: list[Verdict], deciding: Verdict) -> bool:
-    if job.state == "held":  # a hold lasts, but only the schedd logs its end
-        return not deciding.attempt.by("schedd") and (coverage.end or 0) - (job.last_seen or 0) > DAY
+    follows_queue = deciding.attempt.by("schedd") or deciding.attempt.by(JOB_EVENTS)
+    if job.state == "held":  # a hold lasts, but only those two log its end
+        return not follows_queue and (coverage.end or 0) - (job.last_seen or 0) > DAY
     is_loop = sum(verdict.is_failure for verdict in attempts) >= 3
     if job.cause == "job_held" and not is_loop:  # it has been released
         return True
     # A shadow's or a machine's log does not show what the queue did next, so a failure or two there is no loop.
-    is_watched = coverage.negotiator or deciding.attempt.by("schedd")
+    is_watched = coverage.negotiator or follows_queue
     is_recent = coverage.is_recent([*(verdict.time for verdict in attempts[:-1]), job.last_seen or 0])
     return not (is_recent and (is_watched or is_loop))

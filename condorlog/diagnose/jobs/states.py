@@ -22,7 +22,7 @@ def judged(key: JobKey, attempts: list[Verdict], latest_match: Account | None) -
     answered = [verdict for verdict in tries if _got_an_answer(verdict)]
     last = _deciding_try(answered)
     state, rejections = _state_after(last), []
-    if state in ("waiting", "held") or (last and not last.attempt.by("schedd") and not last.attempt.by("shadow")):
+    if state in ("waiting", "held") or (last and not last.attempt.by("schedd") and not last.attempt.course):
         rejections = _unanswered_rejections(attempts, tries, latest_match)
     keeps_failing = last and last.is_failure and sum(verdict.cause == last.cause for verdict in answered) > 1
     if rejections and not (keeps_failing and state == "waiting"):
@@ -93,9 +93,9 @@ def _state_after(last: Verdict | None) -> str:
         return "held"
     if last.cause == "removed_by_policy" or (last.clues and has(last.clues, "stopped")):
         return "removed"
-    if last.cause == "black_hole" and not last.attempt.by("shadow").has("being_requeued"):
+    if last.cause == "black_hole" and not last.attempt.course.has("being_requeued"):
         return "finished"
-    shadow, is_open = last.attempt.by("shadow"), last.attempt.end is None
+    shadow, is_open = last.attempt.course, last.attempt.end is None
     if last.cause == "ok" and not shadow.has("being_requeued"):
         return "running" if is_open and not last.attempt.by("starter").has("starter_finished") else "finished"
     return (

@@ -59,11 +59,10 @@ class Cache:
         if list(map(_stamp, self._entries)) != self._stamps:  # a file changed while it was read
             return
         aligned = diagnosis.pool.aligned
-        if aligned.year_note and not all(file.modified for file in aligned.files if file.logs):
+        if aligned.year_note and not all(file.modified for file in aligned.files if file.logs or file.event_logs):
             return  # the year may rest on today's date
-        uses_dates = aligned.year_note or any(file.job_events for file in aligned.files)
         try:
-            self._write(self._key + (self._dates if uses_dates else _ANY_DATES), diagnosis)
+            self._write(self._key + (self._dates if aligned.year_note else _ANY_DATES), diagnosis)
         except OSError as error:
             logging.getLogger("condorlog").warning(
                 "The cache in %s was not written: %s.", self._path.parent, error.strerror

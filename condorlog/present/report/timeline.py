@@ -67,7 +67,7 @@ def _span(pool: Pool, verdicts: list[Verdict], selection: Selection) -> tuple[in
     times = [time for time in (pool.start, pool.end) if time is not None]
     if verdicts:
         times += [min(v.attempt.time for v in verdicts), max(end_of(pool, v) for v in verdicts)]
-    times = times or [time for stream in pool.aligned.streams for time in (stream.start, stream.end)]
+    times = times or [time for stream in pool.aligned.all_streams for time in (stream.start, stream.end)]
     first, last = min(times), max(times)
 
     def within(time: int | None, otherwise: int) -> int:

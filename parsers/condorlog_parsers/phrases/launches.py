@@ -44,8 +44,8 @@ PHRASES = [
     Phrase("image_unreadable", _CONTAINER_ERRORS, r"(?i)(?:could not open|while checking|failed to open) image"),
     Phrase("container_not_inspected", _RELAYED, r"Cannot inspect exited container"),
     Phrase("thin_pool_reported", _RELAYED_OR_HELD, r"thin pool is out of space"),
-    Phrase("call_broken_off", "fatal_error", r'ERROR "Assertion.*NTreceivers'),
-    Phrase("schedd_not_reached", "fatal_error", r"""ERROR "(?:Failed to|Can't) connect to schedd"""),
-    Phrase("event_not_logged", "fatal_error", r'ERROR "(?:UserLog Unable to log|Failed to initialize user log)'),
+    Phrase("call_broken_off", "fatal_error", r'(?:^|ERROR ")Assertion.*NTreceivers'),
+    Phrase("schedd_not_reached", "fatal_error", r"""(?:^|ERROR ")(?:Failed to|Can't) connect to schedd"""),
+    Phrase("event_not_logged", "fatal_error", r'(?:^|ERROR ")(?:UserLog Unable to log|Failed to initialize user log)'),
     Phrase("no_lease", "reconnect_failed", r"cannot reconnect to starter"),
 ]

@@ -37,6 +37,13 @@ class Phase(Enum):
 
 NEGOTIATION, REJECTION, MATCH, REQUEST, CLAIMED, RUN, QUEUE = Phase  # Python 3.11 is slow to look up `Phase.RUN`
 ON_A_SLOT = (REQUEST, CLAIMED, RUN)
+LOCAL_RUN = (
+    "local_job_starting",
+    "local_starter_not_spawned",
+    "local_job_exited",
+    "scheduler_job_starting",
+    "scheduler_job_ended",
+)
 
 
 class Claim(Record, gc=False):
@@ -226,6 +233,11 @@ class Attempt(Facts, gc=False):
         for account in other.accounts.values():
             self.add(account)
         return self
+
+    @property
+    def is_local(self) -> bool:
+        """A run of the local or scheduler universe, which shows nothing of the pool."""
+        return self.claim is None and self.by("schedd").has(*LOCAL_RUN)
 
     @property
     def stream(self) -> Stream:

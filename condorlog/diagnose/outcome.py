@@ -95,6 +95,8 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
         return f"Too little of {listed(dict.fromkeys(unread), 2)} was understood to rule out a fault."
     if all(stream.daemon == "dagman" for stream in diagnosis.pool.aligned.streams) and diagnosis.pool.dags:
         return _of_dags(diagnosis)
+    if n_ran and len(diagnosis.pool.local_runs) == sum(verdict.ran for verdict in diagnosis.pool.verdicts) > 0:
+        return "These logs show jobs starting only on the submit host, so they cannot show that the pool works."
     if not n_ran:
         return "These logs show no job starting, so they cannot show that the pool works."
     return f"No fault shows in these logs: {counted(n_ran, 'job')} started. Idle jobs may not appear in them."

@@ -75,7 +75,12 @@ class Pool(Coverage):
         self.schedds = {schedd for schedd, _ in jobs}
         self.on_machine: defaultdict[str | None, list[Verdict]] = defaultdict(list)
         self.of_schedd: defaultdict[str | None, list[Verdict]] = defaultdict(list)
+        self.local_runs: list[Verdict] = []
+        """Those that went well on a submit host. They do not show that a schedd can use the pool."""
         for verdict in verdicts:
+            if verdict.cause == "ok" and verdict.attempt.is_local:
+                self.local_runs.append(verdict)
+                continue
             self.of_schedd[verdict.attempt.schedd].append(verdict)
             if verdict.stage not in ("negotiation", "match"):
                 self.on_machine[verdict.attempt.machine].append(verdict)

@@ -12,6 +12,7 @@ from condorlog.diagnose.case import Case
 from condorlog.diagnose.explanation import Point, bearing_on, blocking, next_steps, why
 from condorlog.diagnose.jobs.summary import job_predicate
 from condorlog.diagnose.jobs.waiting import is_made_late
+from condorlog.diagnose.universes import grid_job, other_universes
 from condorlog.model.commands import ANALYZE, QUEUE
 from condorlog.model.identifiers import cluster_of, job_id, short_host, sole, user
 from condorlog.model.steps import AnyStep, Fetch, Step
@@ -133,6 +134,16 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
         asked = ", ".join(filter(None, [selection.user, selection.schedd]))
         page.add(f"Job {wanted} ({asked}) is not named in these logs.", "bold")
         page.add(f"They have that ID only for {listed(namesakes)}.")
+    elif grid := grid_job(pool, wanted or ""):
+        page.add(f"Job {wanted} is named only in the GridmanagerLog.", "bold")
+        _add_point(page, grid[0])
+        of_gridmanager = [one for one in diagnosis.findings if one.reason == "grid_resource_down"]
+        _add_findings(
+            page, pool, "Possible cause", [one for one in diagnosis.findings if one.reason == "grid_resource_down"]
+        )
+        case = Case(pool, "unknown", (), selection.schedd or sole(pool.schedds), wanted)
+        add_steps(page, [advice for step in grid[1] for advice in filled_in(pool, case, step)])
+        return
     else:
         page.add(f"Job {wanted} is not named in these logs.", "bold")
     cluster = Selection(job=cluster_of(wanted), schedd=selection.schedd)
@@ -142,6 +153,9 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
     schedd = sole({name for name in schedds if is_host(selection.schedd, name)}) or selection.schedd
     is_late = is_made_late(pool, schedd, cluster_of(wanted))
     page.add(_NOT_MADE_YET if is_late else _IN_NO_LOG)
+    unmatched = [] if siblings else list(other_universes(pool, schedd))
+    for point, _ in unmatched:
+        page.add(point.text)
     if siblings:
         page.heading("Its cluster")
         fates = _fates(Counter((job.state, job.cause) for job in siblings))
@@ -153,6 +167,7 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
     case = Case(pool, "unknown", (), schedd, wanted)
     ask = Step("Save this command's output beside the logs, and run condorlog again:", ANALYZE)
     steps: list[AnyStep] = [Step("See whether it exists yet:", QUEUE)] if is_late else [ask, Fetch("negotiator")]
+    steps += [step for _, own in unmatched for step in own]
     add_steps(page, [advice for step in steps for advice in filled_in(pool, case, step)])
 
 

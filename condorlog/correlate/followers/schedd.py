@@ -33,6 +33,7 @@ class ScheddFollower(Follower):
         self._failing: dict[_ClaimKey, Draft] = {}
         self._dropped: dict[str | None, Draft] = {}
         self._orphans: dict[str | None, Draft] = {}
+        self._local: dict[str | None, Draft] = {}
         self._just_ended: Draft | None = None
         self._starting: KeyedEvent | None = None
         self._denial: Draft | None = None
@@ -48,10 +49,12 @@ class ScheddFollower(Follower):
     @on("starting_up")
     def _restarted(self, event: KeyedEvent) -> None:
         """The shadows die with their schedd, but their jobs run on and may be found again."""
-        self._orphans |= {run.job_id: run for run in self._by_pid.values()}
+        for run in self._local.values():  # but those on the submit host end with it
+            run.end = run.end or event.time
+        self._orphans |= {run.job_id: run for run in self._by_pid.values() if run.end is None}
         for claim in self._claim_for.values():
             claim.end = event.time
-        for state in (self._by_pid, self._claim_for, self._between_jobs, self._failing):
+        for state in (self._by_pid, self._claim_for, self._between_jobs, self._failing, self._local):
             state.clear()
 
     # Negotiation
@@ -79,7 +82,7 @@ class ScheddFollower(Follower):
 
     # Claims
 
-    @on(*NETWORK_DETAIL, "released_by_startd", "claim_unneeded", "program_missing")
+    @on(*NETWORK_DETAIL, "released_by_startd", "claim_unneeded", "program_missing", "scheduler_job_starting")
     def _detail(self, event: KeyedEvent) -> None:
         self.remember(event)
 
@@ -219,6 +222,8 @@ class ScheddFollower(Follower):
     @on("shadow_starting")
     def _shadow_starting(self, event: KeyedEvent) -> None:
         self._starting = event
+        if created := self.recall(event, lambda detail: detail.kind == "scheduler_job_starting"):
+            self._local_run(event).events[:0] = created
 
     @on("shadow_not_created", "shadow_not_started")
     def _no_shadow(self, event: KeyedEvent) -> None:
@@ -261,6 +266,28 @@ class ScheddFollower(Follower):
         if self._just_ended and event.time - (self._just_ended.end or 0) <= SAME_MOMENT:
             self._just_ended.events.append(event)
 
+    # The local and scheduler universes
+
+    def _local_run(self, event: KeyedEvent) -> Draft:
+        run = self._local[event.job_id] = self._latest_run[event.job_id] = self.keep(self._account(RUN, event))
+        run.machine = self.stream.host
+        return run
+
+    @on("local_job_starting")
+    def _local_starter_spawned(self, event: KeyedEvent) -> None:
+        if (pid := event.number("shadow_pid")) is not None:
+            self._by_pid[pid] = self._local_run(event)
+
+    @on("local_job_exited", "scheduler_job_ended", "local_starter_not_spawned")
+    def _local_run_ended(self, event: KeyedEvent) -> None:
+        self._by_pid.pop(event.number("shadow_pid"), None)
+        if (run := self._local.get(event.job_id)) and run.end is None:
+            run.events.append(event)
+        else:
+            run = self._local_run(event)
+            run.resumed = event.kind != "local_starter_not_spawned"
+        run.end = event.time
+
     # The queue
 
     @on("held_after_run", "job_held", "vacate_sent")
@@ -274,6 +301,9 @@ class ScheddFollower(Follower):
 
     @on("job_released", "job_removed")
     def _queue_changed(self, event: KeyedEvent) -> None:
+        run = self._local.get(event.job_id)
+        if event.kind == "job_removed" and run and run.first("job_held") and event.time - (run.end or 0) <= SAME_MOMENT:
+            return  # the schedd says so of a local job that condor_hold has stopped, and keeps it
         self.notes.queue_changes.append((self.stream.name, event))
 
 

@@ -13,6 +13,7 @@ from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, RUN
 from condorlog.diagnose.attempts.black_holes import black_holes
 from condorlog.diagnose.attempts.claims import failed_claim, vanished_machines
 from condorlog.diagnose.attempts.event_rules import ruling_on_entries
+from condorlog.diagnose.attempts.local import ruling_on_local_run
 from condorlog.diagnose.attempts.negotiation import failed_session, match_without_sequel, rejection
 from condorlog.diagnose.attempts.reasoning import Reasoner
 from condorlog.diagnose.attempts.repeats import borrowed_reasons, requeue_loops, tries_in_loops
@@ -82,7 +83,7 @@ def _ruling(attempt: Attempt, coverage: Coverage, is_last_told: bool) -> Ruling:
 
 def _by_daemons(attempt: Attempt, coverage: Coverage) -> Ruling:
     if attempt.phase is RUN:
-        return ruling_on_run(Run(attempt))
+        return ruling_on_local_run(attempt) if attempt.is_local else ruling_on_run(Run(attempt))
     if attempt.phase is NEGOTIATION:
         return failed_session(attempt, coverage)
     if attempt.phase is REJECTION:

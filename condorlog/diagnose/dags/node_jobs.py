@@ -38,7 +38,8 @@ def with_node(coverage: Coverage, job: Job, dag: Dag, told: NodeJob) -> Job:
         is_over = any(_name(line) == "POST_SCRIPT_TERMINATED" for line in told.events)
         quotes, detail = (Quote.of(told.events[-1]),), "these lines do not show whether it has started"
         job = replace(job, state="finished" if is_over else "waiting", detail=detail, quotes=quotes)
-    if "node_jobs_removed" in dag.latest and job.state != "finished":
+    is_own = not told.events[0].get("replayed")  # DAGMan does not remove the jobs of another DAGMan
+    if "node_jobs_removed" in dag.latest and is_own and job.state not in ("finished", "removed"):
         job = replace(job, state="removed", quotes=(*job.quotes, Quote.of(dag.latest["node_jobs_removed"])))
     submission = told.events[0].time if told.events[0].kind == "node_submitted" else None
     return replace(

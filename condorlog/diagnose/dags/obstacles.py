@@ -43,8 +43,7 @@ def obstacles_of(
         failing = failing[:0] if state is DagState.succeeded else [one for one in failing if one is not _last(failing)]
     found = [*whole, *(failure_of(dag, node, schedd, jobs, dags) for node in failing), *_unnamed_nodes(dag, failing)]
     if state is DagState.failed and not found:
-        end = dag.latest.get("dag_leaving", dag.last)
-        found = [_at([dag.last], Clue("dagman_gave_up", _present(exit_code=dag.said("exiting", "exit_code"))), end)]
+        found = [_gave_up(dag)]
     if state is DagState.succeeded:
         found = [one._replace(severity=min(one.severity, Severity.note)) for one in found]
     names = _present(
@@ -98,6 +97,18 @@ def _stopped(dag: Dag, stops: list[Event], failing: list[Node]) -> Obstacle:
     return _at(stops[-3:], errors_before=stops[0])
 
 
+def _gave_up(dag: Dag) -> Obstacle:
+    """An excerpt that begins after the fault shows only the exit."""
+    end = dag.latest.get("dag_leaving", dag.last)
+    found = _at([dag.last], Clue("dagman_gave_up", _present(exit_code=dag.said("exiting", "exit_code"))), end)
+    # Its complaint about an argument stands on a line of its own, below an empty message.
+    texts = (line for line in _before(end) if not line.words and line.message)
+    if len(found.quotes) == 1 and (line := next(texts, None)):
+        complaint = Clue("dag", {"why": line.message.partition("\n")[0]})
+        return found._replace(clues=(*found.clues, complaint), quotes=(Quote.of(line), *found.quotes))
+    return found
+
+
 def _last(failing: list[Node]) -> Node | None:
     return max(failing, key=lambda node: node.trouble[-1].id, default=None)
 
@@ -139,7 +150,7 @@ def _at(lines: list[Event], clue: Clue | None = None, errors_before: Event | Non
     """DAGMan has hundreds of errors, and the line that ends it follows the one that names the fault."""
     near = _before(errors_before) if errors_before else []
     errors = [line for line in near if line.kind is None and reads_as_error(line.words)][-2:]
-    errors = errors or [line for line in near[-1:] if line.kind in (None, "bad_event", "dagman_setting")]
+    errors = errors or [line for line in near[-1:] if line.kind in (None, "bad_event")]
     said = Clue("dag", _present(why=" ".join(line.words for line in errors)))
     clues = *clues_in(lines), said, *filter(None, [clue])
     return Obstacle(clues, tuple(map(Quote.of, [*errors, *lines])), lines[-1].time)

@@ -112,7 +112,9 @@ def _burst(line: Event) -> list[Event]:
 def _finding(pool: Pool, stream: Stream, lines: Lines, burst: list[Event], n_logs: int) -> Finding:
     first, latest, n = lines[0][0].event(lines[0][1][0]), _latest(lines), _count(lines)
     ongoing, is_flood = goes_on(latest, stream.end), n >= _FLOOD
-    has_run_since = any(verdict.ran and verdict.attempt.time > first.time for verdict in reversed(pool.verdicts))
+    has_run_since = any(
+        one.ran and one.attempt.time > first.time and not one.attempt.is_local for one in reversed(pool.verdicts)
+    )
     story = [f"{times(n).capitalize()}, {pool.span(first.time, latest[-1].time)}."]
     story += ["Such a flood also pushes older lines out of the logs."] * is_flood
     story += [f"{n_logs - 1:,} more logs of a {stream.daemon} have it too."] * (n_logs > 1)

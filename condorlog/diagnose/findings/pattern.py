@@ -34,7 +34,7 @@ class Pattern:
     def _successes(self) -> list[int]:
         """When the culprit got past the step at which these attempts failed."""
         if self.blame is Blame.POOL and self.typical.stage != "negotiation":
-            return [verdict.attempt.time for verdict in self.pool.verdicts if verdict.cause == "ok"]
+            return [one.attempt.time for one in self.pool.verdicts if one.cause == "ok" and not one.attempt.is_local]
         if self.blame is Blame.POOL:
             return [cycle.start for cycle in self.pool.correlated.cycles if cycle.n_slots]
         if self.typical.stage == "negotiation":

@@ -46,7 +46,8 @@ def dag_predicate(pool: Pool, job: Job) -> str:
     """What follows the name of a DAG's own job."""
     judged = pool.dag_of[job.id]
     if job.cause == "dag_failed":
-        return f"{'cannot finish' if job.state == 'running' else 'failed'}: {job.detail}"
+        what = "cannot finish" if job.state == "running" else "failed"
+        return f"{what}{', since DAGMan crashed' * (job.reason == 'dagman_crashed')}: {job.detail}"
     if job.state == "running":
         nodes = awaited(pool, judged)
         return f"is running, and waits for {nodes}" if nodes else "has not ended when its log ends"

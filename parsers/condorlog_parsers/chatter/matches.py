@@ -126,12 +126,6 @@ RULES = written_by(
         f"Received startd keepalive for unknown claimid {CLAIM_ID}",
     ),
     Rule(
-        "local_job_exited",
-        ["Local starter pid", NUMBER, "for job", JOB, "exited with status", integer("exit_code")],
-        "23.9",
-        "Local starter pid 31 for job 3.0 exited with status 100",
-    ),
-    Rule(
         "dedicated_match_repeated",
         [
             "DedicatedScheduler: negotiator sent match for",

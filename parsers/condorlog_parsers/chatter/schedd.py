@@ -105,21 +105,6 @@ RULES = written_by(
     ),
     *says("job_start_trace", "8.5", "Expedited call to StartJobs()"),
     *says(
-        "local_job_starting",
-        "8.3",
-        "{Found idle|Starting} local universe job {job_id=2.0}",
-        "Spawned local starter (pid 31) for job {job_id=2.0}",
-        "About to spawn {/usr/sbin/condor_starter} condor_starter -f{ -job-cluster 2 -job-proc 0}",
-    ),
-    *says("scheduler_job_starting", "8.8", "Successfully created sched universe process"),
-    *says("scheduler_job_ended", "8.8", "scheduler universe job ({job_id=3.0}) pid 31 {exited with status 0}"),
-    *says(
-        "grid_manager",
-        "8.8",
-        "Started condor_gmanager for owner {alice} pid=31",
-        "condor_gridmanager (PID 31, owner {alice}) exited {with return code 0.}",
-    ),
-    *says(
         "shadow_record",
         "23.9",
         "Added shadow record for PID {shadow_pid=23}, job ({job_id=1.0})",

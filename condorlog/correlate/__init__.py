@@ -47,5 +47,5 @@ def correlate(aligned: Aligned, hosts: list[HostAttempts]) -> Correlated:
         slots_seen={slot: time for host in hosts for slot, time in host.notes.slots_seen.items()},
         queue_changes=[change for host in hosts for change in host.notes.queue_changes],
         crashes=find_crashes(aligned.streams),
-        dags=find_dags(aligned.streams),
+        dags=find_dags(aligned),
     )

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from condorlog.align import Stream
+from condorlog.align import Aligned, Stream
 from condorlog.correlate.dags import Dag, Node, NodeJob
 from condorlog.correlate.follower import SAME_MOMENT
+from condorlog.correlate.node_logs import dags_in_node_logs
 from condorlog.events import Event, Log
 from condorlog.model.identifiers import cluster_of, job_id
 from condorlog_parsers.dag_names import dag_of_file, job_of_program
@@ -38,15 +39,16 @@ _OF_THE_DAG = (
 _FAILURES = ("node_job_failed", "node_job_killed", "script_not_started", "retries_cut_short", "submit_given_up")
 
 
-def find_dags(streams: list[Stream]) -> list[Dag]:
+def find_dags(aligned: Aligned) -> list[Dag]:
     dags = []
-    for stream in (stream for stream in streams if stream.daemon == "dagman"):
+    for stream in (stream for stream in aligned.streams if stream.daemon == "dagman"):
         # One post can quote the logs of a DAG and of its sub-DAG, each under its name.
         by_name: defaultdict[str | None, list[Log]] = defaultdict(list)
         name = dag_of_file(stream.logs[0].file)
         for log in sorted(stream.logs, key=lambda log: log.line_of(0)):
             by_name[name := dag_of_file(log.label) or name].append(log)
         dags += [dag for name, logs in by_name.items() for dag in _Walk(stream, name).through(logs)]
+    dags += list(dags_in_node_logs(aligned.event_streams, dags))
     return sorted(dags, key=lambda dag: dag.first.time)
 
 

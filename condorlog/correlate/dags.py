@@ -1,4 +1,4 @@
-"""What a dagman.out says of one submission of a DAG: its nodes, their jobs, and how it ended."""
+"""What a dagman.out or a nodes.log says of one submission of a DAG: its nodes, their jobs, and how it ended."""
 
 from dataclasses import dataclass, field
 
@@ -55,6 +55,10 @@ class Dag:
 
     def said(self, kind: str, name: str) -> str | None:
         return self.latest[kind].get(name) if kind in self.latest else None
+
+    @property
+    def has_only_its_node_log(self) -> bool:
+        return self.stream.daemon != "dagman"
 
     @property
     def is_whole(self) -> bool:

@@ -93,7 +93,7 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
     n_ran = sum(job.cause == "ok" for job in diagnosis.jobs) or sum(verdict.ran for verdict in diagnosis.verdicts)
     if unread := [log.file.rpartition("/")[2] for log in diagnosis.pool.barely_understood()]:
         return f"Too little of {listed(dict.fromkeys(unread), 2)} was understood to rule out a fault."
-    if all(stream.daemon == "dagman" for stream in diagnosis.pool.aligned.streams) and diagnosis.pool.dags:
+    if {stream.daemon for stream in diagnosis.pool.aligned.streams} == {"dagman"} and diagnosis.pool.dags:
         return _of_dags(diagnosis)
     if n_ran and len(diagnosis.pool.local_runs) == sum(verdict.ran for verdict in diagnosis.pool.verdicts) > 0:
         return "These logs show jobs starting only on the submit host, so they cannot show that the pool works."

@@ -138,9 +138,7 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
         page.add(f"Job {wanted} is named only in the GridmanagerLog.", "bold")
         _add_point(page, grid[0])
         of_gridmanager = [one for one in diagnosis.findings if one.reason == "grid_resource_down"]
-        _add_findings(
-            page, pool, "Possible cause", [one for one in diagnosis.findings if one.reason == "grid_resource_down"]
-        )
+        _add_findings(page, pool, "Possible cause", of_gridmanager)
         case = Case(pool, "unknown", (), selection.schedd or sole(pool.schedds), wanted)
         add_steps(page, [advice for step in grid[1] for advice in filled_in(pool, case, step)])
         return

@@ -1,7 +1,7 @@
 """Says of each DAG what keeps it from finishing, and gives its own job and its nodes' jobs their verdicts."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from msgspec.structs import replace
 
@@ -35,6 +35,7 @@ def judge_dags(coverage: Coverage, jobs: dict[JobKey, Job]) -> tuple[dict[JobKey
     for dag, schedd in schedd_of.items():
         obstacles = obstacles_of(dag, schedd, jobs, by_job, _outermost(dag, parents))
         judged.append(JudgedDag(dag, schedd, state_of(dag), tuple(obstacles), successors.get(dag)))
+        jobs |= dict(_failed_node_jobs(coverage, jobs, judged[-1]))
         if dag.job_id:
             key = schedd, dag.job_id
             jobs[key] = _own_job(coverage, jobs.get(key) or Job(*key), judged[-1])
@@ -67,6 +68,14 @@ def _outermost(dag: Dag, parents: dict[Dag, Dag]) -> Dag:
     while dag in parents and parents[dag] not in seen:
         seen.add(dag := parents[dag])
     return dag
+
+
+def _failed_node_jobs(coverage: Coverage, jobs: dict[JobKey, Job], judged: JudgedDag) -> Iterator[tuple[JobKey, Job]]:
+    """A job that ran is `ok` whatever its exit status, so its story has to say that its node failed."""
+    for obstacle in judged.obstacles:
+        case = Case(coverage, obstacle.cause, obstacle.clues)
+        if (job := jobs.get((judged.schedd, case.values.get("node_job") or ""))) and job.dag is None:
+            yield job.id, replace(job, remarks=(f"Its node failed: {case.says}.", *job.remarks))
 
 
 def _own_job(coverage: Coverage, job: Job, judged: JudgedDag) -> Job:

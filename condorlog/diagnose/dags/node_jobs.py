@@ -44,8 +44,8 @@ def with_node(coverage: Coverage, job: Job, dag: Dag, told: NodeJob) -> Job:
     submission = told.events[0].time if told.events[0].kind == "node_submitted" else None
     return replace(
         job,
-        node=told.node.name,
-        node_of=dag.name,
+        node=told.node.name or job.node,
+        node_of=dag.name or job.node_of,
         submitted_at=job.submitted_at or submission,
         first_seen=job.first_seen or told.events[0].time,
         last_seen=job.last_seen or told.events[-1].time,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from condorlog.basics.words import abridged
 from condorlog.correlate.dags import Dag, Node
 from condorlog.diagnose.clues import clues_in
-from condorlog.diagnose.results import Job, JobKey, Obstacle, Quote
+from condorlog.diagnose.results import CERTAIN, LIKELY, Job, JobKey, Obstacle, Quote
 from condorlog.events import Event
 from condorlog.model.causes import Severity
 from condorlog.model.clues import Clue, has
@@ -13,6 +13,14 @@ from condorlog_parsers.dag_names import dag_of_file
 from condorlog_parsers.unknown import reads_as_error
 
 _JOB_ENDS = ("node_job_failed", "node_job_killed", "node_job_removed")
+_MEANS: dict[str | None, str] = {
+    "node_event": "node_job_removed",
+    "submit_output": "submit_failed",
+    "job_terminated": "node_job_failed",
+    "being_removed": "node_job_removed",
+    "post_script_ended": "post_script_failed",
+}
+_UNSEEN_SEQUEL = "Only the dagman.out shows whether a POST script or a retry has made up for that."
 
 
 def is_failing(node: Node) -> bool:
@@ -48,14 +56,20 @@ def failure_of(
         tuple(map(Quote.of, _telling(node, dag, job_id))),
         node.trouble[0].time,
         Severity.note if node.will_retry else Severity.error,
+        LIKELY if dag.has_only_its_node_log else CERTAIN,
         node=node.name,
-        remark=_tries(node, clues),
+        remark=_UNSEEN_SEQUEL if dag.has_only_its_node_log else _tries(node, clues),
     )
 
 
 def _clue(line: Event) -> Clue:
-    kinds = {"node_event": "node_job_removed", "submit_output": "submit_failed"}
-    return Clue(kinds.get(line.kind or "", line.kind or ""), line.fields, line.id)
+    """An entry of the nodes.log gives the same clue as DAGMan's line about it."""
+    kind, fields = _MEANS.get(line.kind, line.kind or ""), line.fields
+    if line.kind in ("job_terminated", "post_script_ended"):
+        is_killed = fields["manner"] == "killed by signal"
+        fields["signal" if is_killed else "exit_code"] = fields["status"]
+        kind = "node_job_killed" if is_killed and line.kind == "job_terminated" else kind
+    return Clue(kind, fields, line.id)
 
 
 def _submit_error(lines: list[Event]) -> str | None:

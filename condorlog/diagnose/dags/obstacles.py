@@ -43,7 +43,8 @@ def obstacles_of(
         failing = failing[:0] if state is DagState.succeeded else [one for one in failing if one is not _last(failing)]
     found = [*whole, *(failure_of(dag, node, schedd, jobs, dags) for node in failing), *_unnamed_nodes(dag, failing)]
     if state is DagState.failed and not found:
-        found = [_gave_up(dag)]
+        gave_up = Clue("dagman_gave_up", _present(exit_code=dag.said("exiting", "exit_code")))
+        found = [_at([dag.last], gave_up, errors_before=dag.latest.get("dag_leaving", dag.last))]
     if state is DagState.succeeded:
         found = [one._replace(severity=min(one.severity, Severity.note)) for one in found]
     names = _present(
@@ -95,18 +96,6 @@ def _stopped(dag: Dag, stops: list[Event], failing: list[Node]) -> Obstacle:
             return _at(list(reversed(kinds.values())), Clue("dag", {"why": error}))
         stops = [line for line in stops if line.kind != "dag_file_error"]
     return _at(stops[-3:], errors_before=stops[0])
-
-
-def _gave_up(dag: Dag) -> Obstacle:
-    """An excerpt that begins after the fault shows only the exit."""
-    end = dag.latest.get("dag_leaving", dag.last)
-    found = _at([dag.last], Clue("dagman_gave_up", _present(exit_code=dag.said("exiting", "exit_code"))), end)
-    # Its complaint about an argument stands on a line of its own, below an empty message.
-    texts = (line for line in _before(end) if not line.words and line.message)
-    if len(found.quotes) == 1 and (line := next(texts, None)):
-        complaint = Clue("dag", {"why": line.message.partition("\n")[0]})
-        return found._replace(clues=(*found.clues, complaint), quotes=(Quote.of(line), *found.quotes))
-    return found
 
 
 def _last(failing: list[Node]) -> Node | None:

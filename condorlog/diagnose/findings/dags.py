@@ -63,6 +63,8 @@ def _headline(judged: JudgedDag, obstacle: Obstacle, has_name: bool) -> str:
         return "DAGMan crashed" + f" while it ran {name}" * has_name
     if judged.state is DagState.succeeded:
         return f"{name} succeeded despite a failure"
+    if judged.dag.has_only_its_node_log:
+        return f"{name} has a failed node"
     if obstacle.severity is Severity.error:
         return f"{name} {'cannot finish' if judged.state in (DagState.running, DagState.stopped) else 'failed'}"
     return f"{name} {'is held up' if judged.state in (DagState.running, DagState.stopped) else 'did not finish'}"

@@ -13,7 +13,8 @@ _WORDS = {"held": "on hold", "waiting": "idle", "running": "running"}
 def open_jobs(pool: Pool, judged: JudgedDag) -> list[Job]:
     """The jobs that the DAG waits for, or that it removed as it ended. The worst off come first."""
     dag = judged.dag
-    jobs = (pool.jobs[judged.schedd, job] for node in dag.nodes.values() if not node.trouble for job in node.jobs)
+    keys = ((judged.schedd, job) for node in dag.nodes.values() if not node.trouble for job in node.jobs)
+    jobs = filter(None, map(pool.jobs.get, keys))
     unfinished = (job for job in jobs if job.state != "finished" and judged.state is not DagState.succeeded)
     return sorted(unfinished, key=lambda job: _ORDER.index(job.state))
 

@@ -8,6 +8,7 @@ from condorlog.basics.times import SECOND
 from condorlog.diagnose.results import Job, Quote, Verdict
 from condorlog.events import Event
 from condorlog.model.daemons import JOB_EVENTS
+from condorlog_parsers.dag_names import dag_of_file
 
 _STATE_AFTER = {"job_released": "waiting", "being_removed": "removed", "job_terminated": "finished"}
 _WHILE_WAITING = {
@@ -26,6 +27,8 @@ def with_events(job: Job, attempts: list[Verdict], events: list[Event]) -> Job:
     job = replace(
         job,
         submitted_at=submitted_at,
+        node=(node := events[0].get("dag_node")),
+        node_of=node and dag_of_file(events[0].log.file),
         queue_wait=max(0, start.time - submitted_at) if start and submitted_at is not None else None,
         first_seen=job.first_seen or events[0].time,
         last_seen=max(events[-1].time, logs_last_saw),

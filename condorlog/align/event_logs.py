@@ -54,11 +54,11 @@ def _schedds(file: File, names: Names) -> Iterator[str | None]:
 
 def _are_new(file: File, schedds: list[str | None], seen: Counter[Hashable]) -> Iterator[bool]:
     """Within a file, equal entries are different events, unless the job's time steps back: a reply quotes them."""
-    own, latest = Counter[Hashable](), dict[str, int]()
+    own, latest, is_quoted = Counter[Hashable](), dict[str, int](), False
     seconds = (file.event_logs[0].messages.logged // SECOND).tolist()
     for entry, schedd, second in zip(file.job_events, schedds, seconds, strict=True):
         key = schedd, entry.job_id, entry.code, entry.kind, second
-        is_quoted = key in own and second < latest[entry.job_id]
+        is_quoted = key in own and (is_quoted or second < latest[entry.job_id])
         latest[entry.job_id] = max(second, latest.get(entry.job_id, 0))
         own[key] += not is_quoted
         yield not is_quoted and own[key] > seen[key]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from condorlog.basics.times import DAY, SECOND
 from condorlog.correlate.accounts import QUEUE, RUN, Attempt
 from condorlog.correlate.pairing import LAST_MOMENT, SLACK, Joiner, agree, both_run
+from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import is_ip
 
 _LAG = 15 * SECOND
@@ -52,6 +53,7 @@ def _overlap(ours: Attempt, theirs: Attempt) -> bool:
 
 
 def _is_part(told: Attempt, whole: Attempt) -> bool:
-    """A job runs once at a time, so entries from the time of a run are of that run."""
+    """A job runs once at a time, so entries from the time of a run are of that run. A parallel job's nodes are not."""
+    is_node = told.by(JOB_EVENTS).has("node_executing")
     is_within = whole.time <= told.time and told.last_moment <= whole.last_moment
-    return is_within and both_run(told, whole) and _may_agree(told, whole)
+    return is_within and not is_node and both_run(told, whole) and _may_agree(told, whole)

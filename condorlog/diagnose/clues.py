@@ -48,7 +48,8 @@ def stated_error(error: Event, hold: Event | None = None) -> tuple[Clue, ...]:
     reason = error.get("reason")
     codes = (code, subcode) if code and int(code) in set(Hold) else ()
     phrases = (Clue(*phrase) for phrase in phrases_in("fatal_error", reason or "").items())
-    return *stated_hold(reason, *codes), *phrases, *clues_in([error])
+    vacate = _stated("vacate_reason", reason=reason, code=code, subcode=subcode) if code and not codes else ()
+    return *stated_hold(reason, *codes), *vacate, *phrases, *clues_in([error])
 
 
 def _stated(kind: str, **fields: int | str | None) -> list[Clue]:

@@ -12,7 +12,7 @@ from condorlog.diagnose.findings.dags import findings_of
 from condorlog.diagnose.findings.waiting import rejection_story
 from condorlog.diagnose.jobs.analyses import false_conditions, quotes_from
 from condorlog.diagnose.jobs.dags import open_jobs, progress
-from condorlog.diagnose.jobs.summary import job_summary
+from condorlog.diagnose.jobs.summary import bad_ending, job_summary
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Advice, Basis, Finding, Job, Quote, Verdict
 from condorlog.events import File
@@ -37,6 +37,8 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
         yield from _of_dag(diagnosis, job)
         return
     if job.cause == "ok":
+        if bad_ending(diagnosis.pool, job):
+            yield Point("HTCondor started it, so look at the job's own error output (its `error` file) for the reason.")
         yield from map(Point, job.remarks)
         yield from _setbacks(diagnosis, job)
         return

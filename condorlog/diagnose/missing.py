@@ -24,17 +24,24 @@ def fetch(
     suffix = f".{slot_id(slot)}" if daemon == "starter" and (slot or "").startswith(("slot", "vm")) else ""
     name, where = daemon_of(daemon).log + suffix, host or daemon_of(daemon).host.value
     text, endings = f"Add the {name} of {where}, and run condorlog again.", [""]
+    is_for_owner = _has_only_event_logs(pool)
+    if is_for_owner:
+        text = f"Ask an administrator for the {name} of {where}{f' from about {pool.when(time)}' if time else ''}."
     if streams and time is not None:
         first, last = min(stream.start for stream in streams), max(stream.end for stream in streams)
         text = f"The {name} of {where} has lines {pool.span(first, last)}. Add the part that covers {pool.when(time)}."
         endings += [".old"] * (time < first)
     if not (host and is_usable(host)) or (daemon == "starter" and not suffix):  # condor_fetchlog could not find it
+        if is_for_owner:
+            return [Advice(f"{text} Then run condorlog on both logs.", (), OWNER)]
         return [Advice(f"{text} To find the file, run `condor_config_val LOG` on that host.")]
     commands = (
         f"condor_fetchlog {quote(host)} {quote(daemon.upper() + suffix + ending)} > "
         + quote(f"{host}-{name}{ending}".replace("/", "_"))
         for ending in endings
     )
+    if is_for_owner:
+        return [Advice(f"{text} Then run condorlog on both logs. They can fetch it with:", tuple(commands), OWNER)]
     return [
         Advice(
             f"{text} Copy the file from that host, or as an administrator fetch it under a name not yet in use:",
@@ -43,11 +50,19 @@ def fetch(
     ]
 
 
+def _has_only_event_logs(pool: Coverage) -> bool:
+    """Then the reader is a job's owner, who cannot read the daemons' logs."""
+    return bool(pool.aligned.event_streams) and all(stream.daemon == "dagman" for stream in pool.aligned.streams)
+
+
 def missing_logs(case: Case) -> list[Advice]:
     """What would name the cause of a failure, or give its reason."""
     attempt = case.attempt
     if attempt is None:
         ask = Advice("Ask the schedd about it.", tuple(filter(None, [case.command(ANALYZE)])), OWNER)
+        if _has_only_event_logs(case.coverage) and not (case.job and case.job.analysis):
+            text = "An event log does not show why a job waits. Save this command's output, and run condorlog on both:"
+            return [ask._replace(text=text)]
         return [*fetch(case.coverage, "negotiator", None), *fetch(case.coverage, "schedd", case.schedd)] or [ask]
     if attempt.phase in (NEGOTIATION, REJECTION):
         wanted = ["negotiator", "schedd"]
@@ -58,11 +73,13 @@ def missing_logs(case: Case) -> list[Advice]:
     else:
         wanted = ["shadow"] if case.cause == "shadow_exception" else ["startd", "starter", "shadow"]
         wanted = wanted if case.cause in ("shadow_exception", "unknown") else wanted[:2]
+    if attempt.is_only_in_event_log and case.cause in ("starter_failed", "unknown"):
+        wanted = ["starter"] if case.cause == "starter_failed" else ["shadow"]
     absent = (daemon for daemon in wanted if not attempt.by(daemon))
     steps = [
         step for one in absent for step in fetch(case.coverage, one, case.host_of(one), attempt.time, attempt.slot)
     ]
-    if not steps and has(case.clues, "starting", "in_a_loop"):
+    if (not steps or attempt.is_only_in_event_log) and has(case.clues, "starting", "in_a_loop"):
         return [Advice("Collect the logs again in a few minutes, once the job has started or failed.")]
     daemon = wanted[-1 if case.cause == "starter_failed" else 0]
     where = case.host_of(daemon) or daemon_of(daemon).host.value

@@ -135,6 +135,10 @@ class Errno(IntEnum):
     EDQUOT = 122
 
 
+SIGNALS = {6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV", 15: "SIGTERM", 4: "SIGILL"}
+"""Linux's numbers."""
+
+
 class Hold(IntEnum):
     """HoldReasonCode. Older releases use 12 for any failed download and 13 for any failed upload."""
 

@@ -77,6 +77,7 @@ _LOST_BREAK = re.compile(
     r" (?=Code \d+ Subcode|Partitionable Resources|Trying to reconnect|Can ?not reconnect|\(\d\) [A-Z]|Usr \d|Reason: "
     r"|\d++ ++- ++[A-Z]|\.\.\.\s*+$)|(?<=Sent By Job) |(?<=Received By Job) "
 )
+_MASK = re.compile(r"(?<=[<=@\[])<([\w.-]{1,60})>")
 _ADDRESS = re.compile(r"<[^<>]*+>|<[^\s<>]++")
 _SLOT = re.compile(r"(?:SlotName:|reconnect(?:ed)? to)\s++([^\s<,:]++(?: at [^\s<,:]++)?)")
 _BLAMED_SLOT = re.compile(
@@ -213,7 +214,7 @@ def _event(header: re.Match[str], rest: str, line: int, text_form: str | None) -
     ending = _ENDING.search(body) if kind in _WITH_ENDING else None
     hold_code, subcode = _codes(headline, body) if kind in _WITH_CODE else (None, None)
     reason = _reason(body) if kind in _WITH_REASON else ending and ending[0]
-    address = _ADDRESS.search(whole) if kind in _WITH_ADDRESS else None
+    address = _ADDRESS.search(_MASK.sub(r"\1", whole)) if kind in _WITH_ADDRESS else None
     node = _DAG_NODE.search(whole) if kind in ("submitted", "post_script_ended", "other_event") else None
     return JobEvent(
         code=code,

@@ -30,23 +30,22 @@ class JobEventFollower(Follower):
         super().__init__(stream, names, notes)
         self._runs: dict[str | None, list[Draft]] = {}
         """Each job's latest run, with one account for each node. Empty while the job is known to wait."""
-        self._held: set[str | None] = set()
 
     @on("submitted", "job_released")
     def _queued(self, event: KeyedEvent) -> None:
         self._break_off(event.job_id)
         self._runs[event.job_id] = []
-        self._held.discard(event.job_id)
 
     @on(*_BEGINNING)
     def _beginning(self, event: KeyedEvent) -> None:
         runs = self._open_runs(event)
-        latest = runs[-1].events[-1].kind if runs else None
-        if latest == "node_executing" and event.kind == "executing":  # a parallel job's, once all its nodes run
-            return
-        if latest == "node_executing" == event.kind:
+        if runs and runs[-1].first("node_executing") and event.kind in LAUNCHES and not runs[-1].first("executing"):
+            if event.kind == "executing":  # a parallel job has this once all its nodes run, and it names no host
+                for run in runs:
+                    run.events.append(event)
+                return
             runs.append(self.keep(Draft(RUN, event.time, self.stream.name, event.job_id)))
-        elif latest not in _BEGINNING[: _BEGINNING.index(event.kind or "")] or latest in LAUNCHES:
+        elif not (runs and _is_same_start(runs[0], event)):
             runs = self._begin(event, resumed=False)
         self._add(runs[-1:], event)
 
@@ -57,12 +56,12 @@ class JobEventFollower(Follower):
                 runs[0].events.pop()
             self._add(runs, event)
         elif event.kind == "starter_lost" or event.job_id not in self._runs:  # others can trail a run's end
-            self._add(self._begin(event, resumed=True), event)
+            self._add(self._begin(event, resumed=event.job_id not in self._runs), event)
 
     @on(*_ENDINGS)
     def _ended(self, event: KeyedEvent) -> None:
         runs = self._runs.get(event.job_id)
-        if event.job_id in self._held and event.kind in ("going_on_hold", "being_removed"):
+        if event.job_id and runs and _adds_nothing(runs[0], event):
             return
         if not (runs and (runs[0].end is None or _is_aftermath(runs[0], event))):
             if event.kind == "being_removed" and not is_by_policy(event):
@@ -74,8 +73,6 @@ class JobEventFollower(Follower):
         self._add(runs, event)
         for run in runs:
             run.end = event.time
-        if event.kind == "going_on_hold":
-            self._held.add(event.job_id)
 
     def _open_runs(self, event: KeyedEvent) -> list[Draft]:
         runs = self._runs.get(event.job_id, [])
@@ -83,7 +80,6 @@ class JobEventFollower(Follower):
 
     def _begin(self, event: KeyedEvent, resumed: bool) -> list[Draft]:
         self._break_off(event.job_id)
-        self._held.discard(event.job_id)
         runs = [self.keep(Draft(RUN, event.time, self.stream.name, event.job_id, resumed=resumed))]
         self._runs[event.job_id] = runs
         return runs
@@ -105,6 +101,20 @@ class JobEventFollower(Follower):
 
 def is_by_policy(removal: Event) -> bool:
     return bool(removal.get("reason")) and removal.phrases.keys().isdisjoint({"by_user", "with_its_dag"})
+
+
+def _is_same_start(run: Draft, event: KeyedEvent) -> bool:
+    """Another process logs the transfer, so its entries can come just after that of the launch."""
+    launch = run.first(*LAUNCHES)
+    is_late = launch and event.kind != "input_arrived" and event.time - launch.time > SAME_MOMENT
+    return not (run.resumed or is_late or run.first(event.kind or "", "starter_lost"))
+
+
+def _adds_nothing(run: Draft, event: KeyedEvent) -> bool:
+    """HTCondor can write a job's end twice, and so do people who quote it. Removing a held job is no new try."""
+    hold = run.first("going_on_hold")
+    is_repeated = hold and event.time <= hold.time and run.first(event.kind or "")
+    return bool(is_repeated or run.first("job_terminated") or (hold and event.kind == "being_removed"))
 
 
 def _is_aftermath(run: Draft, event: KeyedEvent) -> bool:

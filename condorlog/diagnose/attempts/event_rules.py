@@ -37,7 +37,9 @@ class Entries:
 
     def at_once(self, event: Event) -> bool:
         """Whether it came before the job was launched, or with the launch."""
-        return event.time - self.launch.time <= AT_ONCE if self.launch else not self.account.resumed
+        if self.launch:
+            return event.time - self.launch.time <= AT_ONCE
+        return not (self.account.resumed or self.first("usage_updated", "reconnected"))
 
 
 def ruling_on_entries(attempt: Attempt, is_last: bool, by_daemons: Ruling | None) -> Ruling:
@@ -148,7 +150,7 @@ def _ended_at_once(entries: Entries, evicted: Event) -> Ruling:
 
 def _unfinished(entries: Entries) -> Ruling:
     latest, pause = entries.account.event(-1), entries.last("run_suspended", "run_unsuspended")
-    has_started = entries.launch or entries.account.resumed
+    has_started = entries.launch or entries.account.resumed or entries.first("reconnected", "usage_updated")
     if entries.account.end is not None:
         stage, detail = "execution" if has_started else "activation", "no entry says how this run ended"
         return Ruling("unknown", POSSIBLE, (latest,), detail, stage=stage)

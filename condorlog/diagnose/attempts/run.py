@@ -79,7 +79,7 @@ def _ran_by_its_entries(told: Account, ruling: Ruling) -> bool:
         return True
     launch, hold = told.first(*LAUNCHES), told.first("going_on_hold")
     if ruling.cause in _AFTER_A_START or ruling.cause == "unknown":
-        return bool(launch) or told.resumed
+        return bool(launch) or told.resumed or told.has("usage_updated", "reconnected")
     if told.has("usage_updated") or (hold and hold.number("hold_code") in AFTER_THE_LAUNCH):
         return True
     return launch is not None and told.latest - launch.time > AT_ONCE

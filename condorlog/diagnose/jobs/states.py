@@ -9,6 +9,7 @@ from condorlog.diagnose.pool import cycles_of
 from condorlog.diagnose.results import LIKELY, Job, JobKey, Quote, Verdict, ids_of
 from condorlog.events import Event
 from condorlog.model.clues import has
+from condorlog.model.daemons import JOB_EVENTS
 
 
 def judged(key: JobKey, attempts: list[Verdict], latest_match: Account | None) -> Job:
@@ -37,6 +38,7 @@ def judged(key: JobKey, attempts: list[Verdict], latest_match: Account | None) -
     remarks += ("Another try is under way when the logs end.",) * bool(tries and has(tries[-1].clues, "in_a_loop"))
     open_since = last and tries[-1] is not last and not _got_an_answer(tries[-1]) and state == "waiting"
     unseen_sequel = last and not last.attempt.by("schedd") and state not in ("finished", "held")
+    unseen_sequel = unseen_sequel and not (last and state == "removed" and last.attempt.by(JOB_EVENTS))
     confidence = min(job.confidence, LIKELY) if open_since or unseen_sequel or remarks else job.confidence
     return replace(job, rejection_ids=ids_of(rejections), remarks=remarks, confidence=confidence)
 

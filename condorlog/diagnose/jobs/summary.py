@@ -4,8 +4,10 @@ from condorlog.basics.words import abridged
 from condorlog.diagnose.jobs.dags import dag_predicate
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Job
+from condorlog.events import Event
 from condorlog.model.causes import CAUSES
 from condorlog.model.clues import has
+from condorlog.model.codes import SIGNALS
 from condorlog.model.identifiers import slot_id
 
 
@@ -16,10 +18,15 @@ def job_predicate(pool: Pool, job: Job) -> str:
     deciding = pool.deciding(job)
     machine, slot = (deciding.attempt.machine, deciding.attempt.slot) if deciding else (None, None)
     if job.state == "removed" and job.cause in ("ok", "unknown"):
+        removal = next((one for one in _last_lines(pool, job) if one.kind == "being_removed"), None)
+        if why := removal and removal.get("reason"):
+            return f"was removed{f' while it ran on {machine}' if machine else ''}: {abridged(why)}"
         return "was removed" if job.quotes else "was stopped from the submit host, as by condor_rm"
     if job.cause == "ok":
         place = f" on {slot if slot_id(slot) else machine}" if machine else ""
         endings = {"running": f"is running{place}", "finished": f"ran{place}"}
+        if how := bad_ending(pool, job):
+            endings["finished"] += f", and {how}"
         if deciding and has(deciding.clues, "still_suspended"):
             return f"is suspended{place}"
         return endings.get(job.state, f"ran{place}, and went back to the queue")
@@ -34,6 +41,22 @@ def job_predicate(pool: Pool, job: Job) -> str:
     predicate = f"{what}: {why}" if why else what
     is_removed_since = job.state == "removed" and job.cause != "removed_by_policy"
     return f"was removed. Until then: it {predicate}" if is_removed_since else predicate
+
+
+def bad_ending(pool: Pool, job: Job) -> str | None:
+    """Such as `exited with status 1`. That is no failed start, but it is what the job's owner wants to know."""
+    deciding = pool.deciding(job)
+    ended = deciding.attempt.course.first("job_terminated") if deciding and job.cause == "ok" else None
+    if ended is None or not (status := ended.number("status")):
+        return None
+    if ended.get("manner") == "exited with status":
+        return f"exited with status {status}"
+    return f"was killed by signal {status}" + (f" ({SIGNALS[status]})" if status in SIGNALS else "")
+
+
+def _last_lines(pool: Pool, job: Job) -> list[Event]:
+    deciding = pool.deciding(job)
+    return [*(deciding.evidence if deciding else ()), *(quote.event for quote in job.quotes if quote.event)]
 
 
 def job_summary(pool: Pool, job: Job) -> str:

@@ -28,11 +28,6 @@ PHRASES = [
     Phrase("by_command", "eviction_reason", "VACATE"),
     Phrase("from_starter", f"going_on_hold {_FATAL}", r'(?:^|ERROR "|: )Error from (?:starter on )?(?P<slot>[^\s:]+):'),
     Phrase("starter_unheard", _FATAL, r'(?:^|ERROR ")Can no longer talk'),
-    Phrase(
-        "with_its_dag",
-        "being_removed",
-        r"^(?:removed because <OtherJobRemoveRequirements|Removed by DAGMan|DAG (?:Removed|Abort))",
-    ),
     Phrase("starter_not_found", "reconnect_failed", "not found"),
     Phrase("lease_ran_out", "reconnect_failed", "too long"),
     Phrase("procd_error", _FAILED_SETUP, r"(?i)procd"),

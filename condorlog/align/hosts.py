@@ -8,6 +8,7 @@ from condorlog.align.nameless import HostFinder
 from condorlog.align.names import Names
 from condorlog.align.places import ROLES, Place, place_of
 from condorlog.events import Log
+from condorlog.events.labels import LOG_NAME, host_in
 from condorlog.model.identifiers import short_host, sole
 
 _WITH_OWN_CLAIM_IDS = {"match_notice", "claim_offered", "claim_not_found", "claim_already_gone", "starter_not_located"}
@@ -32,15 +33,18 @@ def name_hosts(logs: list[Log], names: Names) -> None:
     settle(lambda log: _own_name(log, names))
     known = _spellings(names.machines | names.schedds | {log.host for log in logs if log.host})
     from_neighbours(eq)
-    settle(lambda log: next((known[word] for word in place[log].words() if word in known), None))
+    settle(lambda log: next((known[word] for word in _words_for(log) if word in known), None))
     if any(log.host is None and log.daemon in ROLES for log in logs):
         settle(HostFinder(logs, names).host_of)
         from_neighbours(eq)
+    settle(lambda log: (host := host_in(log.source)) and names.host(host))
     # People gather the main logs of several hosts in one folder, but a MasterLog lies beside its own daemons' logs.
     from_neighbours(lambda ours, theirs: ours is None or theirs is None)
     for role, named_elsewhere in (("schedd", names.schedds), ("startd", names.machines)):
         _name_the_only_one([log for log in logs if ROLES.get(log.daemon) == role], named_elsewhere)
     settle(lambda log: place[log].host_folder())
+    _keep_apart([log for log in logs if log.source and log.host is None and log.daemon in ("schedd", "startd")])
+    from_neighbours(eq)
     submit_hosts = {log.host for log in logs if ROLES.get(log.daemon) == "schedd"}
     names.schedds.update(filter(None, submit_hosts))
     settle(lambda log: sole({*submit_hosts, *names.schedds}) if log.daemon == "dagman" else None)
@@ -54,6 +58,19 @@ def _own_name(log: Log, names: Names) -> str | None:
         claim_ids = log.distinct(_WITH_OWN_CLAIM_IDS, "claim_id") if log.daemon == "startd" else []
         name = names.host(claim_ids[-1][0]) if claim_ids else None
     return None if name == "0.0.0.0" else name
+
+
+def _words_for(log: Log) -> list[str]:
+    """A label that names a host outranks the name of the file that holds it."""
+    return place_of(log.path.removeprefix(log.file) if host_in(log.source) else log.path).words()
+
+
+def _keep_apart(nameless: list[Log]) -> None:
+    """Job IDs repeat between schedds, and slots between machines. So where there are two, labels stand in for names."""
+    n_labels = Counter(daemon for daemon, _ in {(log.daemon, place_of(log.path)) for log in nameless})
+    for log in nameless:
+        if n_labels[log.daemon] > 1:
+            log.host = "/".join(LOG_NAME.sub("", log.source).replace("/", " ").split()).strip("-_./") or None
 
 
 def _spellings(hosts: set[str]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from condorlog.events.daemons import LOG_NAME
+from condorlog.events.labels import LOG_NAME
 from condorlog.model.daemons import DAEMONS
 
 ROLES: dict[str | None, str] = {name: one.parent or name for name, one in DAEMONS.items() if one.is_followed}

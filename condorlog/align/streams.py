@@ -81,10 +81,10 @@ def _merged(logs: list[Iterator[E]]) -> Iterator[E]:
 
 def drop_copies(files: list[File]) -> None:
     """A file that was given twice counts once."""
-    seen: defaultdict[tuple[int, bytes], list[File]] = defaultdict(list)
+    seen: defaultdict[tuple[str, int, bytes], list[File]] = defaultdict(list)
     for file in (file for file in files if file.logs):
         texts = [log.text for log in file.logs]
-        alike = seen[len(texts[0]), texts[0][-200:]]
+        alike = seen[file.label, len(texts[0]), texts[0][-200:]]
         original = next((other for other in alike if [log.text for log in other.logs] == texts), None)
         if original:
             file.logs, file.analyses, file.job_events, file.event_logs = [], [], [], []

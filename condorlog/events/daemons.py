@@ -1,30 +1,24 @@
 """Tells which daemon wrote each message. The messages decide; a file's name only helps where they do not."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from condorlog.basics.numbering import Numbering
 from condorlog.basics.times import SECOND
+from condorlog.events import strings
+from condorlog.events.labels import daemon_in, daemon_named_by
 from condorlog.events.log import Log
 from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers, fill_gaps, steps_back
-from condorlog.model.daemons import DAEMONS, daemon_of
+from condorlog.model.daemons import DAEMONS, MAIN_LOGS, daemon_of
 from condorlog.model.identifiers import parse_address
+from condorlog_parsers.catalog import ROUTINE_KINDS
 from condorlog_parsers.patterns import SYSLOG_PROGRAM
 
-_BY_LOG_NAME = {
-    log.lower().removesuffix("log"): one.name for one in DAEMONS.values() for log in (one.log, *one.other_logs)
-}
-LOG_NAME = re.compile(rf"({'|'.join(_BY_LOG_NAME)})[-_. ]?log", re.IGNORECASE)
 _PER_JOB = {name.upper() for name, daemon in DAEMONS.items() if daemon.parent}
-
-
-def daemon_named_by(name: str) -> str | None:
-    found = LOG_NAME.search(name.rpartition("/")[2] or name)
-    return _BY_LOG_NAME[found[1].lower()] if found else None
 
 
 def split_by_writer(log: Log) -> list[Log]:
@@ -47,7 +41,7 @@ def split_by_writer(log: Log) -> list[Log]:
 def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
     """The rows of each daemon. A file that was put together from several logs gives several parts."""
     everything = np.arange(len(log))
-    hint = log.daemon or daemon_named_by(log.label) or daemon_named_by(log.file)
+    hint = log.daemon or daemon_named_by(log.label) or daemon_named_by(log.source or log.file)
     names, writers = _writers(log)
     counts = np.bincount(writers, minlength=len(names))
     votes = Counter({name: int(count) for name, count in zip(names[1:], counts[1:], strict=True) if count})
@@ -57,17 +51,35 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
         or len({parse_address(address or "").ip for (address,) in log.distinct({"own_address"}, "own_addr")}) < 2
     )
     if not votes or hint == "transfer_stats":  # shadows write to that log too, with their prefix
-        return [(hint or _likeliest(log), everything)]
+        return [(hint or daemon_in(log.source) or _likeliest(log), everything)]
     if of_one_host and len(votes) == 1 and (daemon_of(hint).has_rules or not hint):
         return [(next(iter(votes)), everything)]
     if of_one_host and hint and _fits(hint, votes, log):
         return [(hint, everything)]
 
+    pids = strings.numbered(log.column("pid", everything))[0]
+    is_telling = log.by_shape([shape.kind not in ROUTINE_KINDS for shape in log.shapes])
+    is_main = np.array([name in MAIN_LOGS for name in names])
     parts = []
     for rows in np.split(everything, jumps if of_one_host else np.union1d(jumps, _banners(log))):
-        spread = fill_gaps(writers[rows], writers[rows] > 0)  # for the messages that any daemon could write
+        spread = _spread(writers[rows], pids[rows], is_telling[rows], is_main)
         parts += [(names[number] or hint, rows[spread == number]) for number in np.unique(spread)]
     return parts
+
+
+def _spread(writers: Integers, pids: Integers, is_telling: NDArray[np.bool_], is_main: NDArray[np.bool_]) -> Integers:
+    """Gives a message that any daemon could write to the one with the same pid, or else to the one that spoke last.
+
+    Where lines have no pid, a failure goes to a daemon that jobs depend on, rather than to the master beside it.
+    """
+    order = np.argsort(pids, kind="stable")
+    own, pids, places = writers[order], pids[order], np.arange(len(order))
+    backwards = fill_gaps(places[::-1], own[::-1] > 0)[::-1]
+    main = fill_gaps(places, is_main[own])
+    spread = fill_gaps(writers, writers > 0)[order]
+    for source, fits in ((backwards, True), (fill_gaps(places, own > 0), True), (main, is_telling[order] & (own == 0))):
+        spread = np.where(fits & (pids[source] == pids) & (own[source] > 0), own[source], spread)
+    return spread[np.argsort(order)]
 
 
 def _banners(log: Log) -> Integers:

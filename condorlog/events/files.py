@@ -8,6 +8,7 @@ from condorlog.basics.times import from_datetime
 from condorlog.basics.words import counted
 from condorlog.events.daemons import split_by_daemon, split_by_writer
 from condorlog.events.job_events import event_log
+from condorlog.events.labels import path_of
 from condorlog.events.log import Log
 from condorlog.events.printouts import Ad, printouts_in
 from condorlog.events.scan import Scan, scan
@@ -28,6 +29,8 @@ class File:
     notes: list[str]
     damaged: bool
     n_secrets: int
+    label: str = ""
+    """A file whose lines have labels gives one of these for each."""
     logs: list[Log] = field(default_factory=list)
     analyses: list[Analysis] = field(default_factory=list)
     job_events: list[JobEvent] = field(default_factory=list)
@@ -36,6 +39,10 @@ class File:
     ads: list[Ad] = field(default_factory=list)
     prose: list[str] = field(default_factory=list, repr=False)
     """The lines that the analyses, job events and ads were read from, kept for quoting."""
+
+    @property
+    def path(self) -> str:
+        return path_of(self.name, self.label)
 
     @property
     def is_understood(self) -> bool:
@@ -56,13 +63,14 @@ class File:
 
 def parse_source(source: Source, scanned: Scan | None = None) -> File:
     """`scanned` is given if workers have already scanned the source's text."""
-    file = File(source.name, source.modified, list(source.notes), source.damaged, source.n_secrets)
+    file = File(source.name, source.modified, list(source.notes), source.damaged, source.n_secrets, source.label)
     if source.paste:
         _take_paste(file, source.paste)
     elif source.text:
         scanned = scanned or scan(source.text)
         file.n_secrets += scanned.n_secrets
-        file.logs = _logs_in(_whole(file, scanned))
+        whole = replace(_whole(file, scanned), is_excerpt=source.is_excerpt, given_lines=source.given_lines)
+        file.logs = _logs_in(whole)
     if (source.paste or source.text) and not (file.logs or file.is_understood):
         undated = source.paste and any(map(_is_message, source.paste.prose.split("\n", _PROBED)[:_PROBED]))
         why = "its messages have no date and time; paste them whole" if undated else "not an HTCondor daemon log"
@@ -95,7 +103,8 @@ def _take_job_events(file: File, text: str) -> None:
 
 
 def _whole(file: File, scanned: Scan) -> Log:
-    return Log(file.name, None, Text(scanned.pages), scanned.messages, scanned.shapes, scanned.messages.starts)
+    text, messages = Text(scanned.pages), scanned.messages
+    return Log(file.name, None, text, messages, scanned.shapes, messages.starts, source=file.label)
 
 
 def _logs_in(whole: Log) -> list[Log]:

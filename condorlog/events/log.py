@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from condorlog.basics.record import Record
 from condorlog.events import strings
+from condorlog.events.labels import path_of
 from condorlog.events.scan import Messages
 from condorlog.events.shapes import Shape
 from condorlog.events.stamps import Integers
@@ -127,8 +128,10 @@ class Log:
     """Someone picked these lines, so a missing line proves nothing."""
     label: str = ""
     """What the text around an excerpt calls it."""
-    given_lines: Integers | None = field(default=None, repr=False)
-    """For pasted text, the file's line for each line of `text`."""
+    source: str = ""
+    """The label that another program gave to its lines."""
+    given_lines: NDArray[np.integer[Any]] | None = field(default=None, repr=False)
+    """For pasted or labelled text, the file's line for each line of `text`."""
     # Set by alignment:
     host: str | None = None
     notes: tuple[str, ...] = ()
@@ -144,9 +147,9 @@ class Log:
 
     @property
     def path(self) -> str:
-        """Where it came from. `tail` and `grep` of several files put each one's path into their output."""
+        """Where it came from. `tail` of several files puts each one's path into a heading."""
         found = _PATH.search(self.label)
-        return f"{self.file}/{found[0]}" if found else self.file
+        return path_of(self.file, f"{self.source} {found[0]}" if found else self.source)
 
     @property
     def times(self) -> Integers:
@@ -242,7 +245,7 @@ class Log:
 
     def lines_of(self, rows: Integers) -> Integers:
         lines = self.text.lines_at(self._starts(rows))
-        return lines if self.given_lines is None else self.given_lines[lines - 1]
+        return lines if self.given_lines is None else self.given_lines[lines - 1].astype(np.int64)
 
     def columns(self, names: Sequence[str], rows: Integers) -> list[pa.Array]:
         """Fields of many messages, each null where a message lacks it."""

@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+import numpy as np
+from numpy.typing import NDArray
+
 from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
 
@@ -11,12 +14,15 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 @dataclass
 class Source:
-    """One file, read or skipped. An archive is a source itself only if there is something to say about it."""
+    """One file, read or skipped, or the lines of a file that have one label.
+
+    An archive is a source itself only if there is something to say about it.
+    """
 
     name: str
     """The path as given, then the member path within each archive, joined by "/"."""
     text: Text = field(default_factory=Text, repr=False)
-    """Whole lines of UTF-8, numbered as in the original, with no CR or NUL. Empty if skipped.
+    """Whole lines of UTF-8, with no CR or NUL. Empty if skipped.
 
     It still holds secrets, so read it only through `open_block`, which removes them.
     """
@@ -27,6 +33,12 @@ class Source:
     n_secrets: int = 0
     paste: Paste | None = field(default=None, repr=False)
     """Takes the place of `text` if the file is not a log as a daemon wrote it. Free of secrets."""
+    label: str = ""
+    """The names that another program put before each line, or into its record."""
+    given_lines: NDArray[np.uint32] | None = field(default=None, repr=False)
+    """For each line of `text`, the line of the file, if they differ."""
+    is_excerpt: bool = False
+    """Whether `text` may be lines that someone picked."""
 
     def __post_init__(self) -> None:
         self.name = valid_unicode(self.name)

@@ -6,6 +6,7 @@ from typing import cast
 
 import webencodings
 
+from condorlog.read.labels import Part, split_by_label
 from condorlog.read.limits import MAX_LINE, Meter
 from condorlog.read.pages import Text, TextPage, paged
 from condorlog.read.paste import Paste, split_paste
@@ -17,12 +18,13 @@ from condorlog.read.stream import ByteStream
 from condorlog_parsers.patterns import COLOUR, TORN_LINE
 
 
-def read_text(source: Source, stream: ByteStream, meter: Meter) -> Source:
-    """Fills in the source's text, or notes why it has none."""
+def read_text(source: Source, stream: ByteStream, meter: Meter) -> Iterator[Source]:
+    """Fills in the source's text, or notes why it has none. If its lines have labels, each label gives a source."""
     pieces = meter.guard(_decode(stream), unpacks=False)  # a bad byte triples in size when it is replaced
     start = next(pieces, b"")
     if reason := reason_to_skip_content(source.name, start):
-        return source.note(reason)
+        yield source.note(reason)
+        return
     text = _pack(source, _unify_line_ends(chain([start], pieces)))
 
     if stream.damage:
@@ -35,15 +37,25 @@ def read_text(source: Source, stream: ByteStream, meter: Meter) -> Source:
         if not stream.damage:
             source.note("the last line has no line end, so it may be cut short")
 
+    n_lines = text.line_at(len(text))
+    for number, part in enumerate(split_by_label(text)):
+        own = Source(source.name, modified=source.modified) if number else source
+        own.label = _without_secrets(own, part.label.encode()).decode()
+        own.is_excerpt = part.is_picked(n_lines)
+        yield _with_text(own, part)
+
+
+def _with_text(source: Source, part: Part) -> Source:
     # A secret that was wrapped over two lines must be whole again before it can be found.
-    source.paste = _paste_in(text)
-    if source.paste is None:
-        source.text = text
-    else:
-        source.paste.prose = _without_secrets(source, source.paste.prose.encode()).decode()
-        for excerpt in source.paste.excerpts:
-            excerpt.text = _without_secrets(source, excerpt.text)
-            excerpt.label = remove_secrets(excerpt.label.encode())[0].decode()
+    paste = _paste_in(part.text)
+    if paste is None:
+        source.text, source.given_lines = part.text, part.given_lines
+        return source
+    paste.prose = _without_secrets(source, paste.prose.encode()).decode()
+    for excerpt in paste.excerpts:
+        excerpt.text = _without_secrets(source, excerpt.text)
+        excerpt.label = remove_secrets(excerpt.label.encode())[0].decode()
+    source.paste = part.renumbered(paste)
     return source
 
 

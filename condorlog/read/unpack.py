@@ -35,7 +35,7 @@ def unpack(
             members = zip_members(source, content, meter, seekable if content is stream else None)
             yield from _unpack_members(source, members, meter, depth + 1)
         else:
-            yield read_text(source, content, meter)
+            yield from read_text(source, content, meter)
     except LimitError as refusal:
         yield source.note(str(refusal), damaged=True)
 

@@ -26,12 +26,12 @@ class Bundle:
 
 
 def pack(documents: Sequence[Document], hosts: set[str], renamer: Renamer) -> Bundle:
-    paths = new_paths((document.file.name for document in documents), hosts, renamer)
+    paths = new_paths((document.file.path for document in documents), hosts, renamer)
     packed = io.BytesIO()
     with gzip.GzipFile("", "wb", 6, packed, mtime=0) as zipped, tarfile.open(fileobj=zipped, mode="w") as tar:
         for document in documents:
             text = _renamed(document, hosts, renamer)
-            member = tarfile.TarInfo(paths[document.file.name])
+            member = tarfile.TarInfo(paths[document.file.path])
             member.size = text.tell()
             # The year of stamps that have none is inferred from a file's date.
             member.mtime = min(max(int(document.file.modified or time.time()), 0), _LATEST_DATE)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from condorlog.events import File, Log
-from condorlog.events.daemons import LOG_NAME
+from condorlog.events.labels import LOG_NAME, path_of
 from condorlog.read.pages import joined
 from condorlog.redact.printouts import printouts
 from condorlog_parsers.lines import parse_line
@@ -62,8 +62,8 @@ def document_of(file: File, excerpts: Iterable[tuple[str, bytes]], printed: str)
 
 def heading_of(log: Log) -> str:
     """Of what a person called an excerpt, only the log's path or name is kept."""
-    if log.path != log.file:
-        return log.path.removeprefix(f"{log.file}/")
+    if log.path != path_of(log.file, log.source):
+        return log.path.removeprefix(f"{log.file}/./")
     named = LOG_NAME.search(log.label.rpartition("/")[2] or log.label)
     return named[0] if named else ""
 

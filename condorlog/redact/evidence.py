@@ -91,7 +91,8 @@ def _documents(files: list[File], events: Iterable[Event], jobs: Sequence[Job]) 
 
 
 def _numbered_lines(log: Log, events: list[Event]) -> bytes:
-    wanted = {event.line + more for event in events for more in range(event.message.count("\n") + 1)}
+    firsts = [log.text.line_at(log.messages.starts.item(event.row)) for event in events]
+    wanted = {n + more for n, one in zip(firsts, events, strict=True) for more in range(one.message.count("\n") + 1)}
     lines = (line for block in raw_blocks(log) for line in block.splitlines(keepends=True))
     return b"".join(line for number, line in enumerate(lines, 1) if number in wanted)
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from condorlog.align import Aligned
 from condorlog.align.places import Place, place_of, slot_in_name
-from condorlog.events.daemons import LOG_NAME
+from condorlog.events.labels import LOG_NAME
 from condorlog.model.identifiers import short_host
 from condorlog.redact.forms import labels_in_host_name
 from condorlog.redact.marks import HOST_NAME, Role

@@ -30,7 +30,7 @@ def summary(redaction: Redaction, output: Path, key: Path | None) -> Page:
     page.gap()
     roles = Counter(entry.role for entry in bundle.entries)
     renamed = [counted(roles[role], *nouns) for role, nouns in _NOUNS.items() if roles[role]]
-    n_secrets = roles[Role.SECRET] + sum(file.n_secrets for file in redaction.files if file.name in bundle.paths)
+    n_secrets = roles[Role.SECRET] + sum(file.n_secrets for file in redaction.files if file.path in bundle.paths)
     rows = {
         "Verdicts": list(_verdicts(redaction)),
         "Renamed": [f"{listed(renamed, len(_NOUNS)) if renamed else 'No name in the text'}. The files have new names."],

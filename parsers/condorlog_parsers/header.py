@@ -3,6 +3,7 @@
 Every line has a header, and it holds no words, so it is read with plain regular expressions.
 """
 
+import re
 from typing import NamedTuple
 
 from condorlog_parsers.spans import SpanReader
@@ -20,15 +21,19 @@ _DATES = [
     r"(?P<year>\d{4})[-/.]?(?P<month>\d\d)[-/.]?(?P<day>\d\d)",
     r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4}|\d\d)",
     r"(?P<month>\d\d)-(?P<day>\d\d)-(?P<year>\d{4}|\d\d)",
-    rf"{_WEEKDAY}(?P<day>\d\d?)[-/ ]{_MONTH_NAME}[-/ ](?P<year>\d{{4}}|\d\d)",
-    rf"{_WEEKDAY}{_MONTH_NAME} +(?P<day>\d\d?),? (?P<year>\d{{4}})",
+    rf"(?P<day>\d\d?)[-/ ]{_MONTH_NAME}[-/ ](?P<year>\d{{4}}|\d\d)",
+    rf"{_MONTH_NAME} +(?P<day>\d\d?),? (?P<year>\d{{4}})",
 ]
 _STAMPS = [
-    rf"\[?(?:{'|'.join(_DATES)})(?: ++|[T_:-]){_TIME}\]?",
+    rf"\[?{_WEEKDAY}(?:{'|'.join(_DATES)})(?: ++|[T_:-]){_TIME}\]?",
     rf"{_WEEKDAY}{_MONTH_NAME} ++(?P<day>\d\d?) {_TIME}(?: (?P<year>\d{{4}})(?= ))?",
     r"\(?(?P<epoch>\d{10})(?:\.(?P<fraction>\d{1,6}))?\)?(?= |$)",
 ]
-_SYSLOG = r" (?P<syslog_host>[\w.-]++) (?P<syslog_tag>[\w./-]++)\[(?P<pid>\d{1,18}+)\]: ?"
+ANY_STAMP_FORM = re.sub(r"\(\?P<\w+>", "(?:", "|".join(_STAMPS))
+_SYSLOG = (
+    r" (?P<syslog_host>[\w.-]++) (?:(?P<syslog_tag>[\w./-]++)\[(?P<pid>\d{1,18}+)\]: ?|(?P<syslog_tag>condor_[a-z_]++): "
+    r"|(?P<syslog_tag>[\w./-]++) (?P<pid>\d{1,18}+) - (?:-|(?:\[[^]]*+\])++) )"  # RFC 5424
+)
 _TAGS = r"(?: *+\((?:pid:(?P<pid>\d{1,18}+)|(?:fd|tid|cid|bt):[\w:]++|D_[\w:|]++)\))* ?"
 _NOT_OF_STAMP = ("syslog_host", "syslog_tag", "pid")
 _PREFIXES = {

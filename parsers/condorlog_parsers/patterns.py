@@ -12,6 +12,7 @@ CONTINUATION = re.compile(
 """A line that a daemon writes straight after a stamped one."""
 FURTHER_CONTINUATION = re.compile(rf"[\w.]+ = |\[\d+\] |-{{5}}[- ]*+(?![^\n])|\t|  |{CONTINUATION.pattern}")
 """A line that may follow one of those."""
+BANNER = re.compile(rb"\*{20}\n.* STARTING UP\n")
 HEADERLESS = ("Stack dump for process ", "Caught signal ")
 
 # Stamps, to tell a whole log from pasted text
@@ -36,7 +37,7 @@ DAEMON_BLOCK = re.compile(
 STAMPED = re.compile(rb"\n(?=%s)" % USUAL_STAMP)
 STAMP_AFTER_TEXT = re.compile(rb"/(?<=[^:\n] \d\d/)\d\d(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
 ANY_STAMP = re.compile(rb"\n[> \t]*+\d\d/\d\d/\d\d \d\d:")
-PREFIXED_STAMP = re.compile(r"(?:[>|\s]*|\S+?:|[\w.-]+: |\d+\t)\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
+QUOTED_STAMP = re.compile(r"[>|#/\s]*\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
 TORN_LINE = re.compile(rb"^[^\n]*\0(?=\d\d?/\d\d?[/ ]|\d{4}-\d\d-\d\d|\(?\d{10}\b)", re.MULTILINE)
 # A stamp straight after text. The match begins at its first slash, because a search for a literal is several times faster.
 INTRUDING_STAMP = re.compile(r"/(?<=[^\s\"'(\[=/]\d\d/)\d\d/\d\d \d\d:\d\d:\d\d[ .]", re.ASCII)

@@ -66,7 +66,8 @@ class StarterFollower(Follower):
 
     @on("banner_pid")
     def _pid(self, event: KeyedEvent) -> None:
-        if self._current is not None and not self._current.events:
+        # In a container's stream the starters of all slots write at once, and the latest may be another.
+        if self._current is not None and not self._current.events and event.pid not in self._by_pid:
             self._current.pid = event.pid
 
     @on("shadow_contacted", "submit_host")

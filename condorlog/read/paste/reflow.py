@@ -57,9 +57,7 @@ def _was_run_together(paragraph: list[tuple[Row, list[int]]]) -> bool:
     """Whether a stamp stands in mid-line where no user can have put it, as an argument or in a hold reason."""
     if not any(starts or row.mid_line for row, starts in paragraph):
         return False
-    heads = [row.text[: starts[0] if starts else None] for row, starts in paragraph if row.is_head]
-    # If none is known, the first stamps are those of something that collected the lines, such as Kubernetes.
-    has_a_row_for_each = len(heads) > 1 and any(map(is_known, heads))
+    has_a_row_for_each = sum(row.is_head for row, _ in paragraph) > 1
     for row, starts in paragraph:
         if row.mid_line:
             return True

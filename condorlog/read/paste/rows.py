@@ -40,10 +40,6 @@ class Row:
     """Whether a message begins here."""
     in_job_event: bool = False
     """Whether it belongs to an entry of a job's event log, where no daemon's message can begin."""
-    prefix: str = ""
-    """What grep and its like put before it."""
-    source: str = ""
-    """The file or host in the prefix."""
 
 
 def unquote(lines: list[tuple[int, str]]) -> list[Row]:

@@ -28,7 +28,7 @@ class Excerpt:
     lines: list[int]
     """For each line of the text, the line of the file on which it begins."""
     label: str
-    """What the surroundings call it: a grep prefix, a heading or a shell command."""
+    """What the surroundings call it: a heading or a shell command."""
 
 
 @dataclass
@@ -55,7 +55,7 @@ def split_paste(text: bytes) -> Paste | None:
         row = rows[index]
         if row.is_head:
             lines, index = _read_excerpt(rows, index, wrapping)
-            label = row.source or _label(between, excerpts[-1].label if excerpts else "")
+            label = _label(between, excerpts[-1].label if excerpts else "")
             excerpts.append(Excerpt("".join(f"{line}\n" for _, line in lines).encode(), [n for n, _ in lines], label))
             between = []
         else:
@@ -99,9 +99,9 @@ def _read_excerpt(rows: list[Row], index: int, wrapping: Wrapping) -> tuple[list
     in_block = False
     while index < len(rows):
         row = rows[index]
-        indent = "" if row.is_head else row.indent if row.prefix else row.indent.removeprefix(head.indent)
+        indent = "" if row.is_head else row.indent.removeprefix(head.indent)
         if row.is_head:
-            if (row.depth, row.source) != (first.depth, first.source) and not row.mid_line:
+            if row.depth != first.depth and not row.mid_line:
                 break
             head, in_block = row, row.text.startswith(HEADERLESS)
         elif _is_continuation(indent + row.text, row, head, in_block) or _is_enclosed(rows, index):
@@ -117,7 +117,7 @@ def _read_excerpt(rows: list[Row], index: int, wrapping: Wrapping) -> tuple[list
 def _is_continuation(line: str, row: Row, head: Row, in_block: bool) -> bool:
     if row.after_blank and not head.after_blank and not head.text.endswith(":"):
         return False
-    if row.prefix or (head.text.startswith("Stack dump") and " " not in row.text and "/" in row.text):
+    if head.text.startswith("Stack dump") and " " not in row.text and "/" in row.text:
         return True
     return (FURTHER_CONTINUATION if in_block else CONTINUATION).match(line) is not None
 

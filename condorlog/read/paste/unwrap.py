@@ -23,7 +23,7 @@ def unwrap(rows: list[Row], start: int, head: Row, wrapping: Wrapping) -> tuple[
     text, n_likely = pieces[0], 1
     for index in range(start + 1, min(len(rows), start + _MAX_PIECES)):
         row = rows[index]
-        if row.is_head or row.prefix or is_heading(row.text) or len(pieces) >= n_likely + _LOOK_AHEAD:
+        if row.is_head or is_heading(row.text) or len(pieces) >= n_likely + _LOOK_AHEAD:
             break
         if n_likely == len(pieces) and _seems_wrapped(rows, start, index, text, head, wrapping):
             n_likely += 1

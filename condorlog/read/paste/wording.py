@@ -3,7 +3,7 @@
 import re
 
 from condorlog_parsers.analyze.grammar import OUTPUT_START
-from condorlog_parsers.patterns import PREFIXED_STAMP
+from condorlog_parsers.patterns import QUOTED_STAMP
 
 ELISION = re.compile(
     r"(?:\. ?){2,}|--|:|\u22ee|(?:[\[<({]|\.{3}|-{2,}) ?(?:\.{2,}|[\w ,.-]{0,40}?"
@@ -67,5 +67,5 @@ def introduces(line: str) -> bool:
         is_heading(line)
         or is_mark(line)
         or (line[:1].isupper() and (line.endswith(":") or is_personal(line)))
-        or PREFIXED_STAMP.match(line) is not None
+        or QUOTED_STAMP.match(line) is not None
     )

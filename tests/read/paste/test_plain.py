@@ -39,10 +39,3 @@ def test_a_daemons_own_file_is_left_alone(name: str) -> None:
 @pytest.mark.parametrize("repeats", [0, 1, 30_000])
 def test_text_without_log_lines_is_all_prose(repeats: int) -> None:
     assert split_paste(b"> Some words\n>   and more\n" * repeats) == Paste([], "Some words\n  and more\n" * repeats)
-
-
-@pytest.mark.parametrize("margin", ["> ", "ep1/StartLog:"])
-def test_a_big_paste_is_still_a_paste(margin: str) -> None:
-    paste = split_paste((margin + LINE).encode() * 5_000)
-    assert paste
-    assert [excerpt.text for excerpt in paste.excerpts] == [LINE.encode() * 5_000]

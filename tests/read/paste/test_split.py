@@ -30,29 +30,10 @@ def test_excerpts_and_prose_keep_their_line_numbers() -> None:
     assert paste.prose == "StartLog on ep1:\n-----\n\n\n\nAnd then:\n\n   Bob\n"
 
 
-@pytest.mark.parametrize("margin", [">", "> ", ">> ", " > > ", "| ", "Bob> ", "    ", "\t", "&gt; ", ">\xa0", "ep1: "])
+@pytest.mark.parametrize("margin", [">", "> ", ">> ", " > > ", "| ", "Bob> ", "    ", "\t", "&gt; ", ">\xa0", "# "])
 def test_margins_go_and_continuation_lines_stay(margin: str) -> None:
     log = [BUSY, *AD, OWNER, "|SECMAN:2003:TCP connection failed.", BUSY, *TABLE, OWNER, *STACK]
     assert logs(*(margin + line for line in log)) == [log]
-
-
-@pytest.mark.parametrize(
-    ("prefix", "label"),
-    [
-        ("ep1/StartLog:", "ep1/StartLog"),
-        ("StartLog.old:12:", "StartLog.old"),
-        ("ep-1/StartLog-12-", "ep-1/StartLog"),
-        ("C:\\condor\\log\\StartLog:", "C:\\condor\\log\\StartLog"),
-        ("ep1.example.org: ", "ep1.example.org"),
-        ("ep1: /var/log/condor/StartLog:", "ep1: /var/log/condor/StartLog"),
-        ("12:", ""),
-        ("    12\t", ""),
-    ],
-)
-def test_prefixes_become_labels(prefix: str, label: str) -> None:
-    log = [BUSY, *AD, OWNER]
-    wanted = Excerpt("\n".join([*log, ""]).encode(), [1, 2, 3, 4], label)
-    assert split(*(prefix + line for line in log)).excerpts == [wanted]
 
 
 @pytest.mark.parametrize(
@@ -87,8 +68,8 @@ def test_what_ends_an_excerpt(between: str) -> None:
     assert logs(HELD, between, OWNER) == [[HELD], [OWNER]]
 
 
-def test_a_new_depth_or_file_ends_an_excerpt() -> None:
-    assert logs(f"> {BUSY}", f">> {OWNER}", f">> a:{BUSY}", f">> b:{OWNER}") == [[BUSY], [OWNER], [BUSY], [OWNER]]
+def test_a_new_depth_ends_an_excerpt() -> None:
+    assert logs(f"> {BUSY}", f">> {OWNER}") == [[BUSY], [OWNER]]
 
 
 @pytest.mark.parametrize("wrapped_too", [[], [REJECTED[:68], REJECTED[68:]] * 2])

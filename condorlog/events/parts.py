@@ -1,0 +1,27 @@
+"""Settles what becomes of each source of a file that holds several."""
+
+from collections import defaultdict
+
+from condorlog.basics.words import listed
+from condorlog.events.files import File
+
+
+def without_other_programs(files: list[File]) -> list[File]:
+    """The sources that hold nothing of HTCondor's are named in a note on their file."""
+    by_name: defaultdict[str, list[File]] = defaultdict(list)
+    for file in files:
+        by_name[file.name].append(file)
+    others: set[File] = set()
+    for parts in (parts for parts in by_name.values() if any(part.label for part in parts)):
+        kept = [part for part in parts if part.logs or part.is_understood] or parts[:1]
+        left = [part for part in parts if part not in kept]
+        for part in left:
+            kept[0].notes += [note for note in part.notes if not note.startswith("skipped")]
+            kept[0].damaged |= part.damaged
+        if left and kept[0].is_understood:
+            labels = listed(part.label or "those without a known label" for part in left)
+            kept[0].notes.append(f"lines left out, as not HTCondor's: {labels}")
+        others.update(left)
+        for part in kept:
+            part.notes += [f"the lines labelled {part.label}"] * bool(part.label)
+    return [file for file in files if file not in others]

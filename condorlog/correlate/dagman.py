@@ -178,7 +178,8 @@ class _Walk:
         """What the last try said is kept until the next says something."""
         node = self._named(event)
         node.trouble = [*(() if self._is_new_try else node.trouble), event]
-        node.details.update(event.fields)
+        if submit_file := event.get("submit_file"):
+            node.details["submit_file"] = submit_file
         node.will_retry, node.jobs, self._is_new_try = False, [], False
 
     def _submitted(self, event: Event) -> None:

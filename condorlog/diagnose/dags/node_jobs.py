@@ -36,8 +36,10 @@ def with_node(coverage: Coverage, job: Job, dag: Dag, told: NodeJob) -> Job:
         job = with_reason(coverage, _as_dagman_saw(job, lines, told))
     elif job.last_seen is None and not job.quotes:  # it is only seen to be pending, or to have run its POST script
         is_over = any(_name(line) == "POST_SCRIPT_TERMINATED" for line in told.events)
-        quotes, detail = (Quote.of(told.events[-1]),), "these lines do not show whether it has started"
-        job = replace(job, state="finished" if is_over else "waiting", detail=detail, quotes=quotes)
+        quotes, detail = (Quote.of(told.events[-1]),), "or else it is running, which these lines do not show"
+        job = replace(
+            job, state="finished" if is_over else "waiting", detail=detail, quotes=quotes, has_gone_quiet=True
+        )
     is_own = not told.events[0].get("replayed")  # DAGMan does not remove the jobs of another DAGMan
     if "node_jobs_removed" in dag.latest and is_own and job.state not in ("finished", "removed"):
         job = replace(job, state="removed", quotes=(*job.quotes, Quote.of(dag.latest["node_jobs_removed"])))

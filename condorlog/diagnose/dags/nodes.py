@@ -40,7 +40,7 @@ def failure_of(
     job_id = (end and end.fields.get("job_id")) or next(iter(node.jobs), None) or node.details.get("job_id")
     job, error = jobs.get((schedd, job_id or "")), _submit_error(node.trouble)
     fields = {
-        **node.details,
+        **{name: abridged(value, 120) if "script" in name else value for name, value in node.details.items()},
         "the_node": node.name and f"node {node.name}",
         "node_job": job_id,
         "why": error,

@@ -76,9 +76,12 @@ def _of_whole(dag: Dag, state: DagState, failing: list[Node]) -> Iterator[Obstac
         yield _stopped(dag, stops, failing)
     elif state is not DagState.succeeded and (halt := dag.latest.get("dag_halted")):
         yield _at([halt])._replace(severity=Severity.warning)
-    elif state is DagState.running and (n_ready := int(dag.said("dag_progress", "n_ready") or 0)):
+    elif state is DagState.running:
+        n_ready = int(dag.said("dag_progress", "n_ready") or 0)
         ready = Clue("dag", {"ready_nodes": counted(n_ready, "node")})
-        yield from (_at([line], ready)._replace(severity=Severity.note) for line in dag.throttles)
+        pending = [job.events[-1] for job in dag.jobs.values() if job.events[-1].kind == "node_pending"]
+        lines = [*(dag.throttles if n_ready else ()), *pending[:1]]
+        yield from (_at([line], ready)._replace(severity=Severity.note) for line in lines)
 
 
 def _stopped(dag: Dag, stops: list[Event], failing: list[Node]) -> Obstacle:

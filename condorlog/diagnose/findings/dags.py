@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
+from msgspec.structs import replace
+
 from condorlog.basics.words import counted, listed, times
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.findings.telling import finding
@@ -25,7 +27,8 @@ def findings_of(pool: Pool, judged: JudgedDag) -> Iterator[Finding]:
         error = masked((case.values.get("why") or "").replace(obstacle.node or "*", "*"))
         groups[obstacle.severity, case.reason_name, *traits, error].append(obstacle)
     for number, alike in enumerate(groups.values()):
-        yield _finding(pool, judged, alike, is_first=number == 0)
+        told = _finding(pool, judged, alike, is_first=number == 0)
+        yield told if number else replace(told, story=(*told.story, *progress(pool, judged)))
 
 
 def _finding(pool: Pool, judged: JudgedDag, alike: list[Obstacle], is_first: bool) -> Finding:
@@ -46,7 +49,7 @@ def _finding(pool: Pool, judged: JudgedDag, alike: list[Obstacle], is_first: boo
         Case(pool, first.cause, first.clues, judged.schedd, dag.job_id),
         jobs=[job] if job else [],
         headline=_headline(judged, first, has_name=bool(dag.name)),
-        story=[*story, *(progress(pool, judged) if is_first else ())],
+        story=story,
         severity=first.severity,
         confidence=first.confidence,
         stuck_ids=(job.id,) if job and is_first and job.cause == "dag_failed" else (),

@@ -22,16 +22,23 @@ def open_jobs(pool: Pool, judged: JudgedDag) -> list[Job]:
 def awaited(pool: Pool, judged: JudgedDag) -> str | None:
     """Such as `node fit (job 3.0 is idle)`."""
     jobs = {job.node: job for job in reversed(open_jobs(pool, judged)) if job.state in _WORDS}
-    names = [f"{name} (job {job.job_id} is {_WORDS[job.state]})" for name, job in reversed(jobs.items())]
+    names = [f"{name} (job {job.job_id}{_doing(job)})" for name, job in reversed(jobs.items())]
     names += [f"{name} (its script is running)" for name, node in judged.dag.nodes.items() if node.script]
     return f"{agreeing(len(names), 'node', 'nodes')} {listed(names, 3)}" if names else None
+
+
+def _doing(job: Job) -> str:
+    return "" if job.has_gone_quiet and job.cause == "unknown" else f" is {_WORDS[job.state]}"
 
 
 def progress(pool: Pool, judged: JudgedDag) -> Iterator[str]:
     dag = judged.dag
     if (n_nodes := dag.said("dag_size", "n_nodes")) and (table := dag.latest.get("dag_progress")):
         n_done, n_failed, n_futile = (table.number(name) or 0 for name in ("n_done", "n_failed", "n_futile"))
-        parts = [f"{n_done:,} {agreeing(n_done, 'is', 'are')} done", *[f"{n_failed:,} failed"] * bool(n_failed)]
+        parts = [
+            f"{n_done or 'none'} {agreeing(n_done or 1, 'is', 'are')} done",
+            *[f"{n_failed:,} failed"] * bool(n_failed),
+        ]
         parts += [f"{n_futile:,} cannot run because of that"] * bool(n_futile)
         yield f"Of its {counted(int(n_nodes), 'node')}, {listed(parts)}."
     if judged.state is DagState.running and not judged.successor and (nodes := awaited(pool, judged)):

@@ -204,7 +204,7 @@ _DAG = [
         "dag_file_error",
         [
             optional(either("ERROR:", "Warning:")),
-            field("path", r"[^\s:]\S*"),
+            field("path", r"(?=\S*(?:dag|DAG|rescue))\S+"),
             _LINE,
             optional("ERROR:"),
             text("error"),
@@ -226,7 +226,12 @@ _DAG = [
         "DAGMan exiting due to error in log file",
         "ERROR: aborting DAG because of bad event ({BAD EVENT: job executing})",
     ),
-    *says("node_log_on_nfs", "8.8", "Error: log file {node_log=flow.dag.nodes.log} on NFS"),
+    Rule(
+        "node_log_on_nfs",
+        [either("Error:", "ERROR:"), "log file", token("node_log"), optional("is"), "on NFS", REST],
+        "8.4",
+        "Error: log file /nfs/alice/flow.dag.nodes.log on NFS",
+    ),
     *says("node_job_lost", "23.9", "ERROR: DAGMan lost track of node {node=fit} (ClusterId={cluster=2}){}"),
     *says("bad_event", "8.8", "BAD EVENT: {error=job (2.0.0) executing, submit count < 1 (0)}"),
 ]

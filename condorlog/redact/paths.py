@@ -13,6 +13,7 @@ from condorlog.redact.forms import labels_in_host_name
 from condorlog.redact.marks import HOST_NAME, Role
 from condorlog.redact.renaming import Renamer
 from condorlog.redact.wording import is_wording
+from condorlog_parsers.dag_names import LOG_ENDING
 
 T = TypeVar("T")
 
@@ -75,4 +76,4 @@ def _file_name(path: str, tag: str) -> str:
     name = path.rpartition("/")[2]
     log = LOG_NAME.search(name)
     parts = [tag, log[0] if log else "", slot_in_name(name)]
-    return (".".join(filter(None, parts)) or "file") + "".join(_ROTATION.findall(name))
+    return (".".join(filter(None, parts)) or "file") + "".join(LOG_ENDING.findall(name) + _ROTATION.findall(name))

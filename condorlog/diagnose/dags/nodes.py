@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from condorlog.basics.words import abridged
 from condorlog.correlate.dags import Dag, Node
-from condorlog.diagnose.clues import clues_in
 from condorlog.diagnose.results import CERTAIN, LIKELY, Job, JobKey, Obstacle, Quote
 from condorlog.events import Event
 from condorlog.model.causes import Severity
@@ -33,7 +32,8 @@ def is_failing(node: Node) -> bool:
 def failure_of(
     dag: Dag, node: Node, schedd: str | None, jobs: Mapping[JobKey, Job], dags: Mapping[JobKey, Dag]
 ) -> Obstacle:
-    clues = [_clue(line) for line in node.trouble] + list(clues_in(node.trouble))
+    clues = [_clue(line) for line in node.trouble]
+    clues += [Clue(kind, fields, line.id) for line in node.trouble for kind, fields in line.phrases.items()]
     # When one job of a node fails, DAGMan removes the others. So only the first end counts.
     end = next((clue for clue in clues if clue.kind in _JOB_ENDS), None)
     clues = [clue for clue in clues if clue.kind not in _JOB_ENDS or clue is end]

@@ -39,9 +39,8 @@ def _finding(pool: Pool, judged: JudgedDag, alike: list[Obstacle], is_first: boo
     if first.cause == "daemon_crashed":
         ongoing = first.severity is Severity.error or "dag_progress" not in dag.latest
         span = pool.span(dag.crashes[0].time, dag.crashes[-1].time)
-        story = [
-            f"{times(len(dag.crashes)).capitalize()}, {span}. It {'has not ' if dag.is_down else ''}started again."
-        ]
+        sequel = "The log does not show it starting again." if dag.is_down else "It started again."
+        story = [f"{times(len(dag.crashes)).capitalize()}, {span}. {sequel}"]
     if others := [one.node or "?" for one in alike[1:]]:
         story.append(f"{counted(len(others), 'more node').capitalize()} failed like it: {listed(others, 6)}.")
     return finding(

@@ -31,6 +31,7 @@ _OF_THE_DAG = (
     "dag_leaving",
     "dag_size",
     "dag_status",
+    "node_jobs_held",
     "node_jobs_removed",
     "node_log_named",
     "nodes_failed",

@@ -16,7 +16,7 @@ _NOT_SUBMITTED = said("submit_failed", "submit_given_up")
 _JOB_FAILED = said("node_job_failed", "node_job_killed", "node_job_removed")
 _HOW = "[exited with status {exit_code}][died on signal {signal}]"
 _TEST_SUBMIT_FILE = Step(
-    "Correct the submit file of {the_node}. This tests it, without the DAG's VARS, and submits nothing:",
+    "Correct the submit file of {the_node}. A dry run tests it, though without the DAG's VARS.",
     c.Command("condor_submit -dry-run /dev/null {submit_file}"),
 )
 _READ_OUTPUT = Step(
@@ -221,6 +221,11 @@ _ON_PURPOSE = [
         more="Its jobs run on, but no further node is submitted until it starts again.",
         steps=[Step("It starts again with the schedd. If its job is on hold, read why, and release it.", c.SHOW_HOLD, c.RELEASE)],
         sample=_dag("Got SIGTERM. Performing graceful shutdown.")),
+    Reason("node_jobs_held", "dag_failed", OWNER, worst=Severity.warning,
+        when=said("unnamed_holds"),
+        says="{held_jobs} on hold, and these lines do not say which or why",
+        steps=[Step("Run condorlog on the whole dagman.out, or on the output of this:", c.Command("condor_q {name} -hold", "schedd"))],
+        sample=_dag("2 job proc(s) currently held")),
     Reason("node_pending", "dag_failed", OWNER, worst=Severity.note,
         when=said("node_pending"),
         says="it waits for job {cluster} of node {node}, and these lines do not show whether that has started",
@@ -247,6 +252,12 @@ _NODE_JOBS = [
         says="DAGMan's log does not say why",
         steps=[Step("Ask the schedd why. Save the output beside the logs, and run condorlog again:", c.ANALYZE)],
         sample=_dag(*_SUBMITTED, _event("SUBMIT"))),
+    Reason("node_job_in_grid", "unknown", OWNER,
+        when=said("only_dagman_saw") & said("in_grid"),
+        says="it was handed to a grid resource, so matchmaking does not apply, and the GridmanagerLog does",
+        steps=[Step("See its state there. For more, ask an administrator for your GridmanagerLog.",
+                    c.job_attributes("GridResource", "GridJobStatus"))],
+        sample=_dag(*_SUBMITTED, _event("GRID_SUBMIT"))),
     Reason("node_job_interrupted", "evicted shadow_exception", OWNER,
         when=said("only_dagman_saw"),
         says="DAGMan's log does not say where or why",

@@ -226,3 +226,12 @@ def test_dagmans_lines_in_any_order_give_jobs_that_can_be_explained(seed):
     for text in (said(logs), *(said(logs, job) for job in logs.jobs["job_id"])):
         assert "None" not in text
         assert " ? " not in text
+
+
+def test_a_post_that_quotes_two_dags_keeps_them_apart():
+    inner = "5 Submitting Condor Node x job(s)...\n5 From submit: ERROR: No such directory: /data\n" + exits(1, "2.0")
+    post = f"My outer.dag.dagman.out says:\n\n{log(FIT + FAILS)}\nand in inner.dag.dagman.out:\n\n{log(inner)}"
+    assert sorted(load({"post.txt": post}).findings["summary"]) == [
+        "The DAG inner.dag failed: node x cannot be submitted: No such directory: /data",
+        "The DAG outer.dag cannot finish: node fit runs the sub-DAG inner.dag, which failed",
+    ]

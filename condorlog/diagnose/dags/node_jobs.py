@@ -80,6 +80,7 @@ def _as_dagman_saw(job: Job, lines: list[Event], told: NodeJob) -> Job:
     hold = told.hold_reason if cause == "job_held" else None
     detail = hold.get("reason") if hold else None
     clues = stated_hold(detail) if detail else [Clue("only_dagman_saw")] * (state == "waiting")
+    clues += [Clue("in_grid")] * any(_name(line) in ("GRID_SUBMIT", "GLOBUS_SUBMIT") for line in told.events)
     is_sure = state == "finished" or cause == "job_held"
     return replace(
         job,

@@ -51,12 +51,15 @@ def failure_of(
     inner = dags.get((schedd, job_id or ""))
     if name := (inner and inner.name) or dag_of_file(node.details.get("submit_file")):
         clues.append(Clue("sub_dag", {"sub_dag": name, "is_read": "yes" if inner else "no"}))
+    # A retry or a POST script may follow where a log is cut, but not after DAGMan has counted the node as failed.
+    is_counted = int(dag.said("dag_progress", "n_failed") or 0) > 0
+    is_final = is_counted or "exiting" in dag.latest or "status" in node.details or has(clues, "submit_given_up")
     return Obstacle(
         tuple(clues),
         tuple(map(Quote.of, _telling(node, dag, job_id))),
         node.trouble[0].time,
         Severity.note if node.will_retry else Severity.error,
-        LIKELY if dag.has_only_its_node_log else CERTAIN,
+        CERTAIN if is_final else LIKELY,
         node=node.name,
         remark=_UNSEEN_SEQUEL if dag.has_only_its_node_log else _tries(node, clues),
     )

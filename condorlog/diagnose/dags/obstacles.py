@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from condorlog.basics.words import abridged, counted, listed
+from condorlog.basics.words import abridged, agreeing, counted, listed
 from condorlog.correlate.dags import Dag, Node
 from condorlog.correlate.follower import SAME_MOMENT
 from condorlog.diagnose.clues import clues_in
@@ -107,12 +107,20 @@ def _last(failing: list[Node]) -> Node | None:
 
 def _unnamed_nodes(dag: Dag, failing: list[Node]) -> Iterator[Obstacle]:
     """An excerpt may have only the status table."""
+    n_held = int(dag.said("node_jobs_held", "n_held") or 0)
+    if n_held > 0 and state_of(dag) is DagState.running and not _names_a_hold(dag):
+        held = Clue("unnamed_holds", {"held_jobs": f"{n_held:,} of its jobs {agreeing(n_held, 'is', 'are')}"})
+        yield _at([dag.latest["node_jobs_held"]], held)._replace(severity=Severity.warning)
     n_failed = int(dag.said("dag_progress", "n_failed") or 0)
     if failing or any(line.kind == "dag_aborted" for line in dag.stops):
         return
     if n_failed > 0 or dag.said("dag_status", "status") == "DAG_STATUS_NODE_FAILED":
         line = dag.latest["dag_progress" if n_failed else "dag_status"]
         yield _at([line], Clue("failed_node", {"the_node": counted(n_failed, "node") if n_failed else "a node"}))
+
+
+def _names_a_hold(dag: Dag) -> bool:
+    return any(line.get("event_name") == "JOB_HELD" for job in dag.jobs.values() for line in job.events)
 
 
 def _crashes(dag: Dag, state: DagState) -> Iterator[Obstacle]:

@@ -14,7 +14,7 @@ ELISION = re.compile(
 _FENCES = ("```", "{code", "{noformat")
 _RULER = re.compile(r"[-=_*~#+]{3,}|(?:```|~~~)[\w -]*|\{(?:code|noformat|quote)(?::[^}]*)?\}")
 LOG_NAME = re.compile(
-    r"\b(?:[A-Z][A-Za-z]+Log|(?i:(?:sched|start|shadow|negot|master|collector|match)[a-z]*[ _.]?log))"
+    r"\b(?:[A-Z][A-Za-z]+Log|(?i:(?:sched|start|shadow|negot|master|collector|match)[a-z]*[ _.]?log)|dagman\.out)"
 )
 FILE_HEAD = re.compile(r"==> (.+) <==")
 _COMMAND = re.compile(

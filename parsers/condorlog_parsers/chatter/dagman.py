@@ -6,7 +6,7 @@ from condorlog_parsers.tokens import NUMBER, REST, unnamed
 
 _START = [
     Rule("dagman_setting", ["DAGMAN_", unnamed(r"\w+(?: setting)?:"), REST], "23.9", "DAGMAN_USE_STRICT setting: 1"),
-    Rule("dagman_setting", ["Max", unnamed(r"[A-Za-z ]+-+:"), NUMBER], "25.14", "Max Idle Jobs-----------------: 1000"),
+    Rule("dagman_setting", [unnamed(r"[A-Za-z ]{1,28}"), "--", unnamed("-*:"), NUMBER], "25.14", "Max Idle---: 1000"),
     *says(
         "dagman_setting",
         "23.9",
@@ -60,7 +60,6 @@ _WORK = [
         "23.9",
         "Done Pre Queued Post Ready Un-Ready Failed{| Futile}",
         "=== === === {=== ===}",
-        "0 job proc(s) currently held",
         "Number of idle job procs: 0",
         "Just submitted 1 {job|jobs} this cycle...",
         "Currently monitoring 1 {HTCondor|Condor} log file(s)",

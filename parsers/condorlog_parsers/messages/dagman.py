@@ -169,6 +169,7 @@ _DAG = [
     *says("node_log_named", "23.9", "Default node log file is: <{node_log=/home/alice/./flow.dag.nodes.log}>"),
     *says("dag_size", "23.9", "Of {n_nodes=5} nodes total:"),
     Rule("dag_progress", [*map(integer, _COLUMNS), optional(integer("n_futile"))], "23.9", "1  0  2  0  1  1  0  0"),
+    *says("node_jobs_held", "23.9", "{n_held=2} job proc(s) currently held"),
     *says("dag_status", "23.9", "DAG status: 0 ({status=DAG_STATUS_OK})"),
     *says(
         "nodes_deferred",

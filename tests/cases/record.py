@@ -19,7 +19,7 @@ from pathlib import Path
 
 CASES = Path(__file__).resolve().parent
 LAB = CASES.parents[2] / "shared" / "lab"
-SITES = ("at_sites", "more_at_sites", "limits_and_policy", "misconfigured_hosts")
+SITES = ("at_sites", "more_at_sites", "limits_and_policy", "misconfigured_hosts", "workflows")
 NAME_JOBS = ("NegotiatorLog", "MatchLog", "SchedLog", "ShadowLog", "StartLog", "StarterLog.slot")
 MORE_STAGES = {"schedd_limit": "negotiation", "job_requeued": "execution", "removed_by_policy": "execution"}
 """Of the causes that the lab's own table lacks."""
@@ -62,11 +62,14 @@ def record_site(name: str) -> None:
                 ran = any(run["job"] == label["job"] for run in runs)
                 assert ran == (label["cause"] == "ok"), f"{name}: the event log contradicts {label}"
         files = [path for log in NAME_JOBS for path in pool.folder.glob(f"*/log/{log}*")]
-        logs = "".join(path.read_text(errors="replace") for path in files)
+        of_dags = [path for end in ("dagman.out", "nodes.log") for path in pool.folder.glob(f"*/home/*.{end}")]
+        logs = "".join(path.read_text(errors="replace") for path in files + of_dags)
         (CASES / name).mkdir(exist_ok=True)
         with tarfile.open(CASES / name / "logs.tar.xz", "w:xz") as tar:
             for host in pool.hosts:
                 tar.add(pool.folder / host / "log", f"{host}/var/log/condor")
+            for path in of_dags:
+                tar.add(path, path.relative_to(pool.folder))
     unnamed = [label for label in case.expect if label["job"] and not is_named(label["job"], logs)]
     answers = {
         "version": version,

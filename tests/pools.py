@@ -103,3 +103,23 @@ def assert_same_tables(ours, theirs):
     for name in TABLES:
         pd.testing.assert_frame_equal(getattr(ours, name), getattr(theirs, name))
     assert (repr(ours), ours.warnings) == (repr(theirs), theirs.warnings)
+
+
+def tries(pattern, first=0):
+    """A SchedLog with one try on ep1 a minute: `.` runs its job, and `x` cannot reach the machine."""
+    ran = """\
+{at} Started shadow for job {job} on $MATCH, (shadow pid = {pid})
+{end} Shadow pid {pid} for job {job} reports job exit reason 100.
+{end} Match record ($MATCH, {job}) deleted
+"""
+    failed = """\
+{at} Failed to send REQUEST_CLAIM to startd $MATCH: SECMAN:2003:TCP connection to startd $MATCH failed.
+{at} Match record ($MATCH, {job}) deleted
+"""
+    text, job = "", first + 1
+    for minute, how in enumerate(pattern, first):
+        text += (ran if how == "." else failed).format(
+            at=60 * minute, end=60 * minute + 30, job=f"{job}.0", pid=minute + 9
+        )
+        job += how == "."
+    return log(text)

@@ -14,7 +14,6 @@ from condorlog.cli.reading import analysed, paths_in, same_input
 from condorlog.model.causes import Severity
 from condorlog.model.schema import TABLES
 
-Level = StrEnum("Level", [level.name for level in Severity])  # type: ignore[misc]
 TableName = StrEnum("TableName", list(TABLES))  # type: ignore[misc]
 
 
@@ -26,14 +25,20 @@ def diagnose(
     as_json: o.Json = False,
     everything: Annotated[bool, o.flag("--all", "List every finding and stuck job, not one screen.")] = False,
     fail_on: Annotated[
-        Level | None,
-        typer.Option(metavar="SEVERITY", help="Exit 1 if a finding is at least this severe: note, warning or error."),
+        o.Level | None,
+        typer.Option(
+            metavar="SEVERITY",
+            help="Exit 1 on an unresolved note, warning or error, or worse.",
+        ),
     ] = None,
+    nagios: Annotated[bool, o.flag("--nagios", "Print one line, and exit as a Nagios plugin does.")] = False,
 ) -> None:
     """Say what is wrong with the pool: the verdict, ranked findings with evidence and advice, and the stuck jobs.
 
     Example: `condorlog diagnose logs.tar.gz`
     """
+    if nagios:
+        raise typer.Exit(_check(context))
     diagnosis, selection = analysed(context.params)
     with until_the_pipe_closes():  # `| head` must not hide that --fail-on was met
         if as_json:
@@ -45,8 +50,21 @@ def diagnose(
             from condorlog.present.terminal import show
 
             show(overview(diagnosis, selection, same_input(context.params), everything))
-    if fail_on and any(finding.severity >= Severity[fail_on] for finding in selection.apply(diagnosis).findings):
+    if fail_on and any(one.severity >= Severity[fail_on] for one in selection.apply(diagnosis).unresolved):
         raise typer.Exit(1)
+
+
+def _check(context: typer.Context) -> int:
+    from condorlog.present.nagios import Result, check, plugin_line
+
+    try:
+        diagnosis, selection = analysed(context.params)
+        result, line = check(diagnosis, selection)
+    except InputError as error:
+        result, line = Result.UNKNOWN, plugin_line(Result.UNKNOWN, str(error))
+    with until_the_pipe_closes():
+        print(line)
+    return result
 
 
 @command

@@ -1,6 +1,7 @@
 """The arguments and options that several commands share."""
 
 from collections.abc import Callable, Mapping
+from enum import StrEnum
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
@@ -9,6 +10,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from condorlog.model.causes import Severity
+from condorlog.model.steps import Audience
+
+Level = StrEnum("Level", [level.name for level in Severity])  # type: ignore[misc]
 DEFAULT_PATH = "/var/log/condor"
 ABOUT_PATHS = f"Each PATH is a log, a folder, an archive or pasted text; - is standard input. Default: {DEFAULT_PATH}."
 
@@ -20,6 +25,15 @@ def _without_type(option: Any) -> Any:
 
 
 class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        is_for_nagios = "--nagios" in args
+        try:
+            return super().parse_args(ctx, args)
+        except Exception as error:
+            if is_for_nagios and getattr(error, "exit_code", None) == 2:  # which Nagios would take for CRITICAL
+                error.exit_code = 3  # type: ignore[attr-defined]
+            raise
+
     def get_help_option(self, ctx: Any) -> Any:
         return _without_type(super().get_help_option(ctx))
 
@@ -58,8 +72,10 @@ FILTERS = {
     "schedd": Annotated[str | None, _filter("NAME", "A schedd, by its short or full name.")],
     "machine": Annotated[str | None, _filter("NAME", "An execute host, by its short or full name.")],
     "cause": Annotated[str | None, _filter("NAME", "A cause, such as claim_refused.")],
+    "audience": Annotated[Audience | None, _filter("WHO", "Only the findings that `admin` or `owner` can fix.")],
     "since": Annotated[
-        str | None, _filter("TIME", "From this time: '2026-03-07 09:05', a date, or 09:05 on the last day.")
+        str | None,
+        _filter("TIME", "From '2026-03-07 09:05', a date, 09:05 on the last day, or 10m or 2h before the logs end."),
     ],
     "until": Annotated[str | None, _filter("TIME", "Up to this time.")],
 }

@@ -18,21 +18,14 @@ def analysed(arguments: dict[str, Any]) -> "tuple[Diagnosis, Selection]":
     from condorlog.pipeline import analyse
     from condorlog.present.caveats import caveats
     from condorlog.present.terminal import progress_bar
-    from condorlog.tables.selection import Selection
 
-    selection = Selection(*(arguments.get(name) for name in ("job", "user", "schedd", "machine", "cause")))
+    selection = selection_in(arguments)
     selection.between(arguments.get("since"), arguments.get("until"), None)  # a typo should not cost a whole read
-    offsets = {}
-    for given in arguments.get("offset") or []:
-        host, equals, offset = given.rpartition("=")
-        if not equals:
-            raise InputError(f"--offset takes HOST=OFFSET, such as ep1=+09:00, not {given!r}.")
-        offsets[host] = offset
     with connected(arguments["scheduler"]) as client, progress_bar() as progress:
         diagnosis = analyse(
             paths_in(arguments),
             arguments.get("year"),
-            offsets,
+            offsets_in(arguments),
             not arguments["no_limits"],
             progress,
             workers=arguments["workers"],
@@ -42,6 +35,23 @@ def analysed(arguments: dict[str, Any]) -> "tuple[Diagnosis, Selection]":
     for caveat in caveats(diagnosis.pool):
         tell(f"warning: {caveat}")
     return diagnosis, selection.between(arguments.get("since"), arguments.get("until"), diagnosis.pool.end)
+
+
+def selection_in(arguments: dict[str, Any]) -> "Selection":
+    """But for its times, which may count from the end of the logs."""
+    from condorlog.tables.selection import Selection
+
+    return Selection(**{name: arguments.get(name) for name in o.FILTERS.keys() - {"since", "until"}})
+
+
+def offsets_in(arguments: dict[str, Any]) -> dict[str, str]:
+    offsets = {}
+    for given in arguments.get("offset") or []:
+        host, equals, offset = given.rpartition("=")
+        if not equals:
+            raise InputError(f"--offset takes HOST=OFFSET, such as ep1=+09:00, not {given!r}.")
+        offsets[host] = offset
+    return offsets
 
 
 def paths_in(arguments: dict[str, Any]) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from condorlog.diagnose.pool import Pool
-from condorlog.diagnose.results import Finding, Job, JobKey, Verdict
+from condorlog.diagnose.results import Finding, Job, JobKey, Status, Verdict
 from condorlog.model.identifiers import job_order
 
 
@@ -25,6 +25,10 @@ class Diagnosis:
         jobs = sorted(pool.jobs.values(), key=lambda job: (job.schedd or "", *job_order(job.job_id)))
         finding_ids = {one: finding.id for finding in findings for one in finding.attempt_ids + finding.stuck_ids}
         return cls(pool, pool.verdicts, jobs, findings, findings, finding_ids)
+
+    @property
+    def unresolved(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.status is not Status.resolved]
 
     def finding_of(self, subject: Verdict | Job) -> Finding | None:
         found = self.finding_ids.get(subject.id)

@@ -1,7 +1,7 @@
 """What is decided about attempts, jobs and problems. None of it changes later, and each names the others by ID."""
 
 from collections.abc import Iterable
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple, Self
 
 from msgspec import Struct
@@ -228,6 +228,14 @@ class JudgedDag(NamedTuple):
     """Its latest submission, if that is a later one."""
 
 
+class Status(StrEnum):
+    ongoing = "ongoing"
+    resolved = "resolved"
+    """The failing step has since worked there."""
+    untested = "untested"
+    """It has stopped showing, and nothing proves that it is fixed."""
+
+
 class Finding(Result, frozen=True):
     """One problem, however many attempts it hit."""
 
@@ -240,6 +248,10 @@ class Finding(Result, frozen=True):
     summary: str
     why: str | None
     """The reason in words, which the summary may abridge."""
+    key: str
+    """The same in every run. The episodes of one fault share it."""
+    status: Status
+    resolved_at: int | None = None
     id: int = 0
     """Its rank, from 1."""
     attempt_ids: tuple[int, ...] = ()

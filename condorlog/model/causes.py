@@ -57,6 +57,8 @@ class Cause(NamedTuple):
     """Its findings are no more severe than this."""
     is_wait: bool = False
     """The job has its slot and has not failed. It only does not start yet."""
+    past: str | None = None
+    """Heads a resolved finding, if `headline` is in the present tense."""
 
     @property
     def audience(self) -> Audience:
@@ -85,6 +87,7 @@ _BEFORE_A_MATCH = [
         [Step("Check that the schedd on {schedd} runs, and that the central manager can reach it.")],
         [Step("Test it from the central manager:", c.TOTALS), Fetch("schedd", must_cover_failure=True)],
         ("negotiator", "schedd"), ("schedd",),
+        past="The negotiator could not reach the schedd on {schedd}",
     ),
     Cause(
         "negotiation_denied", "negotiation", SCHEDD, "denied",
@@ -93,6 +96,7 @@ _BEFORE_A_MATCH = [
         'SchedLog: `PERMISSION DENIED` for NEGOTIATE, or `Unknown negotiator`. NegotiatorLog: `Received "DENIED"`.',
         then=[Step("Test it from the central manager, as root:", c.ping("NEGOTIATOR"))],
         between=("negotiator", "schedd"),
+        past="The schedd on {schedd} turned the negotiator away",
     ),
     Cause(
         "collector_unreachable", "negotiation", POOL, "aborted",
@@ -104,6 +108,7 @@ _BEFORE_A_MATCH = [
               c.local_settings("COLLECTOR_HOST"), c.POOL_TOTALS,
               only_if=~said("trouble", how=SECURITY) & ~said("flocking", "token_requested"))],
         ("negotiator", "collector"), ("collector",),
+        past="The negotiator could not reach the collector",
     ),
     Cause(
         "no_machines", "negotiation", POOL, "without machines",
@@ -115,6 +120,7 @@ _BEFORE_A_MATCH = [
          Step("If it lists none, check on an execute host that the startd runs, and where it reports.",
               c.RUNNING_DAEMONS, c.local_settings("COLLECTOR_HOST", "DAEMON_LIST"))],
         follows_crash_of=("collector",),
+        past="Jobs were waiting, and the pool had no machines",
     ),
     Cause(
         "negotiator_down", None, POOL, "not negotiated",
@@ -188,6 +194,7 @@ _CLAIMS = [
         "is refused by {machine}: only its StartLog says why",
         "After the match, the startd refused the claim: START or the job's Requirements was false there.",
         "SchedLog: `Request was NOT accepted`. StartLog: the reason, then `claiming protocol failed`.",
+        past="{machine} was matched to {the_jobs}, then refused {them}",
     ),
     Cause(
         "claim_denied", "claim", MACHINE, "denied",
@@ -196,6 +203,7 @@ _CLAIMS = [
         'StartLog: `PERMISSION DENIED` for REQUEST_CLAIM. SchedLog: `Received "DENIED"` or an AUTHENTICATE error.',
         then=[Step("Test it from {caller_host}, as root:", c.ping("DAEMON"))],
         between=("schedd", "startd"),
+        past="{machine} did not let {schedd} claim it",
     ),
     Cause(
         "startd_unreachable", "claim", MACHINE, "unreachable",
@@ -204,6 +212,7 @@ _CLAIMS = [
         "SchedLog: `Failed to send REQUEST_CLAIM` after a failed connection. StartLog is silent.",
         [Step("Check that the startd runs on {machine}, and that {schedd} can reach it.")],
         [_TEST_PATH], ("schedd", "startd"), ("startd",),
+        past="{machine} could not be reached from {schedd}",
     ),
     Cause(
         "match_timed_out", "claim", MACHINE, "timed out",
@@ -218,6 +227,7 @@ _CLAIMS = [
         "The startd did not know the claim ID that the negotiator handed out: the collector's ad was stale.",
         "StartLog: `can't find resource with ClaimId` for a request or an activation, or an unknown claim session.",
         follows_crash_of=("startd",),
+        past="{machine} turned away the claim of {the_jobs}",
     ),
     Cause(
         "claim_lost", "claim", MACHINE, "dropped",
@@ -236,6 +246,7 @@ _RUNS = [
         "The startd granted the claim, then would not start the job on it.",
         "StartLog: `Requirements check failed!`. ShadowLog: `was REFUSED`. SchedLog: exit status 108.",
         then=[COOL_DOWN], between=("schedd", "startd"),
+        past="{machine} granted the claim, then would not start {the_jobs}",
     ),
     Cause(
         "starter_failed", "activation", MACHINE, "failed",
@@ -254,6 +265,7 @@ _RUNS = [
         [Step("Read the error output of one of these jobs. Look on {machine} for a failing job wrapper, a missing "
               "mount or missing software.", c.settings("master", "USER_JOB_WRAPPER"))],
         [*_OUT_OF_SERVICE, Step("Then submit those jobs again: HTCondor counts them as completed.", who=OWNER)],
+        past="{machine} was a black hole, where jobs failed at once",
     ),
     Cause(
         "transfer_queued", "activation", SCHEDD, "queued for transfer",
@@ -261,6 +273,7 @@ _RUNS = [
         "The job has its slot, and waits for its turn in the schedd's transfer queue.",
         "SchedLog: `TransferQueueManager stats` with uploads that wait. ShadowLog: no transfer has completed.",
         worst=Severity.note, is_wait=True,
+        past="{jobs_were} waiting for input files",
     ),
     Cause(
         "job_deferred", "activation", JOB, "deferred",
@@ -289,6 +302,7 @@ _RUNS = [
         "SchedLog: `CreateProcess(...) failed`, or a shadow that exits with status 44, 105 or 110.",
         [Step("On {schedd}, check the owner's account, the space for the ShadowLog, and the limits on memory and "
               "processes.", c.settings("schedd", "SHADOW_LOG", "MAX_JOBS_RUNNING"))],
+        past="{schedd} could not run a shadow for {the_jobs}",
     ),
     Cause(
         "evicted", "execution", MACHINE, "evicted",

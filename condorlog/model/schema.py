@@ -162,6 +162,9 @@ TABLES = {
             "evidence": Column("event IDs", "the lines that show it; `file:line` in exports"),
             "reason": _REASON,
             "audience": Column("text", "who can fix it: `owner` or `admin`"),
+            "key": Column("text", "the cause or reason, and the culprit; the same in every run, and for each episode"),
+            "status": Column("text", "`ongoing`, `resolved` (the failing step has since worked there) or `untested`"),
+            "resolved_at": Column("time", "the first success after it, if it is resolved"),
         },
     ),
     "cycles": Table(

@@ -95,7 +95,8 @@ def _add_left_out(page: Page, findings: list[Finding], shown: list[Finding], n_w
 def add_finding(page: Page, pool: Pool, finding: Finding, paths: list[str] | None, is_brief: bool = False) -> None:
     page.gap()
     severity = finding.severity.name
-    lead: list[Span | str] = [f"{finding.id:<2} ", Span(severity, SEVERITY_STYLES[severity]), "  "]
+    label = Span("resolved", "green") if finding.resolved_at else Span(severity, SEVERITY_STYLES[severity])
+    lead: list[Span | str] = [f"{finding.id:<2} ", label, "  "]
     page.add(finding.summary, "bold", lead=lead, tail=f"{finding.cause}, {finding.confidence.name}")
     if is_brief:
         return

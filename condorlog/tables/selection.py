@@ -6,10 +6,12 @@ from datetime import datetime, time
 from typing import Self
 
 from condorlog.basics.errors import InputError
-from condorlog.basics.times import from_datetime, to_datetime
+from condorlog.basics.times import DAY, HOUR, MINUTE, SECOND, from_datetime, to_datetime
 from condorlog.diagnose import Diagnosis, Finding, Job, Pool, Verdict
 from condorlog.model.causes import CAUSES, Blame
 from condorlog.model.identifiers import job_id, short_host, user
+
+_UNITS = {"s": SECOND, "m": MINUTE, "h": HOUR, "d": DAY}
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Selection:
     cause: str | None = None
     since: int | None = None
     until: int | None = None
+    audience: str | None = None
+    """Selects findings, with their jobs and attempts."""
 
     def __post_init__(self) -> None:
         if self.job is not None and not re.fullmatch(r"\d{1,18}(\.\d{1,18})?", self.job, re.ASCII):
@@ -73,10 +77,14 @@ class Selection:
         )
 
     def jobs_in(self, diagnosis: Diagnosis) -> list[Job]:
-        return [job for job in diagnosis.jobs if self.has_job(diagnosis.pool, job)]
+        return [job for job in diagnosis.jobs if self.has_job(diagnosis.pool, job) and self._is_theirs(diagnosis, job)]
+
+    def _is_theirs(self, diagnosis: Diagnosis, subject: Job | Verdict) -> bool:
+        finding = diagnosis.finding_of(subject) if self.audience else None
+        return finding is None or finding.audience == self.audience
 
     def has_finding(self, pool: Pool, finding: Finding) -> bool:
-        if self.cause not in (None, finding.cause):
+        if self.cause not in (None, finding.cause) or self.audience not in (None, finding.audience):
             return False
         if any(map(replace(self, cause=None).has_verdict, pool.attempts(finding.attempt_ids))):
             return True
@@ -99,7 +107,7 @@ class Selection:
             return diagnosis
         return replace(
             diagnosis,
-            verdicts=list(filter(self.has_verdict, diagnosis.verdicts)),
+            verdicts=[one for one in diagnosis.verdicts if self.has_verdict(one) and self._is_theirs(diagnosis, one)],
             jobs=self.jobs_in(diagnosis),
             findings=[finding for finding in diagnosis.findings if self.has_finding(diagnosis.pool, finding)],
         )
@@ -114,9 +122,11 @@ def is_host(wanted: str | None, host: str | None) -> bool:
 
 
 def _moment(text: str | None, logs_end: int | None, time_of_day: time) -> int | None:
-    """A date and time, a date, or a time of day on the day that the logs end."""
+    """A date and time, a date, a time of day on the day that the logs end, or a span before their end."""
     if text is None:
         return None
+    if span := re.fullmatch(r"(\d{1,6})([smhd])", text, re.ASCII):
+        return (logs_end or 0) - int(span[1]) * _UNITS[span[2]]
     try:
         if re.fullmatch(r"\d\d?:\d\d(:\d\d)?", text):
             day = to_datetime(logs_end or 0).date()
@@ -124,7 +134,9 @@ def _moment(text: str | None, logs_end: int | None, time_of_day: time) -> int | 
         logged = re.fullmatch(r"\d\d/\d\d/\d\d \d\d:\d\d:\d\d", text)
         moment = datetime.strptime(text, "%m/%d/%y %H:%M:%S") if logged else datetime.fromisoformat(text)
     except ValueError:
-        raise InputError(f"{text!r} is not a time such as '2026-03-07 09:05', '2026-03-07' or '09:05'.") from None
+        raise InputError(
+            f"{text!r} is not a time such as '2026-03-07 09:05', '2026-03-07', '09:05' or '10m'."
+        ) from None
     if moment.tzinfo:
         raise InputError(f"{text!r} has a time zone, but times are on the clock of the logs, which name none.")
     return from_datetime(moment if ":" in text else datetime.combine(moment.date(), time_of_day))

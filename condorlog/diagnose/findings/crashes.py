@@ -15,6 +15,8 @@ from condorlog.diagnose.clues import clues_in
 from condorlog.diagnose.daemons import Fault
 from condorlog.diagnose.findings.changes import what_changed
 from condorlog.diagnose.findings.daemons import may_be_why
+from condorlog.diagnose.findings.episodes import has_worked
+from condorlog.diagnose.findings.keys import key_of
 from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.jobs.waiting import may_explain
 from condorlog.diagnose.pool import Pool
@@ -87,6 +89,7 @@ def _finding(pool: Pool, group: list[Crash], whole_host: bool, verdicts: list[Ve
         steps = Advice("Fix the cause of that failed claim first: it probably sets the crash off."), *steps
     on_a_machine = pool.streams("startd", host) and not pool.streams("schedd", host)
     jobs, own = pool.jobs_of(verdicts), set(ids_of(verdicts))
+    is_still_blocking = any(job.is_blocked and job.deciding_id in own for job in jobs)
     named = [line for line in _lines_before(telling) if any(line.id == clue.event_id for clue in case.matched)]
     return finding(
         pool,
@@ -103,11 +106,22 @@ def _finding(pool: Pool, group: list[Crash], whole_host: bool, verdicts: list[Ve
         schedd=host if daemon == "schedd" else None,
         first_seen=crashes[0].time,
         last_seen=last.time,
+        key=key_of(pool, case.cause, host, None if whole_host else daemon),
+        resolved_at=None if ongoing or is_still_blocking else _works_again(pool, last),
         ongoing=ongoing,
         time_lost=time_lost,
         quotes=tuple(map(Quote.of, [*named, *telling.events][:3])),
         steps=steps,
     )
+
+
+def _works_again(pool: Pool, crash: Crash) -> int | None:
+    """A startd or a schedd has to start a job. For other daemons the logs show no more than that they are back."""
+    tries = {"startd": pool.on_machine, "schedd": pool.of_schedd}.get(crash.daemon)
+    if tries is None:
+        return crash.back_at
+    later = (one for one in tries.get(crash.host, []) if one.attempt.time >= (crash.back_at or 0) and has_worked(one))
+    return next((verdict.attempt.time for verdict in later), None)
 
 
 def _trigger(pool: Pool, crashes: list[Crash]) -> Verdict | None:

@@ -7,6 +7,7 @@ from condorlog.basics.times import MINUTE
 from condorlog.basics.words import agreeing, counted, duration, listed, times
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.daemons import Fault
+from condorlog.diagnose.findings.keys import key_of
 from condorlog.diagnose.findings.severity import severity_of_fault
 from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.jobs.waiting import may_explain
@@ -54,6 +55,7 @@ def _finding(pool: Pool, faults: list[Fault]) -> Finding:
         schedd=case.host if host is Host.SUBMIT and len(faults) == 1 else None,
         first_seen=events[0].time,
         last_seen=events[-1].time,
+        key=key_of(pool, case.reason_name or case.cause, case.host if len(faults) == 1 else None, case.daemon),
         ongoing=fault.ongoing,
         blocks=fault.blocks,
         quotes=tuple(
@@ -96,6 +98,7 @@ def slow_cycles(pool: Pool) -> Iterator[Finding]:
         confidence=CERTAIN,
         first_seen=slow[0].start,
         last_seen=slow[-1].start,
+        key="slow_negotiation",
         ongoing=slow[-1] in cycles[-2:],
         time_lost=sum(lengths) or None,
         story=tuple(story),

@@ -1,9 +1,10 @@
 """Gathers failed attempts into findings: one for a machine that fails 48 starts, not 48."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
+from condorlog.diagnose.findings.episodes import episodes
+from condorlog.diagnose.findings.keys import gist
 from condorlog.diagnose.findings.narration import finding_for
 from condorlog.diagnose.findings.pattern import Pattern
 from condorlog.diagnose.pool import Pool
@@ -25,7 +26,7 @@ def failure_findings(pool: Pool) -> Iterator[Finding]:
         cause, attempt = verdict.cause, verdict.attempt
         blame = CAUSES[cause].blame
         if blame is Blame.JOB:
-            groups[cause, blame, re.sub(r"\S+@\S+|\d+", "", verdict.detail or "")].append(verdict)
+            groups[cause, blame, gist(verdict.detail or "")].append(verdict)
         elif blame is Blame.SCHEDD or (cause, attempt.schedd) in cut_off:
             groups[cause, Blame.SCHEDD, attempt.schedd].append(verdict)
         elif (cause, attempt.schedd, attempt.job_id) in loopers:
@@ -35,7 +36,7 @@ def failure_findings(pool: Pool) -> Iterator[Finding]:
         else:
             groups[cause, blame, attempt.machine].append(verdict)
     for (_, blame, _), verdicts in groups.items():
-        yield finding_for(Pattern(pool, blame, verdicts))
+        yield from map(finding_for, episodes(Pattern(pool, blame, verdicts)))
 
 
 def _scattered(failures: list[Verdict]) -> set[tuple[str, str | None]]:

@@ -7,6 +7,8 @@ from condorlog.basics.words import agreeing, counted, duration, listed, times
 from condorlog.diagnose.attempts.refusal import analysed_refusal
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.findings.changes import what_changed
+from condorlog.diagnose.findings.episodes import Episode
+from condorlog.diagnose.findings.keys import digest, key_of
 from condorlog.diagnose.findings.pattern import Pattern
 from condorlog.diagnose.findings.severity import severity_of_failures
 from condorlog.diagnose.findings.telling import finding
@@ -18,16 +20,17 @@ from condorlog.model.clues import Clue
 from condorlog.model.identifiers import short_host
 
 _ON_SEVERAL_MACHINES = {
-    Blame.SCHEDD: "{{schedd}} fails in the same way with {n} machines, so look at it first",
+    Blame.SCHEDD: "{{schedd}} failed in the same way with {n} machines, so look at it first",
     Blame.JOB: "{{jobs_were}} tried on {n} machines, and failed in the same way on each",
     Blame.POOL: "Jobs were {what} {times}, on {n} machines",
 }
 
 
-def finding_for(pattern: Pattern) -> Finding:
+def finding_for(episode: Episode) -> Finding:
+    pattern = episode.pattern
     typical, quotes, cause = pattern.typical, _quotes(pattern.typical), CAUSES[pattern.cause]
-    extent = _extent_of_outage(pattern) if typical.stage == "negotiation" else _extent(pattern)
-    history = [] if pattern.blame is Blame.JOB else _history(pattern, quotes)
+    extent = _extent_of_outage(pattern) if typical.stage == "negotiation" else _extent(episode)
+    history = [] if pattern.blame is Blame.JOB else _history(episode, quotes)
     concerns_others = len(pattern.jobs) > 1 or (bool(pattern.machine) and len(pattern.peers) > len(pattern.verdicts))
     where = f"On {short_host(pattern.machine)}: " if pattern.machine else "With other jobs: "
     headline, clues = None, (Clue("runs_no_job"),) * pattern.runs_no_job + (Clue("hold_loop"),) * pattern.is_hold_loop
@@ -59,7 +62,9 @@ def finding_for(pattern: Pattern) -> Finding:
         machine=pattern.machine,
         schedd=pattern.schedd,
         last_success=pattern.last_success,
-        ongoing=how_bad is Severity.error,
+        key=_key(pattern),
+        resolved_at=episode.resolved_at,
+        ongoing=how_bad is Severity.error or _comes_and_goes(episode),
         time_lost=pattern.time_lost,
         context=(*[where + extent] * (concerns_others and not cause.is_wait), *history),
         quotes=tuple(quotes),
@@ -69,9 +74,24 @@ def finding_for(pattern: Pattern) -> Finding:
     )
 
 
-def _extent(pattern: Pattern) -> str:
+def _key(pattern: Pattern) -> str:
+    """A host's fault goes by its cause, since the log with the reason is often the first to rotate away."""
+    if pattern.blame is Blame.JOB:
+        return key_of(pattern.pool, pattern.typical.reason or pattern.cause, None, digest(pattern.typical.detail or ""))
+    return key_of(pattern.pool, pattern.cause, pattern.schedd if pattern.blame is Blame.SCHEDD else pattern.machine)
+
+
+def _comes_and_goes(episode: Episode) -> bool:
+    """It has been tried since, and has worked, but no more often than between its failures."""
+    return bool(episode.n_successes) and not episode.resolved_at
+
+
+def _extent(episode: Episode) -> str:
     """The count with its denominator, which tells a black hole from a policy."""
+    pattern = episode.pattern
     n, n_tries, span = len(pattern.verdicts), len(pattern.peers), pattern.pool.span(pattern.first, pattern.last)
+    if episode.n_episodes > 1:
+        return f"{times(n).capitalize()}, {span}, in one of {episode.n_episodes} such outages."
     n_runs = sum(verdict.ran for verdict in pattern.peers)
     if not pattern.machine or (n_runs if pattern.typical.ran else n_tries) == 1:
         return f"{times(n).capitalize()}, {span}."
@@ -121,22 +141,24 @@ def _fate_of_jobs(pattern: Pattern) -> list[str]:
     return []
 
 
-def _history(pattern: Pattern, quotes: list[Quote]) -> list[str]:
+def _history(episode: Episode, quotes: list[Quote]) -> list[str]:
     """Since when, and what changed. The line of a change is added to the quotes."""
-    pool, story = pattern.pool, []
-    success = {Blame.MACHINE: "The machine {} started a job", Blame.POOL: "The pool {} worked"}.get(
-        pattern.blame, "The schedd {} started a job"
+    pattern, pool, story = episode.pattern, episode.pattern.pool, []
+    success = {Blame.MACHINE: "The machine last started a job", Blame.POOL: "The pool last worked"}.get(
+        pattern.blame, "The schedd last started a job"
     )
     if pattern.typical.stage == "negotiation":
-        success = "Negotiation {} worked"
-    if pattern.last_success is not None and not pattern.is_interleaved and pattern.typical.stage != "execution":
-        story.append(f"{success.format('last')} at {pool.when(pattern.last_success)}.")
+        success = "Negotiation last worked"
+    is_cut_off = not (episode.resolved_at or pattern.is_interleaved or pattern.typical.stage == "execution")
+    if pattern.last_success is not None and is_cut_off:
+        story.append(f"{success} at {pool.when(pattern.last_success)}.")
     change = what_changed(pool, pattern.streams, pattern.last_success, pattern.first)
     if change and all(quote[:2] != change[1][:2] for quote in quotes):
         story.append(f"Just before the first failure, {change[0]}.")
         quotes.append(change[1])
-    if pattern.recovered_at is not None and not pattern.is_interleaved:
-        story.append(f"{success.format('next')} at {pool.when(pattern.recovered_at)}.")
+    if episode.resolved_at:
+        worked = "negotiation" if pattern.typical.stage == "negotiation" else "start"
+        story.append(f"{counted(episode.n_successes, worked)} worked after it, from {pool.when(episode.resolved_at)}.")
     return story
 
 

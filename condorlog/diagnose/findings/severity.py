@@ -3,7 +3,7 @@
 from condorlog.basics.times import SECOND
 from condorlog.diagnose.daemons import Fault
 from condorlog.diagnose.findings.pattern import Pattern
-from condorlog.diagnose.results import POSSIBLE, Finding, Job, Outlook
+from condorlog.diagnose.results import POSSIBLE, Finding, Job, Outlook, Status
 from condorlog.model.causes import Blame, Severity
 from condorlog.reasons.reason import Reason
 
@@ -47,4 +47,11 @@ def gravity(finding: Finding) -> tuple[int, ...]:
     pool_wide = finding.stage == "negotiation" or finding.blocks is Blame.POOL or finding.cause == "daemon_crashed"
     is_fault = finding.stage != "match" and finding.cause not in ("unknown", "unexplained_error")
     size = len(finding.job_ids), len(finding.attempt_ids)
-    return finding.severity, pool_wide, is_fault, *size, -(finding.first_seen or 0)
+    return (
+        finding.severity,
+        finding.status is not Status.resolved,
+        pool_wide,
+        is_fault,
+        *size,
+        -(finding.first_seen or 0),
+    )

@@ -6,8 +6,9 @@ from typing import Any
 from condorlog.basics.words import abridged, agreeing, capitalised
 from condorlog.diagnose.advice import advise
 from condorlog.diagnose.case import Case
+from condorlog.diagnose.findings.keys import digest, key_of
 from condorlog.diagnose.pool import Pool
-from condorlog.diagnose.results import Finding, Job, Verdict, ids_of
+from condorlog.diagnose.results import Finding, Job, Status, Verdict, ids_of
 from condorlog.model.causes import CAUSES
 
 
@@ -20,6 +21,8 @@ def finding(
     headline: str | None = None,
     detail: str | None = None,
     story: Sequence[str] = (),
+    key: str | None = None,
+    resolved_at: int | None = None,
     **fields: Any,
 ) -> Finding:
     """`detail` stands in for the reason if the catalogue has none. `fields` are the finding's own."""
@@ -33,8 +36,9 @@ def finding(
         "machine": case.host_of("startd") or "a machine",
         "schedd": case.host_of("schedd") or "a submit host",
     }
-    template, why = headline or cause.headline, case.says or detail
-    summary = case.text(template, **words) + (f": {abridged(why)}" if why else "")
+    template, why = headline or (resolved_at and cause.past) or cause.headline, case.says or detail
+    because = f" (at the time: {abridged(why or '')})" if resolved_at else f": {abridged(why or '')}"
+    summary = case.text(template, **words) + because * bool(why)
     starts_with_a_host = (template.startswith("{machine}") and case.host_of("startd")) or (
         template.startswith("{schedd}") and case.schedd
     )
@@ -48,6 +52,8 @@ def finding(
         "schedd": case.schedd,
         "steps": advise(pool, case),
     }
+    if resolved_at:
+        fields |= {"ongoing": False, "steps": ()}
     worst = min(cause.worst, case.reason.worst) if case.reason else cause.worst
     fields["severity"] = min(fields["severity"], worst)
     return Finding(
@@ -57,6 +63,9 @@ def finding(
         summary=summary if starts_with_a_host else capitalised(summary),
         why=why,
         attempt_ids=ids_of(verdicts),
-        story=(*story[:1], *case.more, *story[1:]),
+        key=key or key_of(pool, case.reason_name or case.cause, case.host, case.daemon, digest(why or "")),
+        status=Status.resolved if resolved_at else Status.ongoing if fields.get("ongoing") else Status.untested,
+        resolved_at=resolved_at,
+        story=(*story[:1], *case.more * (not resolved_at), *story[1:]),
         **usual | fields,
     )

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from condorlog.basics.words import counted, duration, listed, times
 from condorlog.correlate import Cycle
 from condorlog.diagnose.case import Case
+from condorlog.diagnose.findings.keys import digest, key_of
 from condorlog.diagnose.findings.severity import severity_of_waiting
 from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.jobs.waiting import is_made_late, rejecting_cycles
@@ -48,6 +49,7 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
         severity=severity_of_waiting(job, case.reason, len(verdicts)),
         confidence=max(job.confidence for job in jobs),
         schedd=sole({job.schedd for job in jobs}),
+        key=key_of(pool, job.reason or job.cause, None, digest(f"{job.outlook} {job.detail}")),
         ongoing=not job.has_gone_quiet,
         time_lost=sum(own[-1].time - own[0].time for own in rejections.values()) or None,
         quotes=(*rejections[job][-1].quotes, *job.quotes),

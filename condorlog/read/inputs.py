@@ -17,7 +17,7 @@ from condorlog.read.source import Source, valid_unicode
 from condorlog.read.stream import CHUNK, ByteStream
 from condorlog.read.unpack import unpack
 
-Input = str | os.PathLike[str] | IO[bytes] | IO[str]
+Input = str | os.PathLike[str] | IO[bytes] | IO[str] | Entry
 
 
 def list_inputs(inputs: Sequence[Input]) -> list[Entry]:
@@ -34,6 +34,8 @@ def read_sources(entries: list[Entry], meter: Meter) -> Iterator[Source]:
 
 
 def _list_input(given: Input) -> list[Entry]:
+    if isinstance(given, Entry):
+        return [given]
     if given == "-":
         if sys.stdin is None:
             raise InputError("Standard input is closed, so - cannot be read.")

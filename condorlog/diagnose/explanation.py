@@ -17,6 +17,7 @@ from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Advice, Basis, Finding, Job, Quote, Verdict
 from condorlog.events import File
 from condorlog.model.causes import Blame
+from condorlog.model.clues import has
 from condorlog_parsers.analyze import Analysis
 
 _MOST_NODES = 5
@@ -68,7 +69,11 @@ def next_steps(diagnosis: Diagnosis, job: Job) -> Sequence[Advice]:
     finding = diagnosis.finding_of(job) or (verdict and diagnosis.finding_of(verdict)) or None
     if (
         job.cause == "ok"
-        or (job.state == "removed" and job.cause != "removed_by_policy")
+        or (
+            job.state == "removed"
+            and job.cause != "removed_by_policy"
+            and not (finding and has(finding.clues, "given_up"))
+        )
         or (finding and not finding.steps)
     ):
         return []

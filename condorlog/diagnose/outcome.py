@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from condorlog.basics.words import agreeing, counted, listed, sentence
 from condorlog.diagnose.diagnosis import Diagnosis
-from condorlog.diagnose.jobs.summary import job_predicate
+from condorlog.diagnose.jobs.summary import bad_ending, job_predicate
 from condorlog.diagnose.results import DagState, Finding, Job
 from condorlog.model.causes import Severity
 
@@ -99,7 +99,21 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
         return "These logs show jobs starting only on the submit host, so they cannot show that the pool works."
     if not n_ran:
         return "These logs show no job starting, so they cannot show that the pool works."
+    if setbacks := _setbacks(diagnosis, n_ran):
+        return setbacks
     return f"No fault shows in these logs: {counted(n_ran, 'job')} started. Idle jobs may not appear in them."
+
+
+def _setbacks(diagnosis: Diagnosis, n_ran: int) -> str | None:
+    """Whoever brings an event log asks about those jobs, and not only whether the pool works."""
+    pool = diagnosis.pool
+    told = [job for job in diagnosis.jobs if (last := pool.deciding(job)) and last.attempt.is_only_in_event_log]
+    if failed := [job for job in told if bad_ending(pool, job)]:
+        others = f" {counted(len(failed) - 1, 'other job')} also ended with an error." * (len(failed) > 1)
+        return f"{_of_job(diagnosis, failed[0])}{others} HTCondor started {counted(n_ran, 'job')} without a fault."
+    if told and diagnosis.findings:
+        return f"No job is seen to be stuck now. Earlier: {sentence(diagnosis.findings[0].summary)}"
+    return None
 
 
 def _of_dags(diagnosis: Diagnosis) -> str:

@@ -67,7 +67,13 @@ class Cause(NamedTuple):
 
 _TEST_PATH = Step("Test it from {caller_host}, as root:", c.ping("READ"))
 _TIME_LIMITS = [f"NEGOTIATOR_MAX_TIME_PER_{part}" for part in ("CYCLE", "SUBMITTER", "SCHEDD")]
+_AVOID = Step(
+    'Meanwhile, keep new jobs off it. In the submit file, add Machine =!= "{full_machine}" to the requirements.',
+    who=OWNER,
+    only_if=said("avoidable"),
+)
 _OUT_OF_SERVICE = [
+    _AVOID,
     Step("Keep new jobs off {machine} until it is fixed.", c.STOP_NEW_JOBS, only_if=said("runs_no_job")),
     Step("When it is fixed, put it back into service.", c.START_STARTD, only_if=said("runs_no_job")),
 ]
@@ -318,7 +324,7 @@ _RUNS = [
         "ShadowLog: `Can no longer talk to condor_starter`, and no `Reconnect SUCCESS`.",
         [Step("Check whether {machine} or its startd went down, and whether a firewall cuts idle connections to it. "
               "The job is matched again once its lease has run out.")],
-        [_TEST_PATH, Fetch("startd"), Fetch("master")], ("schedd", "startd"), ("startd", "schedd"),
+        [_AVOID, _TEST_PATH, Fetch("startd"), Fetch("master")], ("schedd", "startd"), ("startd", "schedd"),
     ),
     Cause(
         "job_held", None, JOB, "held",
@@ -328,7 +334,9 @@ _RUNS = [
         [Step("The job has the whole reason. Fix what it names, then release the job.", c.SHOW_HOLD, c.RELEASE)],
         [Step("It is released after each hold, and fails again. Until that is fixed, each try wastes a slot. See what "
               "releases it:", c.job_expressions("NumHolds", "PeriodicRelease", "ReleaseReason"), who=OWNER,
-              only_if=said("hold_loop"))],
+              only_if=said("hold_loop")),
+         Step("The job has been removed since, so it cannot be released or edited. Make the change in the submit file, "
+              "and submit again.", who=OWNER, only_if=said("given_up"))],
     ),
     Cause(
         "shadow_exception", None, SCHEDD, "failed",

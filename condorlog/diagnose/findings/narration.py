@@ -33,7 +33,7 @@ def finding_for(episode: Episode) -> Finding:
     history = [] if pattern.blame is Blame.JOB else _history(episode, quotes)
     concerns_others = len(pattern.jobs) > 1 or (bool(pattern.machine) and len(pattern.peers) > len(pattern.verdicts))
     where = f"On {short_host(pattern.machine)}: " if pattern.machine else "With other jobs: "
-    headline, clues = None, (Clue("runs_no_job"),) * pattern.runs_no_job + (Clue("hold_loop"),) * pattern.is_hold_loop
+    headline, clues = None, pattern.clues
     analyses = [job.analysis[1] for job in pattern.jobs if job.analysis]
     clues += tuple(Clue("own_clauses", {"suspect": suspect_in(analysis)}) for analysis in analyses[:1])
     if pattern.runs_no_job and pattern.cause == "starter_failed":

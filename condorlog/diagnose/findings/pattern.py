@@ -4,11 +4,13 @@ from collections import Counter
 from functools import cached_property
 
 from condorlog.align import Stream
+from condorlog.diagnose.case import Case, is_usable
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Job, Verdict, ids_of
 from condorlog.model.causes import Blame
-from condorlog.model.clues import has
+from condorlog.model.clues import Clue, has
 from condorlog.model.identifiers import sole
+from condorlog.model.steps import ADMIN
 from condorlog.reasons import is_specific
 
 
@@ -72,10 +74,34 @@ class Pattern:
         return streams
 
     @property
+    def is_owners_view(self) -> bool:
+        return self.typical.attempt.is_only_in_event_log
+
+    @property
+    def is_given_up(self) -> bool:
+        """Its jobs were removed before they got past it, and their owner still wants to know what to change."""
+        fates = {(job.state, job.cause) for job in self.jobs}
+        return self.is_owners_view and fates == {("removed", self.cause)}
+
+    @property
+    def clues(self) -> tuple[Clue, ...]:
+        """What only the failures together show."""
+        is_machines_fault = self.cause == "black_hole" or Case.of_verdict(self.pool, self.typical).audience is ADMIN
+        is_avoidable = self.is_owners_view and is_usable(self.machine) and is_machines_fault and len(self.verdicts) > 1
+        return (
+            *[Clue("runs_no_job")] * self.runs_no_job,
+            *[Clue("hold_loop")] * self.is_hold_loop,
+            *[Clue("avoidable")] * is_avoidable,
+            *[Clue("given_up")] * self.is_given_up,
+        )
+
+    @property
     def runs_no_job(self) -> bool:
         """It fails every job, whoever's it is, and none is running there."""
         has_worked = any(time > self.first for time in self.successes)
         is_busy = any(verdict.cause == "ok" and verdict.attempt.end is None for verdict in self.peers)
+        if self.is_owners_view and len(self.jobs) < 3:  # an event log may leave out everyone else's jobs
+            return False
         never_start = self.cause == "starter_failed" and not any(verdict.ran for verdict in self.verdicts)
         return (
             (never_start or self.cause == "black_hole") and len(self.verdicts) >= 3 and not has_worked and not is_busy
@@ -90,7 +116,7 @@ class Pattern:
     def needs_no_repair(self) -> bool:
         """Holds that have all been released, or whose jobs are gone."""
         is_over = bool(self.jobs) and not any(job.state == "held" for job in self.decided)
-        return self.cause == "job_held" and is_over and not self.is_hold_loop
+        return self.cause == "job_held" and is_over and not (self.is_hold_loop or self.is_given_up)
 
     @cached_property
     def time_lost(self) -> int | None:

@@ -2,6 +2,7 @@
 
 import re
 
+from condorlog_parsers.dag_names import RESCUE_FILE_START
 from condorlog_parsers.patterns import HISTORY_LINE, HISTORY_MARK
 
 _SAMPLE_SIZE = 64 * 1024
@@ -28,6 +29,8 @@ def reason_to_skip_content(name: str, start: bytes) -> str | None:
     sample = start[:_SAMPLE_SIZE]
     if _is_binary(sample):
         return "skipped: binary file"
+    if sample.startswith(RESCUE_FILE_START) and ".rescue" in name:  # its dated comment would pass for a log's line
+        return "skipped: a rescue DAG; the dagman.out beside it says why the DAG failed"
     if _is_history(name, sample):
         return "skipped: ClassAd history, not a daemon log"
     return None

@@ -4,6 +4,7 @@ import re
 
 _OWN_FILE = re.compile(r"([^\s/\\]+?)\.(?:dagman\.out|nodes\.log|condor\.sub|rescue\d*|lock|halt)\b")
 LOG_ENDING = re.compile(r"\.(?:dagman\.out|nodes\.log)\b")
+RESCUE_FILE_START = b"# Rescue DAG file, created"
 _PROGRAM = re.compile(r"condor_scheduniv_exec\.(\d{1,18}\.\d{1,18})")
 
 

@@ -235,3 +235,9 @@ def test_a_post_that_quotes_two_dags_keeps_them_apart():
         "The DAG inner.dag failed: node x cannot be submitted: No such directory: /data",
         "The DAG outer.dag cannot finish: node fit runs the sub-DAG inner.dag, which failed",
     ]
+
+
+def test_a_rescue_file_is_no_log():
+    rescue = "# Rescue DAG file, created after running\n#   the flow.dag DAG file\n# Created 03/07/2026 10:00:20 UTC\n"
+    logs = load({"flow.dag.dagman.out": log(START + exits(0)), "flow.dag.rescue001": rescue})
+    assert logs.files["daemon"].dropna().tolist() == ["dagman"]

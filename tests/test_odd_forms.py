@@ -5,7 +5,6 @@ from datetime import timedelta
 
 import pytest
 
-import condorlog
 from pools import files_of, load, log, recorded, restamped, rows, verdicts, written
 
 
@@ -56,11 +55,6 @@ def test_addresses_that_mail_linked_or_people_masked(match):
 def test_a_few_lines_that_are_mostly_unknown_get_a_warning():
     logs = written(SchedLog="0 Negotiating for owner: alice@example.org\n1 Something new\n2 Something newer")
     assert "only 1 of 3 messages" in logs.warnings[0]
-
-
-def test_messages_without_stamps_are_named_as_such():
-    with pytest.raises(condorlog.InputError, match="no date and time"):
-        load({"mail.txt": log(" Request was NOT accepted for claim $MATCH 41.0\n Match record ($MATCH, 41.0) deleted")})
 
 
 @pytest.mark.parametrize(

@@ -16,3 +16,7 @@ def to_datetime(time: int) -> datetime:
 
 def from_datetime(moment: datetime) -> int:
     return (moment - _EPOCH) // timedelta(microseconds=1)
+
+
+UNDATED = from_datetime(datetime(2200, 1, 1))
+"""The time of every message whose stamp was cut off. It is never shown, and no stamp is read as so late."""

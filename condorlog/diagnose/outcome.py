@@ -97,6 +97,8 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
         return _of_dags(diagnosis)
     if n_ran and len(diagnosis.pool.local_runs) == sum(verdict.ran for verdict in diagnosis.pool.verdicts) > 0:
         return "These logs show jobs starting only on the submit host, so they cannot show that the pool works."
+    if diagnosis.pool.is_undated:
+        return "These messages show no fault, but without their stamps they cannot rule one out."
     if not n_ran:
         return "These logs show no job starting, so they cannot show that the pool works."
     if setbacks := _setbacks(diagnosis, n_ran):

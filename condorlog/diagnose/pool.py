@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from condorlog.align import Aligned, Stream
-from condorlog.basics.times import DAY, HOUR, to_datetime
+from condorlog.basics.times import DAY, HOUR, UNDATED, to_datetime
 from condorlog.basics.words import counted
 from condorlog.correlate import Correlated, Cycle
 from condorlog.diagnose.idleness import Idleness
@@ -29,6 +29,7 @@ class Coverage:
         timed = timed or aligned.event_streams
         self.start = min((stream.start for stream in timed), default=None)
         self.end = max((stream.end for stream in timed), default=None)
+        self.is_undated = self.start == UNDATED
         self.negotiator = next(iter(self.all_streams("negotiator")), None)
         self.central_manager = self.negotiator.host if self.negotiator else None
 
@@ -52,6 +53,8 @@ class Coverage:
 
     def when(self, time: int) -> str:
         """The date is left out where all logs are of one day."""
+        if self.is_undated:
+            return "an unknown time"
         one_day = (
             self.start is not None and self.end is not None and self.start // DAY == self.end // DAY == time // DAY
         )

@@ -16,10 +16,7 @@ from condorlog.read import Source
 from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
 from condorlog_parsers.analyze import Analysis
-from condorlog_parsers.catalog import recognise
 from condorlog_parsers.job_events import JobEvent, count_entries, parse_job_events
-
-_PROBED = 50
 
 
 @dataclass(eq=False)
@@ -72,15 +69,8 @@ def parse_source(source: Source, scanned: Scan | None = None) -> File:
         whole = replace(_whole(file, scanned), is_excerpt=source.is_excerpt, given_lines=source.given_lines)
         file.logs = _logs_in(whole)
     if (source.paste or source.text) and not (file.logs or file.is_understood):
-        undated = source.paste and any(map(_is_message, source.paste.prose.split("\n", _PROBED)[:_PROBED]))
-        why = "its messages have no date and time; paste them whole" if undated else "not an HTCondor daemon log"
-        file.notes.append(f"skipped: {why}")
+        file.notes.append("skipped: not an HTCondor daemon log")
     return file
-
-
-def _is_message(line: str) -> bool:
-    message = line[:400].lstrip("0123456789:. \t>")
-    return len(message.split()) > 4 and recognise(message)[0] is not None
 
 
 def _take_paste(file: File, paste: Paste) -> None:

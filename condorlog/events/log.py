@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from condorlog.basics.record import Record
+from condorlog.basics.times import UNDATED
 from condorlog.events import strings
 from condorlog.events.labels import path_of
 from condorlog.events.scan import Messages
@@ -163,6 +164,10 @@ class Log:
 
     def times_at(self, rows: Integers) -> Integers:
         return self.messages.logged[rows] - (self.shift if isinstance(self.shift, int) else self.shift[rows])
+
+    @property
+    def is_undated(self) -> bool:
+        return bool(len(self)) and self.messages.logged.item(0) == UNDATED
 
     @property
     def has_epoch_stamps(self) -> bool:

@@ -1,4 +1,4 @@
-"""Settles what becomes of each source of a file that holds several."""
+"""Leaves out what only the other inputs show to be of no use, and says so."""
 
 from collections import defaultdict
 
@@ -25,3 +25,16 @@ def without_other_programs(files: list[File]) -> list[File]:
         for part in kept:
             part.notes += [f"the lines labelled {part.label}"] * bool(part.label)
     return [file for file in files if file not in others]
+
+
+def drop_undated(files: list[File]) -> None:
+    """Messages without stamps cannot be put in order with anything else, so they count only by themselves."""
+    undated = {file: file.logs for file in files if file.logs and file.logs[0].is_undated}
+    for file in undated:
+        file.logs = []
+    has_others = any(file.is_understood for file in files)
+    for file, logs in undated.items():
+        if not has_others:
+            file.logs = logs
+        elif not file.is_understood:
+            file.notes.append("skipped: its messages have no date and time; paste them whole, or by themselves")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from condorlog.basics.times import DAY, SECOND
+from condorlog.basics.times import DAY, SECOND, UNDATED
 from condorlog_parsers.header import MONTHS
 
 Integers = NDArray[np.int64]
@@ -33,11 +33,13 @@ class StampForm(NamedTuple):
 
     @property
     def is_epoch(self) -> bool:
-        return self.numbers[0][0] == "epoch"
+        return any(name == "epoch" for name, _, _ in self.numbers)
 
 
 def read_stamps(form: StampForm, text: bytes, starts: Integers, day_first: bool) -> Integers:
     """The time of each line that begins at one of `starts`; INVALID for an impossible one."""
+    if not form.numbers:
+        return np.full(len(starts), UNDATED)
     width = max(stop for _, _, stop in form.numbers)
     every = np.ndarray(len(text) - width + 1, f"S{width}", text, strides=(1,))[starts]
     firsts = run_starts(every)  # many lines share a stamp, which is read once

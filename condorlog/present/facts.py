@@ -73,7 +73,9 @@ def what_was_read(pool: Pool) -> list[str]:
     ]
     if found := versions(pool):
         parts.append(f"HTCondor {listed(found, 3)}")
-    if pool.start is not None and pool.end is not None:
+    if pool.is_undated:
+        parts.append("no stamps")
+    elif pool.start is not None and pool.end is not None:
         form = "%H:%M:%S" if pool.start // DAY == pool.end // DAY else "%Y-%m-%d %H:%M:%S"
         until = f" to {to_datetime(pool.end):{form}}" if pool.end > pool.start else ""
         parts.append(f"{to_datetime(pool.start):%Y-%m-%d %H:%M:%S}{until}")

@@ -93,7 +93,7 @@ def _add_lines(page: Page, pool: Pool, verdict: Verdict) -> None:
         failing = verdict.cause != "ok" and event in verdict.evidence[:1]
         lead: list[Span | str] = [
             Span("> " if failing else "  ", "red"),
-            f"{pool.when(event.time)[-8:]}  ",
+            "" if pool.is_undated else f"{pool.when(event.time)[-8:]}  ",
             Span(quote.source.ljust(width + 2), "dim"),
         ]
         page.add(shortened(quote.text), "bold" if failing else "", lead=lead, most_lines=3)

@@ -18,10 +18,10 @@ def timeline_text(events: pd.DataFrame) -> Iterator[str]:
         for host, file in pairs.itertuples(index=False)
     }
     width = min(max(map(len, sources.values()), default=0) + len(str(events["line"].max())) + 1, 40)
-    fractions = bool((events["time"].dt.microsecond != 0).any())
+    fractions = bool((events["time"].dt.microsecond > 0).any())
     for at in range(0, len(events), _BATCH):
         batch = events.iloc[at : at + _BATCH]
-        stamps = batch["time"].dt.strftime("%Y-%m-%d %H:%M:%S.%f").str[: 23 if fractions else 19]
+        stamps = batch["time"].dt.strftime("%Y-%m-%d %H:%M:%S.%f").fillna("no stamp").str[: 23 if fractions else 19]
         rows = zip(stamps, batch["host"].fillna(""), batch["file"], batch["line"], batch["message"], strict=True)
         lines = (
             f"{stamp}  {f'{sources[host, file]}:{line}':<{width}}  {message}".replace("\n", "\n    ")

@@ -33,6 +33,14 @@ def _by_policy(why: str) -> s.Sample:
 
 
 REASONS = [
+    Reason("credential_file_unsafe", "collector_unreachable", ADMIN, priority=FIRST,
+        when=said("credential_file_unsafe"),
+        says="it does not use its token or password file, which has the wrong owner or may be read by others",
+        steps=[Step("On {caller_host}, give the file in the quoted line to the user who starts HTCondor, usually root "
+                    "(chown), and close it to all others (chmod 600). Then run condor_reconfig there."),
+               Step("If others could read it, they may have a copy. Consider replacing it.")],
+        sample=s.startd(*s.every_minute(
+            "ERROR: read_secure_file(/etc/condor/tokens.d/pool): file must be owned by uid 0, was uid 1000", _UPDATE_FAILED))),
     Reason("token_request_pending", "collector_unreachable", ADMIN, priority=FIRST,
         when=said("token_requested") & ((said("anonymous") & _DENIED) | ~_DENIED),
         says="it has asked the collector for a token, and request {request_id} awaits approval",

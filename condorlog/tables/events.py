@@ -19,7 +19,7 @@ from condorlog.events.stamps import Integers
 from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import job_id
 from condorlog.model.schema import TABLES
-from condorlog.tables.frames import frame
+from condorlog.tables.frames import frame, without_times
 from condorlog.tables.selection import Selection, is_host
 from condorlog_parsers.catalog import RULES
 from condorlog_parsers.job_events import KINDS as ENTRY_KINDS
@@ -69,7 +69,7 @@ def _in_order(diagnosis: Diagnosis, pieces: list[dict[str, pa.Array]]) -> pd.Dat
     ids, pool = table["event_id"].to_numpy(), diagnosis.pool
     order = np.lexsort([ids, places_in_time(pool.aligned.logs, pool.correlated.attempts)[ids]])
     events: pd.DataFrame = table.take(order).to_pandas()
-    return events
+    return without_times(events) if pool.is_undated else events
 
 
 def _columns(names: Names, stream: Stream, log: Log, rows: Integers) -> dict[str, pa.Array]:

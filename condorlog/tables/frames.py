@@ -25,6 +25,12 @@ def frame(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame({key: _series([row[key] for row in records], column.type) for key, column in columns.items()})
 
 
+def without_times(table: pd.DataFrame) -> pd.DataFrame:
+    """For messages whose stamps were cut off."""
+    timed = table.select_dtypes(["datetime", "timedelta"])
+    return table.assign(**{str(name): column.where(column.isna()) for name, column in timed.items()})
+
+
 def _series(values: list[Any], kind: Type) -> "pd.Series[Any]":
     if kind in ("time", "duration"):
         moments = pa.array(values, pa.timestamp("us") if kind == "time" else pa.duration("us"))

@@ -10,6 +10,9 @@ from condorlog_parsers.spans import SpanReader
 
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 
+NO_STAMP = "--:--:--"
+"""Stands in for a stamp that was cut off."""
+
 _TIME = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d):(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?(?: (?P<half>[AP]M)\b)?"
     r"(?:Z\b| ?[-+]\d\d:?\d\d\b| (?:UTC|GMT|[ECMP][SD]T|[CEW]ES?T|[BIJK]ST)\b)?"
@@ -68,7 +71,7 @@ def _prefix(spans: dict[str, slice], end: int) -> Prefix:
     return Prefix(daemon, spans, end)
 
 
-_read_header = SpanReader(f"(?:{'|'.join(_STAMPS)})(?:{_SYSLOG}|){_TAGS}", _header).read
+_read_header = SpanReader(f"(?:{'|'.join(_STAMPS)}|{NO_STAMP})(?:{_SYSLOG}|){_TAGS}", _header).read
 parse_prefix = SpanReader(
     " *+(?:{})".format("|".join(f"{form}(?P<{by}>)" for by, form in _PREFIXES.items())), _prefix
 ).read

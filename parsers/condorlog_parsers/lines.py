@@ -1,10 +1,12 @@
 """Parses one line of a daemon's log: header, prefix and message."""
 
+import re
 from typing import NamedTuple
 
 from condorlog_parsers.catalog import recognise
+from condorlog_parsers.cut import recognise_cut
 from condorlog_parsers.header import Header, parse_header, parse_prefix
-from condorlog_parsers.patterns import HEADERLESS, INTRUDING_STAMP
+from condorlog_parsers.patterns import HEADERLESS, INTRUDING_STAMP, MASKED_JOB
 from condorlog_parsers.rule import Rule
 
 
@@ -22,6 +24,26 @@ class Line(NamedTuple):
 
 def parse_line(line: str) -> Line | None:
     """None if the line only continues the one before."""
+    parsed = _parse(line)
+    if parsed is None or parsed.rule:
+        return parsed
+    if MASKED_JOB.search(line) and (whole := _parse(MASKED_JOB.sub(_as_digits, line))) and whole.rule:
+        return whole._replace(
+            fields={name: span for name, span in whole.fields.items() if not MASKED_JOB.fullmatch(line[span])}
+        )
+    rule, fields = recognise_cut(line, parsed.words_start)
+    return (
+        parsed._replace(rule=rule, fields=parsed.fields | fields, daemons=parsed.daemons or rule.daemons)
+        if rule
+        else parsed
+    )
+
+
+def _as_digits(mask: re.Match[str]) -> str:
+    return "0.".ljust(len(mask[0]), "0")
+
+
+def _parse(line: str) -> Line | None:
     header = parse_header(line, 1 if line[:1] == " " else 0)  # some messages end in a newline and a space
     if header is None:
         if not line.startswith(HEADERLESS):

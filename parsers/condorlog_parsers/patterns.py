@@ -38,6 +38,11 @@ STAMPED = re.compile(rb"\n(?=%s)" % USUAL_STAMP)
 STAMP_AFTER_TEXT = re.compile(rb"/(?<=[^:\n] \d\d/)\d\d(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
 ANY_STAMP = re.compile(rb"\n[> \t]*+\d\d/\d\d/\d\d \d\d:")
 QUOTED_STAMP = re.compile(r"[>|#/\s]*\d\d?/\d\d?(?:/\d\d)? \d\d:\d\d:\d\d[ .]")
+REMAINS_OF_STAMP = re.compile(
+    r"^(?:(?:[\dXx*?]{1,4}[/-][\dXx*?/-]{2,7} )?(?:[\dXx*?-]{2}:){2}[\dXx*?-]{2}(?:\.\d+)?|\[?\.\.\.\]?) ++"
+)
+"""A time without its date, a masked stamp, or dots."""
+MASKED_JOB = re.compile(r"(?<![\w.])(?:\d*+[XxN*]++\.(?:\d++|[XxYyN*]++)|(?i:<job[ _-]?id>))(?!\w|\.\w)")
 TORN_LINE = re.compile(rb"^[^\n]*\0(?=\d\d?/\d\d?[/ ]|\d{4}-\d\d-\d\d|\(?\d{10}\b)", re.MULTILINE)
 # A stamp straight after text. The match begins at its first slash, because a search for a literal is several times faster.
 INTRUDING_STAMP = re.compile(r"/(?<=[^\s\"'(\[=/]\d\d/)\d\d/\d\d \d\d:\d\d:\d\d[ .]", re.ASCII)

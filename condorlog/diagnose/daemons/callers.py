@@ -46,7 +46,8 @@ def failed_calls(coverage: Coverage, verdicts: list[Verdict], known: list[Fault]
 
 
 def persists(events: Sequence[Event]) -> bool:
-    return len(events) >= 3 and events[-1].time - events[0].time >= _WHILE_A_POOL_STARTS
+    """Lines that someone picked are too few to show it, and were picked because they go on."""
+    return events[-1].log.is_excerpt or (len(events) >= 3 and events[-1].time - events[0].time >= _WHILE_A_POOL_STARTS)
 
 
 def most_telling(denials: Sequence[Event]) -> Event:

@@ -114,8 +114,16 @@ def _by_their_own_logs(coverage: Coverage) -> Iterator[_Outsider]:
                 by_collector.pop(None, None)  # a summary line that follows those which name the collector
             if not by_collector and (tokens := list(stream.events(_OF_TOKENS))):
                 by_collector[None] = tokens
+            if not by_collector and not stream.is_whole and (lost := _ccb_servers_not_reached(stream)):
+                by_collector[coverage.aligned.names.host(lost[-1].get("broker"))] = lost
             for collector, events in by_collector.items():
                 yield _Outsider(stream.daemon, stream.name, collector, stream, events)
+
+
+def _ccb_servers_not_reached(stream: Stream) -> list[Event]:
+    """A CCB server is a collector. An excerpt may show this failure, and lack the failed updates that go with it."""
+    lost = [event for event in stream.events({"ccb_disconnected"}) if trouble_in(_leading_to(event))[0]]
+    return [] if lost and any(one.id > lost[-1].id for one in stream.events({"ccb_registered"})) else lost
 
 
 def _by_the_collectors_log(coverage: Coverage) -> list[_Outsider]:

@@ -27,7 +27,7 @@ def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdi
     # An example is kept even where the filters chose its finding or job, and not the attempt itself.
     verdicts = list(dict.fromkeys([*diagnosis.verdicts, *examples]))
     lanes = lanes_of(pool, verdicts, selection)
-    if not lanes:
+    if not lanes or pool.is_undated:
         return None
     cycles = [cycle for cycle in pool.correlated.cycles if selection.overlaps(cycle.start, cycle.end or cycle.start)]
     marks = [mark for mark in marks_of(pool, lanes) if selection.overlaps(mark.time, mark.back_at or pool.end)]

@@ -13,7 +13,8 @@ _TRIES_PER_FORM = 100
 def mark_heads(rows: list[Row]) -> None:
     doubtful: dict[bool, list[Row]] = {True: [], False: []}
     for before, row in pairwise([Row(0, ""), *rows]):
-        if row.in_job_event or row.text.endswith(" wrote:") or not (header := parse_header(row.text)):
+        header = parse_header(row.text)
+        if not (header and header.stamp) or row.in_job_event or row.text.endswith(" wrote:"):
             continue
         if header.end == len(row.text) and before.text.endswith("touched"):
             continue

@@ -56,7 +56,8 @@ def _was_mailed(text: bytes) -> bool:
 
 
 def _is_stamped(line: bytes) -> bool:
-    return parse_header(line.decode("latin-1")) is not None
+    header = parse_header(line.decode("latin-1"))
+    return header is not None and bool(header.stamp)
 
 
 def _count_lines(window: bytes) -> tuple[int, int]:

@@ -11,6 +11,7 @@ from condorlog.read.paste.known import is_known
 from condorlog.read.paste.plain import SAMPLED_ABOVE, is_plain_log, sample
 from condorlog.read.paste.reflow import mend_stamps, split_at_stamps
 from condorlog.read.paste.rows import Row, mark_job_events, unquote
+from condorlog.read.paste.undated import mark_undated
 from condorlog.read.paste.unwrap import unwrap
 from condorlog.read.paste.wrapping import Wrapping
 from condorlog_parsers.patterns import ANY_STAMP, CONTINUATION, FURTHER_CONTINUATION, HEADERLESS
@@ -46,9 +47,24 @@ def split_paste(text: bytes) -> Paste | None:
         return Paste([], _QUOTE_MARKS.sub("\n", "\n" + unescape(text))[1:])
 
     rows = _rows(text)
+    prose = [""] * (text.count(b"\n") + 1)
+    excerpts, others = _sort(rows)
+    for row in others:
+        prose[row.number - 1] = row.indent + row.text
+    if not excerpts:  # a line without a stamp stays in the prose as well, since it may be a hold reason
+        mark_undated(rows)
+        return Paste(_sort(rows)[0], "\n".join(prose))
+    is_a_log = _is_unchanged(text, excerpts) or _has_only_odd_messages(text, excerpts, prose)
+    return None if is_a_log else Paste(excerpts, "\n".join(prose))
+
+
+def _sort(rows: list[Row]) -> tuple[list[Excerpt], list[Row]]:
+    """The excerpts, and the rows that are in none."""
+    if not any(row.is_head for row in rows):
+        return [], rows
     wrapping = Wrapping(rows)
     excerpts: list[Excerpt] = []
-    prose = [""] * (text.count(b"\n") + 1)
+    others: list[Row] = []
     between: list[str] = []
     index = 0
     while index < len(rows):
@@ -59,11 +75,10 @@ def split_paste(text: bytes) -> Paste | None:
             excerpts.append(Excerpt("".join(f"{line}\n" for _, line in lines).encode(), [n for n, _ in lines], label))
             between = []
         else:
-            prose[row.number - 1] = row.indent + row.text
+            others.append(row)
             between.append(row.text)
             index += 1
-    is_a_log = _is_unchanged(text, excerpts) or _has_only_odd_messages(text, excerpts, prose)
-    return None if is_a_log else Paste(excerpts, "\n".join(prose))
+    return excerpts, others
 
 
 def _has_only_odd_messages(text: bytes, excerpts: list[Excerpt], prose: list[str]) -> bool:

@@ -24,6 +24,12 @@ RULES = [
         "23.9",
         "Collector update failed; will try to get a token request for trust domain {cm.example.org}, identity {(default).}",
     ),
+    *says(
+        "credential_file_unsafe",
+        "25.14",
+        "{ERROR: |}read_secure_file({path=/etc/condor/tokens.d/pool}): file must be owned by uid {uid=0}{}",
+        "{ERROR: |}read_secure_file({path=/etc/condor/tokens.d/pool}): file must not be readable by others{}",
+    ),
     *says("token_request_failed", "23.9", "Failed to request a new token: {reason=DAEMON:1:failed to start command}"),
     *says("token_not_fetched", "25.14", "Failed to retrieve a new token: {reason=DAEMON:5:Request has expired.}"),
     *says("token_approved", "25.14", "Token request {auto-|}approved."),

@@ -26,7 +26,8 @@ def fetch(
     text, endings = f"Add the {name} of {where}, and run condorlog again.", [""]
     is_for_owner = _has_only_event_logs(pool)
     if is_for_owner:
-        text = f"Ask an administrator for the {name} of {where}{f' from about {pool.when(time)}' if time else ''}."
+        since = f" from about {pool.when(time)}" if time and not pool.is_undated else ""
+        text = f"Ask an administrator for the {name} of {where}{since}."
     if streams and time is not None:
         first, last = min(stream.start for stream in streams), max(stream.end for stream in streams)
         text = f"The {name} of {where} has lines {pool.span(first, last)}. Add the part that covers {pool.when(time)}."
@@ -73,8 +74,8 @@ def missing_logs(case: Case) -> list[Advice]:
     else:
         wanted = ["shadow"] if case.cause == "shadow_exception" else ["startd", "starter", "shadow"]
         wanted = wanted if case.cause in ("shadow_exception", "unknown") else wanted[:2]
-    if attempt.is_only_in_event_log and case.cause in ("starter_failed", "unknown"):
-        wanted = ["starter"] if case.cause == "starter_failed" else ["shadow"]
+    if attempt.is_only_in_event_log:  # one log is enough to ask for
+        wanted = [{"starter_failed": "starter", "unknown": "shadow"}.get(case.cause, wanted[0])]
     absent = (daemon for daemon in wanted if not attempt.by(daemon))
     steps = [
         step for one in absent for step in fetch(case.coverage, one, case.host_of(one), attempt.time, attempt.slot)

@@ -54,7 +54,7 @@ class File:
     def year_hint(self) -> int | None:
         """A full date that stands in the file, outside its logs."""
         dates = [date for analysis in self.analyses for date in (analysis.last_match, analysis.last_failure) if date]
-        dates += [event.time for event in self.job_events[-1:] if event.has_year]
+        dates += [event.time for event in self.job_events[-1:] if event.time and event.has_year]
         return from_datetime(max(dates)) if dates else None
 
 

@@ -5,10 +5,11 @@ from itertools import accumulate
 import numpy as np
 
 from condorlog.basics.numbering import Numbering
-from condorlog.basics.times import from_datetime
+from condorlog.basics.times import UNDATED, from_datetime
 from condorlog.events.log import Log
 from condorlog.events.scan import Messages
 from condorlog.events.shapes import Shape, shared_shape
+from condorlog.events.stamps import fill_gaps
 from condorlog.model.daemons import JOB_EVENTS
 from condorlog.read.pages import Text
 from condorlog_parsers.job_events import JobEvent
@@ -16,11 +17,12 @@ from condorlog_parsers.job_events import JobEvent
 
 def event_log(file: str, entries: list[JobEvent]) -> Log:
     lines, shapes = zip(*map(_line, entries), strict=True)
+    times = np.array([from_datetime(entry.time) if entry.time else UNDATED for entry in entries], np.int64)
     numbers = Numbering[Shape]()
     messages = Messages(
         starts=np.fromiter(accumulate(map(len, lines[:-1]), initial=0), np.int64),
         shape_ids=np.array([numbers[shape] for shape in shapes], np.uint32),
-        logged=np.array([from_datetime(entry.time) for entry in entries], np.int64),
+        logged=fill_gaps(times, times != UNDATED),
     )
     log = Log(file, JOB_EVENTS, Text.of(b"".join(lines)), messages, list(numbers), messages.starts)
     log.given_lines = np.array([entry.line for entry in entries], np.int64)

@@ -29,6 +29,11 @@ def without_other_programs(files: list[File]) -> list[File]:
 
 def drop_undated(files: list[File]) -> None:
     """Messages without stamps cannot be put in order with anything else, so they count only by themselves."""
+    timed = [log for file in files for log in (*file.logs, *file.event_logs) if not log.is_undated]
+    for file in files:
+        if timed and file.event_logs and file.event_logs[0].is_undated:
+            file.job_events, file.event_logs = [], []
+            file.notes.append("its job events were skipped: they have no date and time")
     undated = {file: file.logs for file in files if file.logs and file.logs[0].is_undated}
     for file in undated:
         file.logs = []

@@ -57,10 +57,15 @@ _WITH_ADDRESS = {*_WITH_SLOT, "submitted", "input_queued", "input_started", "out
 _WITH_ENDING = {"job_terminated", "being_requeued", "post_script_ended"}
 
 _SPACE = r"[ \t\xa0]"
+_STAMP = (
+    r"(?:(?P<year>\d{4})[-/])?(?P<month>\d\d?)[-/](?P<day>\d\d?)(?:/(?P<short_year>\d\d))?"
+    rf"(?:T|{_SPACE}++)(?P<clock>\d\d:\d\d:\d\d(?:\.\d{{1,6}})?)Z?"
+)
+_ANY_HEADLINE = "|".join(words for _, _, words in _EVENTS)
+# With its stamp masked or cut, an entry needs its code and a known headline.
 _HEADER = (
-    rf"(?:(?P<code>\d{{1,3}}){_SPACE}++)?\((?P<job>[^()\n]{{1,60}})\){_SPACE}++"
-    r"(?P<stamp>(?:(?P<year>\d{4})[-/])?(?P<month>\d\d?)[-/](?P<day>\d\d?)(?:/(?P<short_year>\d\d))?"
-    rf"(?:T|{_SPACE}++)(?P<clock>\d\d:\d\d:\d\d(?:\.\d{{1,6}})?)Z?)"
+    rf"(?=[\d(])(?:(?P<code>\d{{1,3}}){_SPACE}++)?(?:\((?P<job>[^()\n]{{1,60}})\){_SPACE}++)?"
+    rf"(?:(?(job)(?P<stamp>{_STAMP})|(?!))|(?(code)(?:\S{{1,20}}+ ){{0,2}}?(?={_ANY_HEADLINE})|(?!)))"
 )
 _ENTRY = re.compile(rf"^(?P<indent>{_SPACE}*+)(?:\.\.\.{_SPACE}*+)?{_HEADER}", re.MULTILINE | re.ASCII)
 _NEXT_ON_THE_LINE = re.compile(rf" \.\.\. ++(?=\d{{3}} \(){_HEADER}", re.ASCII)
@@ -105,7 +110,8 @@ class JobEvent:
     job_id: str
     """Empty if it was masked, or if the entry is about a whole cluster."""
     stamp: str
-    time: datetime
+    time: datetime | None
+    """None if its stamp was masked or cut."""
     has_year: bool
     is_utc: bool
     headline: str
@@ -140,6 +146,7 @@ class JobEvent:
             "manner": manner,
             "status": self.signal or self.status,
             "dag_node": self.dag_node,
+            "stamp": None if self.time else "missing",
         }
         return {name: value for name, value in values.items() if value is not None} | self.usage
 
@@ -197,14 +204,16 @@ def _headers(text: str) -> Iterator[re.Match[str]]:
 
 def _event(header: re.Match[str], rest: str, line: int, text_form: str | None) -> JobEvent | None:
     headline, body = _headline_and_body(rest)
-    known, time = _HEADLINE.match(headline), _time(header)
-    job = _JOB.fullmatch(header["job"])
-    if time is None or not (known or (job and len(header["code"] or "") == 3)):
+    known, job = _HEADLINE.match(headline), _JOB.fullmatch(header["job"] or "")
+    stamp, time = header["stamp"] or "", _time(header) if header["stamp"] else None
+    if (stamp and not time) or not (known or (job and len(header["code"] or "") == 3)):
         return None
     if known and known.lastindex:
         code, kind = _EVENTS[known.lastindex - 1][:2]
     else:
         code, kind = int(header["code"]), _KIND_OF_CODE.get(int(header["code"]), "")
+    if not stamp and header["code"] != f"{code:03}":
+        return None
     if known and (kind in _WITH_REASON or kind in _WITH_ENDING):  # its body may have been run into its first line
         end = (_EVICTION_CODE.match(headline) or known).end()
         headline, body = headline[:end], _LOST_BREAK.sub("\n", headline[end:]).removesuffix("...") + body
@@ -220,10 +229,10 @@ def _event(header: re.Match[str], rest: str, line: int, text_form: str | None) -
         code=code,
         kind=kind or None,
         job_id=f"{int(job[1])}.{int(job[2])}" if job and "-" not in job[1] + job[2] else "",
-        stamp=header["stamp"],
+        stamp=stamp,
         time=time,
         has_year=bool(header["year"] or header["short_year"]),
-        is_utc=header["stamp"].endswith("Z"),
+        is_utc=stamp.endswith("Z"),
         headline=headline,
         line=line,
         address=address[0] if address else None,

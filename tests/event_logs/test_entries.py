@@ -18,7 +18,8 @@ GONE = "024 Job reconnection failed|Job not found at execution machine|Can not r
 HELD = f"012 Job was held.|{NOT_FOUND}|Code 6 Subcode 2"
 RELEASED = "013 Job was released.|via condor_release (by user alice)"
 REMOVED = "009 Job was aborted by the user.|via condor_rm (by user alice)"
-ALL = [SUBMITTED, EXECUTING, EXCEPTION, EVICTED, LOST, GONE, HELD, RELEASED, REMOVED]
+ALL = [SUBMITTED, EXECUTING, EXCEPTION, EVICTED, LOST, GONE, HELD, RELEASED, REMOVED, "010 Job was suspended."]
+ALL += [f"040 {step} input files" for step in ("Entered queue to transfer", "Started transferring")]
 
 
 def ended(status):
@@ -82,6 +83,21 @@ def test_states(timed, state):
 def test_a_masked_job_gives_a_finding_and_no_job():
     logs = load({"post": entries(HELD, job="xxxx.000")})
     assert (logs.findings["reason"].tolist(), len(logs.jobs)) == (["program_missing"], 0)
+
+
+@pytest.mark.parametrize("header", ["(7.0.0) XX/XX XX:XX:XX ", "(7.0.0) ... ", "(...) ", ""])
+def test_entries_without_stamps_give_their_reason_and_no_time(header):
+    text = "".join(
+        f"{one[:4]}{header}{one[4:]}\n".replace("|", "\n\t") for one in (EXECUTING, LOST, GONE, EXECUTING, HELD)
+    )
+    logs = load({"post": text})
+    assert rows(logs.attempts, "cause", "started_at") == [("connection_lost", None), ("job_held", None)]
+    assert "2200" not in repr(logs)
+
+
+def test_a_suspended_job_is_told_from_its_event_log():
+    logs = load({"job.log": entries(EXECUTING, 60, "010 Job was suspended.")})
+    assert logs.findings["reason"].tolist() == ["job_left_suspended"]
 
 
 def test_an_entry_counts_once_in_two_files_and_when_a_reply_quotes_it():

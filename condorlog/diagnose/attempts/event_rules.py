@@ -16,6 +16,7 @@ from condorlog.model.clues import Clue, has
 from condorlog.model.codes import Hold, Vacate
 from condorlog.model.daemons import JOB_EVENTS
 from condorlog.reasons import correction_for
+from condorlog_parsers.phrases import phrases_in
 
 _ERRORS = ("remote_error", "fatal_error", "vacate_reason")
 _HOLD_CODES = set(Hold)
@@ -37,6 +38,8 @@ class Entries:
 
     def at_once(self, event: Event) -> bool:
         """Whether it came before the job was launched, or with the launch."""
+        if self.launch and (self.launch.get("stamp") or event.get("stamp")):  # missing, so the times say nothing
+            return False
         if self.launch:
             return event.time - self.launch.time <= AT_ONCE
         return not (self.account.resumed or self.first("usage_updated", "reconnected"))
@@ -107,7 +110,8 @@ def _error(entries: Entries) -> Ruling | None:
     """The starter or the shadow gave up. If the job is at fault, a hold follows, which a paste may have lost."""
     if (error := entries.error) is None:
         return None
-    clues, reason = stated_error(error), error.get("reason") or error.headline
+    clues = stated_error(error)
+    reason = phrases_in("fatal_error", error.words).get("from_starter", {}).get("starters_words") or error.words
     code = error.number("hold_code") or error.number("code")
     if error.kind == "vacate_reason" and code not in _HOLD_CODES and (code or not has(clues, "from_starter")):
         return None
@@ -138,7 +142,9 @@ def _evicted(entries: Entries) -> Ruling | None:
         return Ruling("evicted", CERTAIN, (evicted,), reason)
     if entries.at_once(evicted) and not correction_for("evicted", stated_error(evicted)):
         return _ended_at_once(entries, evicted)
-    return Ruling("evicted", LIKELY, (evicted,), reason or "only the machine's logs say why")
+    is_over = (evicted.number("memory_used") or 0) > (evicted.number("memory_asked") or 0) > 0
+    clues = (Clue("left_over_its_memory", evicted.fields),) * is_over
+    return Ruling("evicted", LIKELY, (evicted,), reason or "only the machine's logs say why", clues)
 
 
 def _ended_at_once(entries: Entries, evicted: Event) -> Ruling:

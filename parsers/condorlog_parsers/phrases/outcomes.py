@@ -26,7 +26,11 @@ PHRASES = [
     Phrase("by_rank", "eviction_reason", "machine rank"),
     Phrase("by_priority", "eviction_reason", "user priority"),
     Phrase("by_command", "eviction_reason", "VACATE"),
-    Phrase("from_starter", f"going_on_hold {_FATAL}", r'(?:^|ERROR "|: )Error from (?:starter on )?(?P<slot>[^\s:]+):'),
+    Phrase(
+        "from_starter",
+        f"going_on_hold {_FATAL}",
+        r'(?:^|ERROR "|: )Error from (?:starter on )?(?P<slot>[^\s:]+): ?(?P<starters_words>.*)',
+    ),
     Phrase("starter_unheard", _FATAL, r'(?:^|ERROR ")Can no longer talk'),
     Phrase("starter_not_found", "reconnect_failed", "not found"),
     Phrase("lease_ran_out", "reconnect_failed", "too long"),

@@ -8,7 +8,7 @@ _FILE_ERROR = r"(?:file )?(?P<path>\S.{0,500}?):? \(errno (?P<errno>\d+)\) (?P<e
 
 # Neither the password nor the query of a URL becomes a field.
 _URL = r"""(?P<protocol>[a-z][\w+.-]{0,30})://(?:[^\s/@]*@)?(?P<place>[^\s?#|)"']*[^\s?#|)"':,.])"""
-_BY_PLUGIN = r"(?:non-zero exit \(-?\d+\)|exit by signal \d+) from \S+ |using protocol \S+ Details: "
+_BY_PLUGIN = r"(?:non-zero exit ?\(-?\d+\)|exit by signal \d+) from \S+(?: |$)|using protocol \S+ Details: "
 
 
 def _plugin_says(kind: str, pattern: str) -> Phrase:

@@ -42,9 +42,11 @@ def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Al
     year_note = infer_years(files, year)
     logs = [log for file in files for log in file.logs]
     names = Names(files)
-    name_hosts(logs, names)
+    manifests = [file.manifest for file in files if file.manifest]
+    name_hosts(logs, names, {names.full(host) for manifest in manifests for host in manifest.hosts})
     streams = make_streams(logs, names)
-    clocks = set_clocks(streams, names, offsets)
+    recorded = {host: clock for manifest in manifests for host, clock in manifest.clocks.items()}
+    clocks = set_clocks(streams, names, offsets, recorded)
     aligned = Aligned(files, streams, names, clocks, year_note, event_streams(files, names, clocks))
     next_id = 0
     for log in aligned.logs:

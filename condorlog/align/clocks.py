@@ -13,11 +13,12 @@ from condorlog.align.streams import Stream
 from condorlog.align.zones import startd_start_times, zone_of
 from condorlog.basics.errors import InputError
 from condorlog.basics.numbering import Numbering
-from condorlog.basics.times import HOUR, MINUTE
+from condorlog.basics.times import HOUR, MINUTE, SECOND
 from condorlog.events import Log
 from condorlog.events.stamps import Integers, steps_back
 from condorlog.model.daemons import DAEMONS, Host, daemon_of
 from condorlog.model.identifiers import short_host
+from condorlog.model.manifest import HostClock
 
 _RANK: dict[str | None, int] = {name: rank for rank, name in enumerate(DAEMONS) if DAEMONS[name].is_followed}
 _SUBMIT_RANK = max(rank for name, rank in _RANK.items() if daemon_of(name).host is Host.SUBMIT)
@@ -55,14 +56,16 @@ class Clock:
             log.clock_offset = None if self.offset is None else first
 
 
-def set_clocks(streams: list[Stream], names: Names, given: Mapping[str, int]) -> list[Clock]:
+def set_clocks(
+    streams: list[Stream], names: Names, given: Mapping[str, int], recorded: Mapping[str, HostClock]
+) -> list[Clock]:
     """Shifts every log's times to the reference clock, which is the first of those returned."""
     clocks = _clocks_of(streams)
     for clock in clocks:
         clock.steps = _steps_back(clock)
         clock.apply(0)
     if clocks:
-        _Aligner(clocks, names).run(_given_offsets(clocks, given))
+        _Aligner(clocks, names).run(_given_offsets(clocks, given), _recorded_zones(clocks, recorded))
     return clocks
 
 
@@ -87,6 +90,12 @@ def _given_offsets(clocks: list[Clock], given: Mapping[str, int]) -> dict[Clock,
             raise InputError(f"An offset was given for {name}, but no log is from that host ({hosts}).")
         offsets |= dict.fromkeys(named, offset)
     return offsets
+
+
+def _recorded_zones(clocks: list[Clock], recorded: Mapping[str, HostClock]) -> dict[Clock, int]:
+    """How far each clock was ahead of UTC when `collect` asked."""
+    local = (clock for clock in clocks if clock.host in recorded and not clock.logs[0].has_epoch_stamps)
+    return {clock: lead * SECOND for clock in local if (lead := recorded[clock.host or ""].lead) is not None}
 
 
 def _falls_back(logged: Integers) -> Integers:
@@ -131,7 +140,7 @@ class _Aligner:
         self._start = period.first if period and period.from_start else 0
         """When the reference daemon started; 0 unless its log and each aligned submit host's begin at start-up."""
 
-    def run(self, given: dict[Clock, int]) -> None:
+    def run(self, given: dict[Clock, int], recorded: dict[Clock, int]) -> None:
         reference = self._clocks[0]
         for clock, offset in ({reference: 0} | given).items():
             self._settle(clock, offset)
@@ -139,6 +148,7 @@ class _Aligner:
         if waiting:
             starts = startd_start_times((log for clock in self._clocks for log in clock.logs), self._names)
             zones = {one: zone for one in self._clocks if (zone := zone_of(one.logs, starts[one.host])) is not None}
+            zones |= recorded
             home = next((zone - clock.offset for clock, zone in zones.items() if clock.offset is not None), None)
             for clock in waiting:
                 if home is not None and clock in zones:

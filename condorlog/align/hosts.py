@@ -14,8 +14,8 @@ from condorlog.model.identifiers import short_host, sole
 _WITH_OWN_CLAIM_IDS = {"match_notice", "claim_offered", "claim_not_found", "claim_already_gone", "starter_not_located"}
 
 
-def name_hosts(logs: list[Log], names: Names) -> None:
-    """Sets `host` where it can be told, the surest evidence first."""
+def name_hosts(logs: list[Log], names: Names, collected_from: set[str]) -> None:
+    """Sets `host` where it can be told, the surest evidence first. A bundle's manifest gives `collected_from`."""
     place = {log: place_of(log.path) for log in logs}
     places: defaultdict[Place, list[Log]] = defaultdict(list)
     for log in logs:
@@ -31,7 +31,7 @@ def name_hosts(logs: list[Log], names: Names) -> None:
         settle(lambda log: sole({host for role, host in named[place[log]] if fits(ROLES.get(log.daemon), role)}))
 
     settle(lambda log: _own_name(log, names))
-    known = _spellings(names.machines | names.schedds | {log.host for log in logs if log.host})
+    known = _spellings(names.machines | names.schedds | collected_from | {log.host for log in logs if log.host})
     from_neighbours(eq)
     settle(lambda log: next((known[word] for word in _words_for(log) if word in known), None))
     if any(log.host is None and log.daemon in ROLES for log in logs):

@@ -9,7 +9,8 @@ from condorlog.diagnose.results import Advice
 from condorlog.model.clues import has
 from condorlog.model.commands import ANALYZE
 from condorlog.model.daemons import daemon_of
-from condorlog.model.identifiers import slot_id
+from condorlog.model.identifiers import short_host, slot_id
+from condorlog.model.manifest import Outcome
 from condorlog.model.steps import OWNER
 
 
@@ -21,6 +22,8 @@ def fetch(
     streams = [stream for stream in streams if stream.slot in (None, slot_id(slot)) or slot is None]
     if any(time is None or stream.covers(time) for stream in streams):
         return []
+    if advice := _if_not_collected(pool, daemon, host):
+        return [advice]
     suffix = f".{slot_id(slot)}" if daemon == "starter" and (slot or "").startswith(("slot", "vm")) else ""
     name, where = daemon_of(daemon).log + suffix, host or daemon_of(daemon).host.value
     text, endings = f"Add the {name} of {where}, and run condorlog again.", [""]
@@ -54,6 +57,23 @@ def fetch(
 def _has_only_event_logs(pool: Coverage) -> bool:
     """Then the reader is a job's owner, who cannot read the daemons' logs."""
     return bool(pool.aligned.event_streams) and all(stream.daemon == "dagman" for stream in pool.aligned.streams)
+
+
+def _if_not_collected(pool: Coverage, daemon: str, host: str | None) -> Advice | None:
+    """`collect` has tried condor_fetchlog already. The words are the same for all logs of a host, so they come once."""
+    for manifest in filter(None, (file.manifest for file in pool.aligned.files)):
+        for gap in manifest.gaps:
+            if gap.daemon != daemon or host not in (None, gap.host, gap.host.rpartition("@")[2]):
+                continue
+            text = f"The logs of {short_host(gap.host)} would tell more"
+            if gap.outcome is Outcome.DENIED:
+                words = ("why", manifest.job) if manifest.job else ("collect", "-o", "logs.tar.gz")
+                return Advice(f"{text}, and only an administrator may fetch them:", (manifest.command(*words),))
+            if gap.outcome in (Outcome.UNREACHABLE, Outcome.TIMED_OUT):
+                return Advice(f"{text}, but did not come. See whether that host is up. If it is, try again with --ssh.")
+            if gap.outcome is Outcome.ROTATED_AWAY:
+                return Advice(f"{text}, but their lines of that time have been rotated away.")
+    return None
 
 
 def missing_logs(case: Case) -> list[Advice]:

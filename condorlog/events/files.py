@@ -12,6 +12,7 @@ from condorlog.events.labels import path_of
 from condorlog.events.log import Log
 from condorlog.events.printouts import Ad, printouts_in
 from condorlog.events.scan import Scan, scan
+from condorlog.model.manifest import Manifest
 from condorlog.read import Source
 from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
@@ -34,6 +35,7 @@ class File:
     event_logs: list[Log] = field(default_factory=list)
     """The job events as one log, until alignment splits it by schedd."""
     ads: list[Ad] = field(default_factory=list)
+    manifest: Manifest | None = None
     prose: list[str] = field(default_factory=list, repr=False)
     """The lines that the analyses, job events and ads were read from, kept for quoting."""
 
@@ -61,6 +63,7 @@ class File:
 def parse_source(source: Source, scanned: Scan | None = None) -> File:
     """`scanned` is given if workers have already scanned the source's text."""
     file = File(source.name, source.modified, list(source.notes), source.damaged, source.n_secrets, source.label)
+    file.manifest = source.manifest
     if source.paste:
         _take_paste(file, source.paste)
     elif source.text:

@@ -9,13 +9,14 @@ from condorlog.diagnose import Pool
 from condorlog.diagnose.jobs.ads import lacks_evaluator
 from condorlog.model.daemons import MAIN_LOGS, daemon_of
 from condorlog.model.identifiers import short_host
+from condorlog.present.collection import gap_warnings
 
 _MOST = 5
 
 
-def caveats(pool: Pool) -> list[str]:
+def caveats(pool: Pool, with_gaps: bool = True) -> list[str]:
     found = []
-    for source in (_damage, _not_understood, _apart, _no_evaluator):
+    for source in (_damage, *[_not_collected] * with_gaps, _not_understood, _apart, _no_evaluator):
         texts = list(source(pool))
         found += texts[:_MOST]
         if len(texts) > _MOST:
@@ -25,6 +26,10 @@ def caveats(pool: Pool) -> list[str]:
 
 def _damage(pool: Pool) -> Iterator[str]:
     return (f"{file.name}: {'; '.join(file.notes)}." for file in pool.aligned.files if file.damaged)
+
+
+def _not_collected(pool: Pool) -> Iterator[str]:
+    return (warning for file in pool.aligned.files if file.manifest for warning in gap_warnings(file.manifest))
 
 
 def _no_evaluator(pool: Pool) -> Iterator[str]:

@@ -10,6 +10,7 @@ from condorlog.diagnose.outcome import verdict_line
 from condorlog.model.clues import has
 from condorlog.model.daemons import MAIN_LOGS
 from condorlog.model.identifiers import short_host
+from condorlog.present.collection import origin
 from condorlog.tables.selection import Selection
 
 
@@ -83,6 +84,7 @@ def what_was_read(pool: Pool) -> list[str]:
         parts.append(counted(len(pool.correlated.cycles), "cycle"))
     parts += dict.fromkeys(content.removeprefix("read as ") for file in files for content in file.other_content)
     sentences = [", ".join(parts) + ".", *_clocks(pool), *filter(None, [pool.aligned.year_note])]
+    sentences += (origin(file.manifest) for file in files if file.manifest)
     if any(stream.daemon != "dagman" for stream in streams) and (
         lacking := [name for daemon, name in MAIN_LOGS.items() if all(stream.daemon != daemon for stream in streams)]
     ):

@@ -31,9 +31,9 @@ def _paths_read(diagnosis: Diagnosis) -> set[Path]:
 
 
 @contextmanager
-def replacing(output: Path, diagnosis: Diagnosis) -> Iterator[Path]:
+def replacing(output: Path, diagnosis: Diagnosis | None = None) -> Iterator[Path]:
     """Gives a path to write to, which becomes `output` only if all goes well."""
-    check_output(output, _paths_read(diagnosis))
+    check_output(output, _paths_read(diagnosis) if diagnosis else ())
     try:
         stream = _stream(output)
         with _renamed_to(output) if stream is None else _poured_into(stream) as draft:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from condorlog.model.manifest import Manifest
 from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
 
@@ -39,6 +40,7 @@ class Source:
     """For each line of `text`, the line of the file, if they differ."""
     is_excerpt: bool = False
     """Whether `text` may be lines that someone picked."""
+    manifest: Manifest | None = None
 
     def __post_init__(self) -> None:
         self.name = valid_unicode(self.name)

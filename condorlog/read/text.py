@@ -6,6 +6,7 @@ from typing import cast
 
 import webencodings
 
+from condorlog.model.manifest import is_manifest, read_manifest
 from condorlog.read.labels import Part, split_by_label
 from condorlog.read.limits import MAX_LINE, Meter
 from condorlog.read.pages import Text, TextPage, paged
@@ -24,6 +25,9 @@ def read_text(source: Source, stream: ByteStream, meter: Meter) -> Iterator[Sour
     start = next(pieces, b"")
     if reason := reason_to_skip_content(source.name, start):
         yield source.note(reason)
+        return
+    if is_manifest(start):
+        yield _with_manifest(source, chain([start], pieces))
         return
     text = _pack(source, _unify_line_ends(chain([start], pieces)))
 
@@ -57,6 +61,14 @@ def _with_text(source: Source, part: Part) -> Source:
         excerpt.label = remove_secrets(excerpt.label.encode())[0].decode()
     source.paste = part.renumbered(paste)
     return source
+
+
+def _with_manifest(source: Source, pieces: Iterable[bytes]) -> Source:
+    try:
+        source.manifest = read_manifest(remove_secrets(b"".join(pieces))[0])
+    except ValueError as error:
+        return source.note(f"{error}, so what the bundle lacks is not known", damaged=True)
+    return source.note("the list of what `condorlog collect` fetched")
 
 
 def _paste_in(text: Text) -> Paste | None:

@@ -37,7 +37,8 @@ def failed_calls(coverage: Coverage, verdicts: list[Verdict], known: list[Fault]
     for stream in coverage.aligned.streams:
         alike: defaultdict[tuple[str, str | None], list[Event]] = defaultdict(list)
         for event in stream.events({*_OF_SECURITY, *_HEADLINES}):
-            alike[event.kind or "", coverage.aligned.names.host(event.get("peer"))].append(event)
+            if event.get("command") != "DC_FETCH_LOG":  # a job's owner who runs `why` is meant to be turned away
+                alike[event.kind or "", coverage.aligned.names.host(event.get("peer"))].append(event)
         for (kind, peer), events in alike.items():
             is_known = events[-1].id in quoted or (peer or stream.name or "") in hosts
             is_new = persists(events) and goes_on(events, stream.end) and not is_known

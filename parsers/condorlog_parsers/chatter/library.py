@@ -3,6 +3,12 @@
 from condorlog_parsers.chatter.wording import says
 
 RULES = [
+    *says(
+        "log_not_sent",
+        "23.9",
+        "DaemonCore: handle_fetch_log: {can't open file|no parameter named} {/var/log/condor/StartLog.old}",
+        "DaemonCore: handle_fetch_log: and the remote side hung up",
+    ),
     *says("directory_scanned", "8.5", "Initializing Directory: curr_dir = {path=/var/lib/condor/execute}"),
     *says(
         "directory_scanned",

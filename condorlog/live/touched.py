@@ -1,0 +1,44 @@
+"""Which machines and slots bear on the jobs, by their ads and by what the logs so far show."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from condorlog.correlate.accounts import RUN
+from condorlog.diagnose import Diagnosis
+from condorlog.diagnose.printouts import text_of
+from condorlog.events.printouts import Ad
+from condorlog.live.directory import startd_of
+from condorlog.model.identifiers import slot_id
+from condorlog.tables.selection import Selection
+
+
+class Visit(NamedTuple):
+    startd: str
+    slot: str | None
+    had_starter: bool
+
+
+def visits(ads: list[Ad], diagnosis: Diagnosis | None, job: str | None, schedd: str) -> list[Visit]:
+    """The most telling first: where the ads say that jobs are or were, then failures, and the newest first."""
+    slots = [slot for ad in ads for name in ("RemoteHost", "LastRemoteHost") if (slot := text_of(ad, name))]
+    found = [Visit(startd_of(slot, slot.rpartition("@")[2]), slot, True) for slot in slots]
+    if diagnosis is None:
+        return found
+    verdicts = diagnosis.verdicts
+    if job is not None:
+        wanted = {job, *(f"{text_of(ad, 'ClusterId')}.{text_of(ad, 'ProcId')}" for ad in ads)}
+        jobs = [one for each in wanted for one in Selection(each, schedd=schedd).jobs_in(diagnosis)]
+        verdicts = [verdict for one in jobs for verdict in diagnosis.pool.attempts(one.attempt_ids)]
+    attempts = (one.attempt for one in sorted(verdicts, key=lambda one: (not one.is_failure, -one.time)))
+    found += [
+        Visit(startd_of(one.slot, one.machine), one.slot, one.phase is RUN)
+        for one in attempts
+        if one.machine and not one.is_local
+    ]
+    return list(dict.fromkeys(found))
+
+
+def starters(found: Iterable[Visit], startd: str, partitionable: set[str]) -> list[str | None]:
+    """The slots that name its starters' logs. None for one that only the StartLog can tell."""
+    slots = (visit.slot for visit in found if visit.startd == startd and visit.had_starter)
+    return list(dict.fromkeys(None if slot in partitionable else slot_id(slot) for slot in slots))

@@ -84,6 +84,8 @@ MIXED = {
     "journal as JSON": _journal,
     "Fluent Bit": _fluent_bit,
     "Loki": lambda line: json.dumps({"labels": {"job": line.unit}, "line": line.text, "timestamp": line.iso}),
+    "JSON behind a margin": lambda line: f"{line.iso}\t{line.unit}\t{json.dumps({'log': line.text})}",
+    "logfmt": lambda line: f"time={line.iso} level=info app={line.unit} msg={json.dumps(line.text)} n={line.number}",
     "unlisted JSON": lambda line: json.dumps({"n": line.number, "who": line.unit, "data": {"said": line.text}}),
 }
 """One file for the whole pool."""

@@ -36,7 +36,7 @@ _PRINTOUT = re.compile(
 # The words of a sentence, a job's row in a table, an attribute: what follows may be a user's text.
 _NO_MARGIN = re.compile(
     r"(?<!\S)(?:(?i:the|a|an|is|was|at|on|in|of|to|for|from|since|until|after|before|around|and|this|it|i|with|says"
-    r"|shows|see|get|like|touched|reason|date|sent|wrote)[:,]?|=|@|->|\*\*\*|\d++\.\d{1,4}:?)(?!\S)|(?<=\S[ \t])\t"
+    r"|shows|see|get|like|touched|reason|date|sent|wrote)[:,]?|=|\*\*\*|\d++\.\d{1,4}:?)(?!\S)|(?<=\S[ \t])\t"
 )
 _QUOTE_MARKS = re.compile(r"(?:[> ]|&gt;|\xc2\xa0)*+")
 _LINE_NUMBER = re.compile(r"(?<=[\w.])[:-]\d++[:-]$")
@@ -121,6 +121,11 @@ def find_margin(line: str) -> Margin | None:
         if _OWN_STAMP.match(line, at):
             return Margin(start, end, line[end:at], key, is_stamped=True) if at + 17 < len(line) or found else None
     return found
+
+
+def could_be_margin(text: str) -> bool:
+    margin = find_margin(f"{text}00/00/00 00:00:00 message")
+    return margin is not None and margin.end + len(margin.gap) == len(text)
 
 
 def has_own_stamp(line: str, margin: Margin) -> bool:

@@ -1,16 +1,24 @@
-"""JSON records that wrap a line of a log, as the journal, Docker, Fluent Bit, Loki and many others write them."""
+"""Records that wrap a line of a log, as the journal, Docker, Fluent Bit, Loki and many others write them."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from condorlog_parsers.header import parse_header
-from condorlog_parsers.margins import VARYING
+from condorlog_parsers.margins import VARYING, WIDEST, could_be_margin, fields_of
+from condorlog_parsers.spans import ZERO_DIGITS
 
 Key = tuple[str, ...]
 Record = dict[Key, str]
 
+MARGIN: Key = ("margin",)
+"""Holds the names that stood before a record on its line."""
+
 _DEEPEST = 12
+_PAIR = re.compile(r'([\w.]++)=("(?:[^"\\]|\\.)*+"|[^\s"]*+) *+')
+_PAIRS = re.compile(rf"(?:{_PAIR.pattern}){{2,}}+")
 # ClassAds spell their attributes LikeThis, and a job's owner chooses many of their values.
 _OF_ADS = {("MyType",), ("ClusterId",), ("EventTypeNumber",), ("JobStatus",)}
 _ATTRIBUTE = re.compile(r"(?!(?:Message|Log|Line|Body|Log[EM][a-z]+)$)[A-Z][a-z]")
@@ -30,6 +38,21 @@ _PID_KEY = re.compile(r"(?:syslog)?_?p(?:roc)?id", re.IGNORECASE)
 _TIME_KEY = re.compile(r"time|date|^ts$", re.IGNORECASE)
 _EPOCH = re.compile(r"(\d{10})\.?(\d{0,6})\d{0,3}")
 _NAME = re.compile(r"(?=.*[A-Za-z.])[\w./\\:@-]{1,200}", re.ASCII)
+
+
+def records_on(line: str) -> list[Record]:
+    """The records on a line of JSON, which may have a margin, or of logfmt's `name="value"` pairs."""
+    with suppress(ValueError, RecursionError):
+        if _PAIRS.fullmatch(line):
+            return [{(name,): json.loads(text) if text[:1] == '"' else text for name, text in _PAIR.findall(line)}]
+        start = line.index("{", 0, WIDEST)
+        before = line[:start].encode("ascii", "replace").translate(ZERO_DIGITS).decode()
+        if not before.strip("[ \x1e"):
+            return list(records_in(json.loads(line.strip(" ,\x1e"))))
+        if could_be_margin(before):
+            names = " ".join(line[name] for name in fields_of(before).names)
+            return list(records_in(json.loads(line[start:]), {MARGIN: names}))
+    return []
 
 
 def records_in(value: object, around: Record | None = None, key: Key = ()) -> Iterator[Record]:

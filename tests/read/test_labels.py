@@ -89,6 +89,8 @@ def test_what_is_no_daemons_line_loses_its_margin_too(form, printout):
         ["2024-03-07 09:05:00 Tables are consistent"] * 2 + [f"2024-03-07 09:05:00 Plugin: {BUSY}"],
         ["Mar  7 09:05:01 ep1 condor_startd[7]: Tables are consistent"] * 3,
         [json.dumps({"MyType": "ShadowExceptionEvent", "Message": BUSY})] * 3,
+        [ENTRY[0], "    " + json.dumps({"log": BUSY}), "..."],
+        ["03/07/24 09:05:00 Plugin: " + json.dumps({"log": BUSY})] * 3,
         [json.dumps({"HoldReason": BUSY})] * 3,
         json.dumps([{"ClusterId": 7, "Args": BUSY, "log": BUSY}] * 3, indent=2).split("\n"),
     ],
@@ -141,6 +143,11 @@ def test_the_answer_to_a_query_holds_many_records(indent):
     assert parts([text]) == {"a": [BUSY, OWNER], "b": [BUSY, OWNER]}
     for part in split_by_label(Text.of(f"{text}\n".encode())):
         assert OWNER in text.split("\n")[part.given_lines[1] - 1]
+
+
+def test_a_table_with_a_column_for_the_line():
+    lines = ["Time,host,Line", f"{ISO},ep1,{BUSY}", f'{ISO},ep2,"{OWNER}', 'Owner = ""alice"""', f"{ISO},ep1,{OWNER}"]
+    assert parts(lines) == {"ep1": [BUSY, OWNER], "ep2": [OWNER, 'Owner = "alice"']}
 
 
 def test_dockers_pieces_of_a_long_line_are_joined():

@@ -1,9 +1,11 @@
-"""Takes log lines out of JSON records. A sample shows which field holds the line, and which fields name its source."""
+"""Takes log lines out of records in JSON, logfmt or CSV. A sample shows which fields hold the line and its source."""
 
+import csv
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from condorlog.read.labels.parts import Labelled, Part
 from condorlog_parsers import records
@@ -20,28 +22,50 @@ _Numbered = tuple[int, Record | bytes]
 
 
 def by_record(part: Part) -> Iterator[Labelled] | None:
-    lines = part.sample()
-    if b'{"' not in lines and not lines.lstrip().startswith((b"{", b"[")):
+    if _is_table(part):
+        seen, numbered = list(islice(_rows(part), _SAMPLED)), _rows(part)
+    elif seen := _document(part):
+        numbered = iter(seen)
+    else:
+        seen, numbered = _sampled_lines(part), _on_lines(part.lines())
+    found = [one for _, one in seen if isinstance(one, dict)]
+    found = found[:: len(found) // _SAMPLED + 1]
+    if (message := _message_key(found)) is None:
         return None
-    document = _document(part)
-    seen = [one for _, one in document or _on_lines(lines.splitlines()) if isinstance(one, dict)]
-    seen = seen[:: len(seen) // _SAMPLED + 1]
-    if (message := _message_key(seen)) is None:
-        return None
-    seen = [record for record in seen if message in record]
-    return _Unwrapper(seen, message).labelled(document or _on_lines(part.lines()))
-
-
-def _parsed(text: bytes) -> list[Record]:
-    with suppress(ValueError, RecursionError):
-        return list(records_in(json.loads(text)))
-    return []
+    return _Unwrapper([record for record in found if message in record], message).labelled(numbered)
 
 
 def _on_lines(lines: Iterable[bytes]) -> Iterator[_Numbered]:
     for number, line in enumerate(lines):
-        found = _parsed(line.strip(b" \t\n,\x1e")) if b"{" in line[:10] else []
+        found = records.records_on(line.decode(errors="replace").rstrip())
         yield from ((number, one) for one in found) if found else [(number, line)]
+
+
+def _sampled_lines(part: Part) -> list[_Numbered]:
+    """A record that does not begin its line may be a user's text, unless most lines hold one."""
+    text = part.sample()
+    if text.startswith((b'{"', b'[{"')) or b'\n{"' in text:
+        return list(_on_lines(text.splitlines()))
+    if 2 * (text.count(b'{"') + text.count(b'="')) <= text.count(b"\n"):
+        return []
+    seen = list(_on_lines(text.splitlines()))
+    return seen if 2 * sum(isinstance(one, bytes) for _, one in seen) < text.count(b"\n") else []
+
+
+def _is_table(part: Part) -> bool:
+    heading = part.text[:1000].decode(errors="replace").partition("\n")[0]
+    return "," in heading and any(records.MESSAGE_KEY.fullmatch(name.strip('"@')) for name in heading.split(","))
+
+
+def _rows(part: Part) -> Iterator[_Numbered]:
+    reader = csv.reader(line.decode() for line in part.lines())
+    names, number = [(name,) for name in next(reader)], 1
+    try:
+        for row in reader:
+            yield number, dict(zip(names, row, strict=False))
+            number = reader.line_num
+    except csv.Error:  # a quote that is never closed; the rest is kept as it stands
+        yield from islice(enumerate(part.lines()), number, None)
 
 
 def _document(part: Part) -> list[_Numbered]:
@@ -119,7 +143,7 @@ class _Unwrapper:
 def _source_keys(seen: list[Record], message: Key) -> list[Key]:
     """Those that are named so, and any other that divides the sample further, into a few sources."""
     values = {key: value for record in seen for key, value in record.items() if key != message}
-    chosen = [
+    chosen = [records.MARGIN] * (records.MARGIN in values) + [
         key
         for name in records.SOURCE_KEYS
         for key in values

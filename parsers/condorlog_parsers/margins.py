@@ -112,7 +112,7 @@ def find_margin(line: str) -> Margin | None:
         if (stop and end > stop.start()) or len(before.split()) > _MOST_NAMES or _opens_message(line, start, end):
             break
         at = len(line) - len(line[end:].lstrip(" \t"))
-        if key and (before.count('"') % 2 or (at == end and before[-1] not in ":-|]>),;#")):
+        if key and (before.count('"') % 2 or (at == end and before[-1] not in ":-|]>),;#+")):
             continue
         if _PRINTOUT.match(line, at):
             return Margin(start, end, line[end:at][:1], key, is_stamped=False)

@@ -16,6 +16,8 @@ from condorlog_parsers.spans import ZERO_DIGITS
 
 _SHAPE = 2 * margins.WIDEST
 _REMEMBERED = 30_000
+_MAIL_MARKS = ">|#/`.\"' "
+_LONGEST_MAIL = 16 << 10
 
 
 class _Seen(NamedTuple):
@@ -43,7 +45,7 @@ def by_margin(part: Part) -> Iterator[Labelled] | None:
         return None
     is_large = len(part.text) > SAMPLED_ABOVE
     forms = _credible(_evidence(sample.decode("latin-1")), is_large)
-    return _Sorter(forms, is_large).labelled(part) if forms else None
+    return _Sorter(forms, len(part.text)).labelled(part) if forms else None
 
 
 def _evidence(sample: str) -> dict[str, list[_Seen]]:
@@ -62,7 +64,7 @@ def _evidence(sample: str) -> dict[str, list[_Seen]]:
                 forms[margin.form].append(_Seen(line, margin))
         else:
             # Where a mail ran lines together, the end of one message stands before the stamp of the next.
-            is_marked = not margin.gap or "\t" in margin.gap or margin.key[-1:] in "TV:|]>#/"
+            is_marked = not margin.form.endswith(("w", ".", ",", ")", "'", '"')) or margin.gap != " "
             is_alone = margin.key != previous if in_bare_log and margin.gap else not (is_marked or margin.key in keys)
             if not (margin.key and is_alone) and _is_a_message(shape[:_SHAPE], margin, is_marked):
                 forms[margin.form].append(_Seen(line, margin))
@@ -93,13 +95,15 @@ def _credible(forms: dict[str, list[_Seen]], is_large: bool) -> dict[str, list[_
         for form, seen in forms.items()
         if len(seen) > least
         and not (form and is_outweighed(form))
-        and (any(map(str.isalnum, seen[0].margin.key)) or (is_large and seen[0].margin.end))
+        and (seen[0].margin.key.strip(_MAIL_MARKS) or (is_large and seen[0].margin.end))
     }
 
 
 class _Sorter:
-    def __init__(self, forms: dict[str, list[_Seen]], is_large: bool) -> None:
-        self._is_large = is_large
+    def __init__(self, forms: dict[str, list[_Seen]], size: int) -> None:
+        self._is_large = size > SAMPLED_ABOVE
+        # Any wrapped line begins with a word or two, so in a mail such a form tells nothing.
+        self._telling = {form for form in forms if form.strip("w ") or size > _LONGEST_MAIL}
         self._numbered = {form: _naming_numbers(seen) for form, seen in forms.items()}
         self._gaps = {
             margin.key: margin.gap if margin.key else line[: margin.end].rpartition(">")[2]
@@ -138,7 +142,7 @@ class _Sorter:
         if "" in self._gaps:
             return self._cut_at(shape, "", shape.rfind(">", 0, margins.text_start(shape)) + 1, self._gaps[""])
         text = shape[margins.text_start(shape) :].strip()
-        is_anothers = any(form_of(key) in self._numbered and shape[end : end + 1] in " \t" for key, end in keys)
+        is_anothers = any(form_of(key) in self._telling and shape[end : end + 1] in " \t" for key, end in keys)
         return _UNLABELLED if margin or is_anothers or not text or wording.is_heading(text) else None
 
     def _cut_at(self, shape: str, key: str, end: int, gap: str) -> _Cut:

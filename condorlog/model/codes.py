@@ -132,6 +132,7 @@ class Errno(IntEnum):
     EISDIR = 21
     ENOSPC = 28
     ETIME = 62
+    EADDRINUSE = 98
     EDQUOT = 122
 
 

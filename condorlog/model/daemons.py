@@ -3,6 +3,11 @@
 from enum import Enum
 from typing import NamedTuple
 
+from condorlog.basics.times import MINUTE
+
+AD_LIFETIME = 15 * MINUTE
+"""For how long a collector keeps an ad that is not renewed, by default."""
+
 
 class Host(Enum):
     """The value names such a host where the logs give no name."""

@@ -90,6 +90,12 @@ def is_ip(host: str) -> bool:
     return ":" in host or bool(re.fullmatch(r"(?:[\dxX*]+\.){3}[\dxX*]+", host))
 
 
+def are_two_hosts(one: str | None, other: str | None) -> bool:
+    """Only names can show it, since a host has several addresses. A daemon's name may be `name@host`."""
+    hosts = {short_host(name.rpartition("@")[2]) for name in (one, other) if name and not is_ip(name)}
+    return len(hosts) == 2
+
+
 def short_host(host: str) -> str:
     return host if is_ip(host) else host.partition(".")[0]
 

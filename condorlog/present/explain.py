@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from condorlog.basics.errors import InputError
 from condorlog.basics.words import counted, duration, listed
-from condorlog.diagnose import Advice, Diagnosis, Finding, Job, Pool
-from condorlog.diagnose.advice import filled_in
+from condorlog.diagnose import Advice, Diagnosis, Finding, Job, Pool, Quote
+from condorlog.diagnose.advice import advise, filled_in
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.explanation import Point, bearing_on, blocking, next_steps, why
 from condorlog.diagnose.jobs.summary import job_predicate
 from condorlog.diagnose.jobs.waiting import is_made_late
+from condorlog.diagnose.mentions import Mention, mentions_of
 from condorlog.diagnose.universes import grid_job, other_universes
 from condorlog.model.commands import ANALYZE, QUEUE
 from condorlog.model.identifiers import cluster_of, job_id, short_host, sole, user
@@ -23,6 +24,7 @@ from condorlog.tables.selection import Selection, is_host
 
 _MOST_STORIES = 4
 _IN_NO_LOG = "Idle jobs often leave no line in any log, so it may still be in the queue. Or it may not exist."
+_MAY_BE_IDLE = "Idle jobs often leave no other line in any log, so it may still be in the queue."
 _NOT_MADE_YET = (
     "It probably does not exist yet. Its cluster uses late materialization (max_idle or max_materialize), so the "
     "schedd makes the next jobs only when earlier ones have started or ended."
@@ -56,8 +58,18 @@ def _add_job(page: Page, diagnosis: Diagnosis, job: Job, selection: Selection) -
         _add_point(page, point)
     shown = list(filter(replace(selection, job=None, user=None).has_verdict, pool.attempts(job.attempt_ids)))
     _add_findings(page, pool, "Possible cause", bearing_on(diagnosis, job))
-    add_steps(page, next_steps(diagnosis, job))
+    mentions = mentions_of(pool, job.schedd, job.job_id)
+    add_steps(page, [*next_steps(diagnosis, job), *_add_mentions(page, pool, "Also", mentions)])
     add_story(page, pool, shown, pool.deciding(job))
+
+
+def _add_mentions(page: Page, pool: Pool, heading: str, mentions: list[Mention]) -> list[Advice]:
+    """Gives their advice."""
+    if mentions:
+        page.heading(heading)
+    for mention in mentions:
+        _add_point(page, Point(mention.text, [Quote.of(mention.line)]))
+    return [step for mention in mentions for step in advise(pool, mention.case)]
 
 
 def _add_findings(page: Page, pool: Pool, heading: str, findings: list[Finding]) -> None:
@@ -129,7 +141,10 @@ def _fates(fates: Counter[tuple[str, str]]) -> str:
 def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> None:
     """The negotiator names one job for each group of like jobs, so most idle jobs are in no log."""
     pool, wanted = diagnosis.pool, job_id(selection.job) or selection.job
+    siblings = Selection(job=cluster_of(wanted), schedd=selection.schedd).jobs_in(diagnosis)
     namesakes = sorted({f"({_whose(job) or 'no known owner'})" for job in Selection(selection.job).jobs_in(diagnosis)})
+    schedd = _schedd_of(diagnosis, selection, siblings)
+    mentions = [] if namesakes else mentions_of(pool, schedd, wanted)
     if namesakes:  # so the filter may hold a typo
         asked = ", ".join(filter(None, [selection.user, selection.schedd]))
         page.add(f"Job {wanted} ({asked}) is not named in these logs.", "bold")
@@ -142,18 +157,16 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
         case = Case(pool, "unknown", (), selection.schedd or sole(pool.schedds), wanted)
         add_steps(page, [advice for step in grid[1] for advice in filled_in(pool, case, step)])
         return
+    elif mentions:
+        page.add(f"These logs show no try to start job {wanted}, but a fault names it.", "bold")
     else:
         page.add(f"Job {wanted} is not named in these logs.", "bold")
-    cluster = Selection(job=cluster_of(wanted), schedd=selection.schedd)
-    siblings = cluster.jobs_in(diagnosis)
-    schedds = {job.schedd for job in siblings or diagnosis.jobs}
-    schedds |= {stream.name for stream in pool.all_streams("schedd") if not siblings}
-    schedd = sole({name for name in schedds if is_host(selection.schedd, name)}) or selection.schedd
     is_late = is_made_late(pool, schedd, cluster_of(wanted))
-    page.add(_NOT_MADE_YET if is_late else _IN_NO_LOG)
+    page.add(_MAY_BE_IDLE if mentions else _NOT_MADE_YET if is_late else _IN_NO_LOG)
     unmatched = [] if siblings else list(other_universes(pool, schedd))
     for point, _ in unmatched:
         page.add(point.text)
+    repairs = _add_mentions(page, pool, "The fault", mentions)
     if siblings:
         page.heading("Its cluster")
         fates = _fates(Counter((job.state, job.cause) for job in siblings))
@@ -166,7 +179,13 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
     ask = Step("Save this command's output beside the logs, and run condorlog again:", ANALYZE)
     steps: list[AnyStep] = [Step("See whether it exists yet:", QUEUE)] if is_late else [ask, Fetch("negotiator")]
     steps += [step for _, own in unmatched for step in own]
-    add_steps(page, [advice for step in steps for advice in filled_in(pool, case, step)])
+    add_steps(page, repairs + [advice for step in steps for advice in filled_in(pool, case, step)])
+
+
+def _schedd_of(diagnosis: Diagnosis, selection: Selection, siblings: list[Job]) -> str | None:
+    schedds = {job.schedd for job in siblings or diagnosis.jobs}
+    schedds |= {stream.name for stream in diagnosis.pool.all_streams("schedd") if not siblings}
+    return sole({name for name in schedds if is_host(selection.schedd, name)}) or selection.schedd
 
 
 def _add_machine(page: Page, whole: Diagnosis, selection: Selection) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from condorlog.basics.words import abridged
 from condorlog.diagnose import Advice, Quote
+from condorlog_parsers.error_stacks import entries_in, without_noise
 
 WIDTH = 100
 _LONGEST_SOURCE = 32
@@ -85,11 +86,16 @@ class Page:
         for quote in quotes:
             if width > _LONGEST_SOURCE:
                 self.add(quote.source, "dim", lead=[" " * indent], most_lines=None)
-                self.add(shortened(quote.text), lead=[" " * (indent + 2)], most_lines=3)
-                continue
-            self.add(
-                shortened(quote.text), lead=[" " * indent, Span(quote.source.ljust(width + 2), "dim")], most_lines=3
-            )
+                self.logged(quote.text, lead=[" " * (indent + 2)])
+            else:
+                self.logged(quote.text, lead=[" " * indent, Span(quote.source.ljust(width + 2), "dim")])
+
+    def logged(self, message: str, style: str = "", *, lead: Sequence[Span | str]) -> None:
+        """A long line loses its middle. An error stack gets more room, since any of its entries may be the reason."""
+        if len(entries_in(message)) > 1:
+            self.add(shortened(without_noise(message)), style, lead=lead, most_lines=7)
+        else:
+            self.add(shortened(message), style, lead=lead, most_lines=3)
 
     def step(self, step: Advice, lead: Sequence[Span | str]) -> None:
         self.add(step.text, lead=lead)

@@ -7,7 +7,7 @@ from condorlog.basics.words import counted, listed, times
 from condorlog.correlate.order import in_protocol_order
 from condorlog.diagnose import Pool, Quote, Verdict
 from condorlog.model.identifiers import short_host
-from condorlog.present.page import Page, Span, shortened
+from condorlog.present.page import Page, Span
 
 _MOST_EPISODES = 5
 _MOST_LINES = 16
@@ -96,4 +96,4 @@ def _add_lines(page: Page, pool: Pool, verdict: Verdict) -> None:
             "" if pool.is_undated else f"{pool.when(event.time)[-8:]}  ",
             Span(quote.source.ljust(width + 2), "dim"),
         ]
-        page.add(shortened(quote.text), "bold" if failing else "", lead=lead, most_lines=3)
+        page.logged(quote.text, "bold" if failing else "", lead=lead)

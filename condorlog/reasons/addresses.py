@@ -3,11 +3,13 @@
 from condorlog.model import commands as c
 from condorlog.model.causes import Severity
 from condorlog.model.clues import said
-from condorlog.model.steps import ADMIN, Step
+from condorlog.model.codes import Errno
+from condorlog.model.steps import ADMIN, Fetch, Step
 from condorlog.reasons import samples as s
 from condorlog.reasons.connections import UNREACHED
 from condorlog.reasons.reason import FIRST, Alone, Lasts, Reason
 
+_AT_LOOPBACK = "slot1@ep1.example.org <127.0.1.1:9618> for alice"
 _OR_DIES = "daemon_fault daemon_crashed"
 _WHO = "The {daemon}[ on {its_host}]"
 _NO_ADDRESS = Alone(Severity.error, Lasts.UNTIL_RESTART, f"{_WHO} has no address to listen on")
@@ -45,13 +47,35 @@ REASONS = [
         steps=[Step("On {daemon_host}, widen the range, in the firewall too, or use the shared port.",
                     c.Command("condor_config_val -dump LOWPORT HIGHPORT USE_SHARED_PORT"))],
         sample=s.schedd("Sock::bindWithin - failed to bind any port within (9600 ~ 9700)")),
+    Reason("port_taken", _OR_DIES, ADMIN, alone=_NO_SOCKETS._replace(headline=f"{_WHO} cannot use its port"),
+        when=said("port_not_bound", errno=Errno.EADDRINUSE),
+        says="another program already has its port",
+        steps=[Step("On {daemon_host}, as root, see what listens on that port (9618 by default). It is often a second "
+                    "HTCondor. Stop that, or give one of the two another port.", c.Command("ss -ltnp"),
+                    c.local_settings("SHARED_PORT_PORT"))],
+        sample=s.log("SharedPortLog", "Sock::bind failed: errno = 98 Address already in use")),
     Reason("port_not_bound", _OR_DIES, ADMIN, alone=_NO_SOCKETS._replace(headline=f"{_WHO} cannot use its port"),
         when=said("port_not_bound"),
         says='the system says "{reason}"',
-        steps=[Step("On {daemon_host}, as root, see whether a second HTCondor or another program listens on that port "
-                    "(9618 by default), and that the address is the host's own:", c.Command("ss -ltnp"),
+        steps=[Step("On {daemon_host}, check that the address is the host's own, and that the daemon may use the port:",
                     c.local_settings("SHARED_PORT_PORT", "NETWORK_INTERFACE"))],
-        sample=s.log("SharedPortLog", "Sock::bind failed: errno = 98 Address already in use")),
+        sample=s.log("SharedPortLog", "Sock::bind failed: errno = 99 Cannot assign requested address")),
+    Reason("shared_port_absent", "daemon_fault", ADMIN,
+        alone=Alone(Severity.warning, headline=f"{_WHO} has no address", only_in="startd schedd negotiator",
+                    follows_crash_of="shared_port"),
+        when=said("shared_port_not_found"),
+        says="it cannot find the shared port daemon, so nothing can call it",
+        steps=[Step("The MasterLog on {daemon_host} says why that daemon does not start. Often another program has its "
+                    "port (9618 by default). There, as root:", c.Command("ss -ltnp")), Fetch("master")],
+        sample=s.startd("SharedPortEndpoint: did not successfully find SharedPortServer address. Will retry in 60s.")),
+    Reason("loopback_address", "startd_unreachable schedd_unreachable", ADMIN, priority=FIRST,
+        when=said("loopback") & said("two_hosts") & said("trouble"),
+        says="the {callee} advertises the loopback address {address}, so {caller_host} calls itself",
+        steps=[Step("On {callee_host}, make these settings give an address that other hosts can reach, and check that "
+                    "/etc/hosts does not give {address} for the host's own name. Then restart HTCondor there, which "
+                    "evicts any jobs.", c.local_settings("NETWORK_INTERFACE", "TCP_FORWARDING_HOST"))],
+        sample=s.schedd(f"Failed to send REQUEST_CLAIM to startd {_AT_LOOPBACK}: SECMAN:2007:Failed to end classad message.",
+                        f"Match record ({_AT_LOOPBACK}, 1.0) deleted")),
     Reason("no_command_socket", _OR_DIES, ADMIN, alone=_NO_ADDRESS,
         when=said("no_command_socket"),
         says="it could not bind its command socket",

@@ -54,12 +54,19 @@ _CREDENTIALS = [
                Step("If it has expired, or does not fit these settings on {callee_host}, replace it with a new one from "
                     f"condor_token_create. {LIMIT_TOKEN}", c.local_settings("TRUST_DOMAIN", "SEC_PASSWORD_DIRECTORY"))],
         sample=_failed(_using("IDTOKENS"), _NOISE)),
+    Reason("pool_password_missing", TURNED_AWAY, ADMIN,
+        when=_FAILED & _tried("PASSWORD") & said("secret_not_opened"),
+        says="the pool password {path} cannot be opened ({error})",
+        steps=[Step("On the host that logs this, put the pool's password there, for root only to read. Copy it over a "
+                    "secure channel.", c.local_settings("SEC_PASSWORD_FILE"))],
+        sample=s.claim_not_sent(_using("PASSWORD"), "ERROR: read_secure_file(/etc/condor/pool_password): open() failed: No such file or directory (errno: 2)")),
     Reason("pool_passwords_differ", TURNED_AWAY, ADMIN,
         when=_FAILED & _tried("PASSWORD"),
         says="the pool password on {caller_host} is not the one on {callee_host}",
         steps=[Step(f"Compare the checksum of this file {_ON_BOTH}. Copy the right one over a secure channel, for root "
                     "only to read. Back up the old file first: tokens that it signed will stop working. Then run "
-                    "condor_reconfig there.", c.local_settings("SEC_PASSWORD_FILE"))],
+                    "condor_reconfig there.", c.local_settings("SEC_PASSWORD_FILE")),
+               Step("If the two are the same, check that each belongs to root and has mode 600.")],
         sample=_failed(_using("PASSWORD"), _NOISE)),
     Reason("scitoken_rejected", TURNED_AWAY, ADMIN,
         when=_FAILED & (SCITOKEN_FAILED | said("scitoken_unmapped")),

@@ -32,7 +32,8 @@ REASONS = [
     Reason("request_withdrawn", _ANY, OWNER, priority=FIRST,
         when=said("outlook", outlook="WITHDRAWN"),
         says="later cycles no longer have the request",
-        steps=[Step("It may have been removed or held. Check:", c.QUEUE, c.HISTORY)],
+        steps=[Step("It may have been held or removed, by hand or by a policy such as periodic_remove. The schedd does not "
+                    "log the removal of an idle job, but the job's event log and its history say why:", c.QUEUE, c.REMOVE_REASON)],
         sample=s.cycles(f"Rejected 1.0 {USER} {AP}: no match found", then_without=3)),
     Reason("fair_share_used", "insufficient_priority", OWNER,
         when=ALWAYS,

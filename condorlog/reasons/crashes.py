@@ -31,6 +31,20 @@ REASONS = [
                     "from a backup, or repair the record by hand. Deleting it loses every job in the queue, or all "
                     "users' priorities.", c.local_settings("SPOOL", "JOB_QUEUE_LOG"))],
         sample=s.schedd('ERROR "Error: corrupt log record 2 (byte offset 39) occurred inside closed transaction, recovery failed" at line 1143 in file classad_log.cpp')),
+    Reason("spool_full", "daemon_crashed", ADMIN,
+        when=said("state_not_written") & said("ENOSPC", "EDQUOT"),
+        says="its SPOOL directory has no space left for {path}",
+        more="Until there is space, it dies again whenever that file has to grow.",
+        steps=[Step("On {daemon_host}, free space or quota on that disk, as by moving old history files away. Do not "
+                    "delete that file, or the directories of jobs that are in the queue.", c.Command("df -h {path}"),
+                    c.local_settings("SPOOL"))],
+        sample=s.schedd('ERROR "write to /var/lib/condor/spool/job_queue.log failed, errno = 28" at line 66 in file log_transaction.cpp')),
+    Reason("setting_not_valid", "daemon_crashed", ADMIN,
+        when=said("setting_not_valid"),
+        says="{setting} in its configuration is not valid",
+        steps=[Step("On {daemon_host}, correct {setting}. The master then starts the {daemon} again by itself, within an "
+                    "hour. This shows the file and the line:", c.local_settings("{setting}"))],
+        sample=s.startd("ERROR \"Syntax error in START expression: '(Cpus > 1'\" at line 611 in file util.cpp")),
     Reason("daemon_killed", "daemon_crashed", ADMIN,
         when=said("signal", signal=9),
         says="it was killed with signal 9",

@@ -8,7 +8,7 @@ from condorlog.model.commands import Command
 from condorlog.model.steps import ADMIN, OWNER, Step
 from condorlog.reasons import samples as s
 from condorlog.reasons.hold_conditions import coded, hold, with_fields_of, worded
-from condorlog.reasons.reason import FIRST, Reason
+from condorlog.reasons.reason import FIRST, Alone, Reason
 
 _NOT_EXECUTED = "Error from slot1@ep1.example.org: Failed to execute '/home/alice/run.sh': "
 _NOT_OPENED = "Failed to open '/home/alice/out' as standard output: "
@@ -50,6 +50,17 @@ _PROGRAM = [
                     "the job.", c.RELEASE)],
         sample=s.held(6, 2, _NOT_EXECUTED + "invalid interpreter (/opt/python3) specified on first line of script "
                                             "(errno=2: 'No such file or directory')")),
+    # The starter makes a program that it was sent executable, so the file's mode cannot be the reason.
+    Reason("execute_noexec", "job_held", ADMIN,
+        when=worded(said("in_sandbox") & said("not_executed", errno=Errno.EACCES), _LAUNCH),
+        says="{machine} lets no program run from {execute}, which is probably mounted noexec",
+        steps=[Step("On {machine}, look for noexec among these options. Mount it without, or move EXECUTE to an empty "
+                    "directory on another disk. If it is not there, look for a denial by SELinux or fapolicyd.",
+                    Command("findmnt -T {execute}")),
+               Step("If it fails on every machine, check that the #! line of the script names a program. Otherwise "
+                    "release the job once the machine is repaired.", c.RELEASE, who=OWNER)],
+        sample=s.held(6, 13, "Error from slot1@ep1.example.org: Failed to execute '/scratch/condor/dir_27/run.sh': "
+                             "(errno=13: 'Permission denied')")),
     Reason("program_not_executable", "job_held", OWNER,
         when=worded(said("not_executed", errno=Errno.EACCES), _LAUNCH) | coded(_LAUNCH, subcode=Errno.EACCES),
         says="it has no permission to run its program[ {path}]",
@@ -118,11 +129,24 @@ _FOLDERS = [
         steps=[Step("Check that the log file's directory exists on {schedd}, has space, and is writable by the job's "
                     "owner. Then release the job.", c.RELEASE)],
         sample=s.held(22, 0, "Failed to initialize user log to /home/alice/job.log")),
+    Reason("user_log_lost", "daemon_fault", OWNER,
+        alone=Alone(Severity.warning, headline="The events of job[ {job_id}] are not logged", blocks_jobs=False,
+                    matters_afterwards=True, only_in="shadow"),
+        when=said("job_log_not_opened"),
+        says="its log file {path} cannot be opened",
+        more="The job can still run, but DAGMan or condor_wait would never see it end.",
+        steps=[Step("The directory of that file does not exist on {schedd}. Make it again, and keep it until its jobs have "
+                    "left the queue.", only_if=said("ENOENT")),
+               Step("Check that the file's directory on {schedd} has space, and is writable by the job's owner.",
+                    only_if=~said("ENOENT"))],
+        sample=s.shadow('WriteUserLog::initialize: safe_open_wrapper("/home/alice/logs/job.log") failed - errno 2 (No such file or directory)')),
     Reason("stream_not_permitted", "job_held", OWNER,
         when=worded(said("stream_not_opened", errno=Errno.EACCES), *_STD_FILES),
         says="it may not open {path} as {stream}",
-        steps=[Step("Check that file's permissions for the account that the job runs under on the machine, and "
-                    "UID_DOMAIN on both hosts. Then release the job.", c.RELEASE)],
+        steps=[Step("If you can open it on {schedd}, the job probably runs as nobody on {machine}, as it does where the two "
+                    "have different UID_DOMAINs. Ask an administrator, or submit again with should_transfer_files = YES.",
+                    c.settings("startd", "UID_DOMAIN"), c.settings("schedd", "UID_DOMAIN")),
+               Step("If you cannot, correct the permissions of the file and its directory. Then release the job.", c.RELEASE)],
         sample=s.starter(_NOT_OPENED + "Permission denied (errno 13)")),
     Reason("stream_not_opened", "job_held", OWNER,
         when=worded(said("stream_not_opened"), *_STD_FILES) | coded(*_STD_FILES),

@@ -32,6 +32,10 @@ class Alone(NamedTuple):
     matters_afterwards: bool = False
     ended_by: str = ""
     """Kinds of message that end a fault which would last until a restart."""
+    only_in: str = ""
+    """The daemons in whose logs it counts, if it is routine or only an echo in the others."""
+    follows_crash_of: str = ""
+    """A daemon whose death on that host, if the logs show one, is the finding instead."""
 
 
 @dataclass(frozen=True)

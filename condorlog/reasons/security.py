@@ -33,11 +33,12 @@ def _by_policy(why: str) -> s.Sample:
 
 
 REASONS = [
-    Reason("credential_file_unsafe", "collector_unreachable", ADMIN, priority=FIRST,
+    Reason("credential_file_unsafe", f"daemon_fault {TURNED_AWAY}", ADMIN, priority=FIRST,
+        alone=Alone(Severity.warning, headline="The {daemon}[ on {its_host}] cannot use a credential", blocks_jobs=False),
         when=said("credential_file_unsafe"),
-        says="it does not use its token or password file, which has the wrong owner or may be read by others",
-        steps=[Step("On {caller_host}, give the file in the quoted line to the user who starts HTCondor, usually root "
-                    "(chown), and close it to all others (chmod 600). Then run condor_reconfig there."),
+        says="it does not use its token or password file {path}, which has the wrong owner or may be read by others",
+        steps=[Step("On the host that logs this, give the file to the user who starts HTCondor, usually root (chown), and "
+                    "close it to all others. Then run condor_reconfig there.", c.Command("chmod 600 {path}")),
                Step("If others could read it, they may have a copy. Consider replacing it.")],
         sample=s.startd(*s.every_minute(
             "ERROR: read_secure_file(/etc/condor/tokens.d/pool): file must be owned by uid 0, was uid 1000", _UPDATE_FAILED))),
@@ -111,6 +112,15 @@ REASONS = [
         steps=[Step(f"If that host belongs to the pool, add its identity to ALLOW_{{level}}, and keep those that are "
                     f"there. An ALLOW_ADVERTISE_ list that is not set takes its entries from ALLOW_DAEMON. {_RECONFIG}", _LISTS)],
         sample=_by_policy("contains no matching ALLOW entry for this request")),
+    Reason("peer_has_no_name", TURNED_AWAY, ADMIN,
+        when=said("permission_denied") & said("not_in_allow_list") & said("peer_has_no_name"),
+        says="{identity} from {peer} is not in ALLOW_{level}, and that address has no host name",
+        steps=[Step("An entry such as *.example.org fits only if reverse DNS gives the address a name, and that name gives "
+                    "the address back. Check that on {callee_host}:", c.Command("getent hosts {peer}")),
+               Step("If that host belongs to the pool, give it such a name, or add its identity or address to "
+                    f"ALLOW_{{level}} and keep those that are there. {_RECONFIG}", _LISTS)],
+        sample=_by_policy("contains no matching ALLOW entry for this request; identifiers used for this host: 192.0.2.11, "
+                          "hostname size = 0, original ip address = 192.0.2.11")),
     Reason("not_authorized", TURNED_AWAY, ADMIN, priority=LAST,
         when=(_DENIED & (said("permission_denied") | entry(Code.DENIED) | said("denied_by_peer"))) | _DENIED,
         says="the {callee} does not authorize the {caller}[ ({identity})]",
@@ -127,6 +137,13 @@ REASONS = [
         steps=[Step("Write it as a bare host name or IP address. To find it, on {daemon_host}:",
                     c.Command("condor_config_val -dump ALLOW_ DENY_"))],
         sample=s.schedd("WARNING: Not attempting to resolve '<192.0.2.10:9618>' from the security list: it looks like a Sinful string.")),
+    Reason("submitter_not_advertised", "negotiation_denied", ADMIN,
+        when=said("negotiator_refused") & said("submitter_not_advertised"),
+        says="it has not told that negotiator of {submitter}",
+        steps=[Step("This is harmless for some minutes after the schedd has restarted. If it goes on, check that these name "
+                    "that central manager as it names itself:", c.settings("schedd", "COLLECTOR_HOST", "FLOCK_TO"))],
+        sample=s.schedd("Remote negotiator (host=192.0.2.10, pool=) is trying to negotiate with submitter alice@example.org; "
+                        "that submitter was not sent to the negotiator, so aborting the negotiation attempt.")),
     Reason("negotiator_unknown", "negotiation_denied", ADMIN,
         when=said("negotiator_refused"),
         says="it does not know that negotiator",

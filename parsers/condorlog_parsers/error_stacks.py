@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 _START = re.compile(r"(?<![^\s|(\"'])([A-Z][A-Z_]+|CCBClient):(-?\d{1,9}):")
 _LONGEST = 4000
+# Every failed authentication between two hosts has these entries, whatever went wrong.
+_NOISE = re.compile(
+    r"AUTHENTICATE:1003:Failed to authenticate with any method(?=\|)|(?<=\|)FS:1004:Unable to lstat[^|]*"
+)
 
 # Some codes stand for several errors, or name a value that the advice needs.
 _DETAILS = {
@@ -32,6 +36,10 @@ class Entry(NamedTuple):
         pattern = _DETAILS.get((self.subsystem, self.code))
         found = re.search(pattern, self.text) if pattern else None
         return {name: value for name, value in found.groupdict().items() if value} if found else {}
+
+
+def without_noise(message: str) -> str:
+    return _NOISE.sub("...", message)
 
 
 @lru_cache(maxsize=10_000)

@@ -17,7 +17,7 @@ def in_pool(pool: Site, machine: str) -> bool:
 
 @scenario(Host("ep1", PARTITIONABLE))
 def spool_full(pool: Site) -> Case:
-    """The submit host's SPOOL fills up, so the schedd dies at the next submission and at every start after it."""
+    """The submit host's SPOOL fills up, so the schedd dies at the next submission and is started again."""
     pool.run("ap1", "condor_off -daemon schedd")
     pool.wait(lambda: not pool.run("ap1", "pgrep -x condor_schedd"))
     pool.run("ap1", "cd /var/lib/condor; mount -t tmpfs -o size=2m spool spool; chown condor: spool; chmod 755 spool")
@@ -133,7 +133,7 @@ def port_taken(pool: Site) -> Case:
         r"(another|other|second) (program|process).{0,80}\bport|\bport\b.{0,60}(is taken|(another|other) pro)|\bss -"
     )
     return Case(
-        verdict(bad, "no_match") + verdict(fine, "ok") + finding("daemon_crashed", "ep1"),
+        verdict(bad, "no_match") + verdict(fine, "ok") + finding("daemon_crashed|daemon_fault", "ep1"),
         says(None, reason) + says(bad, r"\bep1\b"),
     )
 
@@ -171,4 +171,4 @@ def shadow_log_unwritable(pool: Site) -> Case:
 def password_file_readable(pool: Site) -> Case:
     """A machine's pool password was copied with mode 644, so its daemons refuse to read it and cannot join."""
     (pool.folder / "ep1/lib/pool_password").chmod(0o644)
-    return ep1_cannot_join(pool, r"chmod|\b0?600\b|(only|alone).{0,30}\bread|readable (only )?by (root|its owner|all)")
+    return ep1_cannot_join(pool, r"chmod 600 \S*pool_password")

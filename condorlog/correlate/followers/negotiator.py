@@ -114,7 +114,12 @@ class NegotiatorFollower(Follower):
 
     @on("schedd_connect_failed", "negotiate_not_sent", "schedd_socket_stale", "schedd_silent", "schedd_hung_up")
     def _schedd_trouble(self, event: KeyedEvent) -> None:
+        submitter = self._submitter
         self._take_names(event)
+        # A failed prefetch names its submitter first, and its schedd only afterwards.
+        if self._schedd and not self._submitter and (nameless := self._outages.pop((submitter, None), None)):
+            self._submitter, nameless.schedd = submitter, self._schedd
+            self._outages.setdefault((submitter, self._schedd), nameless)
         self._outage(event)
 
     @on("submitter_ignored")

@@ -7,6 +7,7 @@ from condorlog.align import Names, Stream
 from condorlog.basics.times import SECOND
 from condorlog.correlate.accounts import CLAIMED, NEGOTIATION, QUEUE, REJECTION, REQUEST, RUN, Claim, Draft, Phase
 from condorlog.correlate.follower import NETWORK_DETAIL, SAME_MOMENT, Follower, Notes, on
+from condorlog.correlate.followers.job_events import is_by_policy
 from condorlog.events import KeyedEvent
 from condorlog.model.identifiers import job_id, parse_address
 
@@ -305,6 +306,10 @@ class ScheddFollower(Follower):
         if event.kind == "job_removed" and run and run.first("job_held") and event.time - (run.end or 0) <= SAME_MOMENT:
             return  # the schedd says so of a local job that condor_hold has stopped, and keeps it
         self.notes.queue_changes.append((self.stream.name, event))
+        latest = self._latest_run.get(event.job_id)
+        is_idle = latest is None or (latest.end is not None and event.time - latest.end > _AFTERMATH)
+        if event.kind == "job_removed" and is_idle and is_by_policy(event):
+            self.keep(self._account(QUEUE, event))
 
 
 def _same_failure(known: Draft, said: Draft) -> bool:

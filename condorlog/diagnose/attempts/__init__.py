@@ -14,7 +14,12 @@ from condorlog.diagnose.attempts.black_holes import black_holes
 from condorlog.diagnose.attempts.claims import failed_claim, vanished_machines
 from condorlog.diagnose.attempts.event_rules import ruling_on_entries
 from condorlog.diagnose.attempts.local import ruling_on_local_run
-from condorlog.diagnose.attempts.negotiation import failed_session, match_without_sequel, rejection
+from condorlog.diagnose.attempts.negotiation import (
+    failed_session,
+    match_without_sequel,
+    rejection,
+    sessions_for_stale_ads,
+)
 from condorlog.diagnose.attempts.reasoning import Reasoner
 from condorlog.diagnose.attempts.repeats import borrowed_reasons, requeue_loops, tries_in_loops
 from condorlog.diagnose.attempts.ruling import Ruling
@@ -32,21 +37,22 @@ from condorlog.model.daemons import JOB_EVENTS
 _RECOVERY = MINUTE  # until the collector has the new daemon's ad
 
 
-def _held_in_queue(attempt: Attempt) -> Ruling:
-    hold = attempt.by("schedd").event(0)
-    return Ruling("job_held", CERTAIN, (hold,), hold.get("reason"), stage="match")
+def _stopped_in_queue(attempt: Attempt) -> Ruling:
+    line = attempt.by("schedd").event(0)
+    cause = "removed_by_policy" if line.kind == "job_removed" else "job_held"
+    return Ruling(cause, CERTAIN, (line,), line.get("reason"), stage="match")
 
 
 _RULE_OF = {
     Phase.REQUEST: failed_claim,
     Phase.CLAIMED: failed_claim,
-    Phase.QUEUE: _held_in_queue,
+    Phase.QUEUE: _stopped_in_queue,
 }
 
 
 def judge_attempts(coverage: Coverage, sources: dict[JobKey, JobSources]) -> list[Verdict]:
-    warm_up = _warm_up(coverage.correlated)
-    attempts = [attempt for attempt in coverage.correlated.attempts if attempt not in warm_up]
+    harmless = _warm_up(coverage.correlated) | set(sessions_for_stale_ads(coverage))
+    attempts = [attempt for attempt in coverage.correlated.attempts if attempt not in harmless]
     told = attempts if coverage.aligned.event_streams else ()
     last_told = set({(one.schedd, one.job_id): one for one in told if one.by(JOB_EVENTS)}.values())
     rulings = [None if is_plain_success(one) else _ruling(one, coverage, one in last_told) for one in attempts]

@@ -1,9 +1,11 @@
 """Rules for attempts that got no slot: failed sessions, rejections, and matches with no sequel."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
 
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Attempt
+from condorlog.correlate.accounts import NEGOTIATION
 from condorlog.correlate.follower import NOT_AGREED
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.clues import clues_in, trouble, trouble_in
@@ -11,6 +13,7 @@ from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, without_prefix
 from condorlog.events import Event
 from condorlog.model.clues import Clue
+from condorlog.model.daemons import AD_LIFETIME
 from condorlog.model.error_stacks import SECURITY
 from condorlog.model.identifiers import user
 from condorlog_parsers.phrases import phrases_in
@@ -47,6 +50,20 @@ def failed_session(attempt: Attempt, coverage: Coverage) -> Ruling:
     confidence = LIKELY if how in (None, "hung_up", "session_stale") else CERTAIN
     cause = "negotiation_denied" if how in SECURITY else "schedd_unreachable"
     return Ruling(cause, confidence, (shown_by, negotiator.events[-1]), clues=trouble(how))
+
+
+def sessions_for_stale_ads(coverage: Coverage) -> Iterator[Attempt]:
+    """A submitter's ad outlives a restart of its schedd. If it has no job left, the schedd's refusal harms nobody."""
+    starts = cache(lambda schedd: list(schedd.events({"starting_up"})))
+    sessions = cache(lambda schedd: list(schedd.events({"negotiating"})))
+    for attempt in (one for one in coverage.correlated.attempts if one.phase is NEGOTIATION):
+        schedd = attempt.by("schedd")
+        line = schedd.first("negotiator_refused")
+        if line and "submitter_not_advertised" in line.phrases:
+            own = (one for one in reversed(sessions(schedd.stream)) if one.get("submitter") == line.get("submitter"))
+            served = next((one.id for one in own if one.id < line.id), line.id)
+            if any(served < one.id < line.id and line.time - one.time <= AD_LIFETIME for one in starts(schedd.stream)):
+                yield attempt
 
 
 def _clash_at(coverage: Coverage, schedd: str | None, time: int) -> Event | None:

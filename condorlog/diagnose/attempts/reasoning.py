@@ -1,11 +1,12 @@
 """Turns a ruling into a verdict: gathers the attempt's clues, and lets the catalogue name the reason."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 from msgspec.structs import replace
 
 from condorlog.correlate import Attempt
 from condorlog.correlate.accounts import RUN
+from condorlog.diagnose.attempts.circumstances import circumstances
 from condorlog.diagnose.attempts.nearby import NearbyLines
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.attempts.run import Run, job_ran
@@ -46,7 +47,7 @@ class Reasoner:
             one.event(at) for one in attempt.accounts.values() for at, kind in enumerate(one.kinds) if is_telling(kind)
         ]
         lines = {event.id: event for event in (*evidence, *own, *nearby)}
-        clues = *ruling.clues, *clues_in(lines.values()), *self._circumstances(attempt, ruling)
+        clues = *ruling.clues, *clues_in(lines.values()), *circumstances(self._coverage, attempt, ruling)
         if cause := correction_for(ruling.cause, clues):
             ruling = replace(ruling, cause=cause, confidence=max(ruling.confidence, LIKELY), stage=None)
         case = Case.of_attempt(self._coverage, ruling.cause, clues, attempt)
@@ -63,22 +64,6 @@ class Reasoner:
             else:
                 evidence[1:1] = unusual
         return _verdict(number, attempt, replace(ruling, detail=detail, clues=clues), evidence, case.reason_name)
-
-    def _circumstances(self, attempt: Attempt, ruling: Ruling) -> Iterator[Clue]:
-        """What the logs of the other side show of that time, beyond this attempt."""
-        startds = self._coverage.streams("startd", attempt.machine)
-        if attempt.end is None:
-            yield Clue("still_open")
-        if ruling.cause == "startd_unreachable" and any(stream.covers(attempt.time) for stream in startds):
-            yield Clue("startd_was_running")
-        elif ruling.cause == "connection_lost":
-            own, lost = startds + self._coverage.streams("master", attempt.machine), next(filter(None, ruling.evidence))
-            if own and all(stream.end <= lost.time for stream in own):
-                yield Clue("logs_stopped")
-        elif ruling.cause == "schedd_unreachable":
-            logs = (log for stream in self._coverage.streams("schedd", attempt.schedd) for log in stream.logs)
-            if any("negotiator_command_unexpected" in log.kinds for log in logs):
-                yield Clue("command_was_unexpected")
 
 
 def _quoted(event: Event) -> str:

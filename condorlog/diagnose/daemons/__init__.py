@@ -1,13 +1,13 @@
 """Faults of whole daemons. They fail no attempt, and still keep jobs waiting: often there is then no attempt at all."""
 
 from condorlog.diagnose.daemons.absence import (
-    dead_daemons,
     drained_machines,
     stopped_daemons,
     suspended_jobs,
     unused_claims,
 )
 from condorlog.diagnose.daemons.callers import failed_calls
+from condorlog.diagnose.daemons.deaths import dead_daemons
 from condorlog.diagnose.daemons.fault import Fault
 from condorlog.diagnose.daemons.joining import failures_to_join
 from condorlog.diagnose.daemons.standing import standing_faults
@@ -29,4 +29,6 @@ def find_faults(coverage: Coverage, verdicts: list[Verdict]) -> list[Fault]:
         *suspended_jobs(coverage, verdicts),
     ]
     clues = [*(verdict.clues for verdict in verdicts if verdict.reason), *(fault.case.clues for fault in faults)]
-    return [*faults, *standing_faults(coverage, {clue.event_id for own in clues for clue in own})]
+    standing = standing_faults(coverage, {clue.event_id for own in clues for clue in own})
+    told = {(fault.case.host, fault.case.reason_name) for fault in outsiders}  # all daemons of a host repeat its reason
+    return [*faults, *(fault for fault in standing if (fault.case.host, fault.case.reason_name) not in told)]

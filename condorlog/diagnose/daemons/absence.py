@@ -28,15 +28,6 @@ _WHEN_STOPPED: dict[str | None, tuple[str, Severity]] = {
 _LONG_SUSPENSION = 10 * MINUTE
 
 
-def dead_daemons(coverage: Coverage) -> Iterator[Fault]:
-    """Those that crashed, and are not back. Their crashes are findings already, and this links them to idle jobs."""
-    for crash in coverage.correlated.crashes:
-        if crash.back_at is None and crash.daemon in ("startd", "negotiator"):
-            yield Fault(
-                Case(coverage, "daemon_crashed", daemon=crash.daemon, host=crash.host), crash.events, Severity.error
-            )
-
-
 def stopped_daemons(coverage: Coverage) -> Iterator[Fault]:
     """The other logs must go on, or it is the whole pool that was shut down."""
     crashed = {(crash.daemon, crash.host) for crash in coverage.correlated.crashes if crash.back_at is None}

@@ -18,6 +18,7 @@ from condorlog.diagnose.results import CERTAIN, LIKELY, Verdict
 from condorlog.events import Event
 from condorlog.model.causes import Severity
 from condorlog.model.clues import Clue
+from condorlog.model.daemons import AD_LIFETIME
 from condorlog.model.error_stacks import SECURITY
 from condorlog.model.identifiers import is_ip, parse_address, short_host
 
@@ -31,7 +32,6 @@ _SENDER_OF: dict[str | None, str] = {
 }
 _EFFECT_ON = {"startd": "Its slots are not in the pool.", "schedd": "The negotiator does not see its jobs."}
 _SAME_TRY = 5 * SECOND
-_AD_LIFETIME = 15 * MINUTE
 
 
 @dataclass(eq=False)
@@ -208,7 +208,7 @@ def _has_another_pool(verdicts: list[Verdict], one: _Outsider) -> bool:
     if not one.stream or not one.was_reached:
         return False
     never_got_in = any(0 <= since - start.time <= MINUTE for start in one.stream.events({"starting_up"}))
-    ad_is_gone = since + (0 if never_got_in else _AD_LIFETIME)
+    ad_is_gone = since + (0 if never_got_in else AD_LIFETIME)
     return any(ad_is_gone < event.time <= one.own[-1].time for event in one.stream.events({"negotiating"}))
 
 

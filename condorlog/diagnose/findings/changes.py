@@ -34,8 +34,8 @@ def what_changed(
     if not changes:
         return None
     time, deed, event = max(
-        changes, key=lambda change: (change[0], change[2].kind == "version")
-    )  # it is part of a start
+        changes, key=lambda change: (change[0], change[2].kind == "version", change[2].id)
+    )  # a version is part of a start
     where = f" on {short_host(event.log.host)}" if event.log.host else ""
     return f"the {event.log.daemon}{where} {deed} at {pool.when(time)}", Quote.of(event)
 

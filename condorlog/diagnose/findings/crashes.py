@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from condorlog.basics.times import MINUTE, SECOND
+from condorlog.basics.times import MINUTE
 from condorlog.basics.words import counted, duration, listed, sentence, times
 from condorlog.correlate import Crash
 from condorlog.diagnose.advice import advise
 from condorlog.diagnose.case import Case
-from condorlog.diagnose.clues import clues_in
 from condorlog.diagnose.daemons import Fault
+from condorlog.diagnose.daemons.deaths import AT_ONCE, clues_to, last_outage, lines_before
 from condorlog.diagnose.findings.changes import what_changed
 from condorlog.diagnose.findings.daemons import may_be_why
 from condorlog.diagnose.findings.episodes import has_worked
@@ -21,12 +21,9 @@ from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.jobs.waiting import may_explain
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import CERTAIN, LIKELY, Advice, Finding, Quote, Verdict, ids_of, without_prefix
-from condorlog.events import Event
 from condorlog.model.causes import CAUSES, Severity
 from condorlog.model.clues import Clue
 from condorlog.model.daemons import MAIN_LOGS
-
-_AT_ONCE = 2 * SECOND
 
 
 def crash_findings(pool: Pool, dead: list[Fault]) -> Iterator[Finding]:
@@ -45,9 +42,9 @@ def crash_findings(pool: Pool, dead: list[Fault]) -> Iterator[Finding]:
     for crash in crashes:
         whole_host = crash.silent and (crash.host, (crash.back_at or 0) // MINUTE) in with_master
         groups[crash.host, None if whole_host else crash.daemon].append(crash)
-    for (host, daemon), group in groups.items():
+    for (_, daemon), group in groups.items():
         told = _finding(pool, group, daemon is None, [verdict for crash in group for verdict in consequences[crash]])
-        fault = next((one for one in dead if (one.case.host, one.case.daemon) == (host, daemon)), None)
+        fault = next((one for one in dead if daemon and one.events[-1] in group[-1].events), None)
         yield _with_idle_jobs(pool, told, fault) if fault else told
 
 
@@ -64,19 +61,18 @@ def _finding(pool: Pool, group: list[Crash], whole_host: bool, verdicts: list[Ve
     crashes = [crash for crash in group if crash.daemon == daemons[0]]
     telling = next((crash for crash in crashes if not crash.silent), crashes[0])
     daemon, host, last = telling.daemon, telling.host, crashes[-1]
-    case = Case(
-        pool, "daemon_crashed", tuple(clues_in([*telling.events, *_lines_before(telling)])), daemon=daemon, host=host
-    )
+    case = Case(pool, "daemon_crashed", clues_to(pool, telling), daemon=daemon, host=host)
     headline = CAUSES[case.cause].headline
-    if telling.silent:
+    if telling.events[0].kind == "child_not_started":
+        headline = "The {daemon}[ on {its_host}] failed to start"
+    elif telling.silent:
         case = replace(case, clues=(Clue("no_last_words"),))
         has_lost_power = whole_host and len(daemons) > 1
         headline = (
             "{daemon_host} went down without a shutdown" if has_lost_power else "The {daemon}[ on {its_host}] died"
         )
     end = max(last.events[0].log.times.max(), last.time) if pool.end is None else pool.end
-    looping = len(crashes) >= 3 and end - last.time <= 3 * (last.time - crashes[0].time) / (len(crashes) - 1)
-    ongoing = bool(looping or last.back_at is None)
+    ongoing = bool(last_outage(pool, crashes))
     time_lost = sum((crash.back_at or int(end)) - crash.time for crash in crashes) or None
     story, steps = _story(pool, crashes, telling, time_lost, verdicts), advise(pool, case)
     change = what_changed(pool, pool.streams(daemon, host), None, crashes[0].time)
@@ -90,7 +86,7 @@ def _finding(pool: Pool, group: list[Crash], whole_host: bool, verdicts: list[Ve
     on_a_machine = pool.streams("startd", host) and not pool.streams("schedd", host)
     jobs, own = pool.jobs_of(verdicts), set(ids_of(verdicts))
     is_still_blocking = any(job.is_blocked and job.deciding_id in own for job in jobs)
-    named = [line for line in _lines_before(telling) if any(line.id == clue.event_id for clue in case.matched)]
+    named = [line for line in lines_before(telling) if any(line.id == clue.event_id for clue in case.matched)]
     return finding(
         pool,
         case,
@@ -133,7 +129,7 @@ def _trigger(pool: Pool, crashes: list[Crash]) -> Verdict | None:
         for verdict in pool.on_machine.get(crashes[0].host, [])
         if verdict.cause in ("claim_refused", "claim_lost") and verdict.attempt.by("startd")
     ]
-    before = [next((one for one in failed if abs(crash.time - one.time) <= _AT_ONCE), None) for crash in crashes]
+    before = [next((one for one in failed if abs(crash.time - one.time) <= AT_ONCE), None) for crash in crashes]
     return before[0] if all(before) else None
 
 
@@ -159,13 +155,6 @@ def _story(
         causes = Counter(verdict.cause for verdict in verdicts)
         story.append(f"{counted(len(verdicts), 'attempt')} failed because of it ({listed(causes)}).")
     return story
-
-
-def _lines_before(crash: Crash) -> list[Event]:
-    """A daemon often names the fault just before it gives up."""
-    own = next((event for event in crash.events if event.log.daemon == crash.daemon), None)
-    lines = [own.log.event(row) for row in range(max(own.row - 9, 0), own.row)] if own else []
-    return [line for line in lines if own and own.time - line.time <= _AT_ONCE]
 
 
 def _last_words(crash: Crash) -> str:

@@ -3,7 +3,7 @@
 from condorlog.basics.words import abridged
 from condorlog.diagnose.jobs.dags import dag_predicate
 from condorlog.diagnose.pool import Pool
-from condorlog.diagnose.results import Job
+from condorlog.diagnose.results import Job, Outlook
 from condorlog.events import Event
 from condorlog.model.causes import CAUSES
 from condorlog.model.clues import has
@@ -33,6 +33,8 @@ def job_predicate(pool: Pool, job: Job) -> str:
     what, _, why = CAUSES[job.cause].of_job.format(machine=machine or "the machine").partition(": ")
     if job.cause == "job_held" and job.state == "waiting":
         what = "was held, and has been released"
+    elif job.outlook is Outlook.WITHDRAWN and job.state == "waiting":
+        what = "was idle, and may have been held or removed"
     elif job.cause == "unknown" and deciding:
         has_run = any(verdict.ran for verdict in pool.attempts(job.attempt_ids))
         what = "has not finished" if has_run else "is not seen to start"

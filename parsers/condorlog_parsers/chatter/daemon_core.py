@@ -148,7 +148,6 @@ RULES = [
         "23.9",
         "SharedPortEndpoint: waiting for connections to named socket {socket=schedd_10_7009}",
         "SharedPortEndpoint: failed to open {/var/lock/condor/shared_port_ad: No such file or directory}",
-        "SharedPortEndpoint: did not successfully find SharedPortServer address.{ Will retry in 60s.}",
         "SharedPortClient: sent connection request to {daemon at <192.0.2.11:9618>} for shared port id {schedd_10_7009}",
         "Not using shared port because {this daemon requires its own port}",
         "Bypassing connection to shared port server{, because its address is not yet established}",

@@ -104,6 +104,11 @@ _SHARED_PORT = [
         "25.14",
         "ERROR: SharedPortEndpoint: failed to bind to {path=/var/lock/condor/daemon_sock/collector}: {reason=Permission denied}",
     ),
+    *says(
+        "shared_port_not_found",
+        "23.9",
+        "SharedPortEndpoint: did not successfully find SharedPortServer address.{ Will retry in 60s.}",
+    ),
     *says("socket_vanished", "25.14", "SharedPortEndpoint: attempting to recreate vanished socket!"),
 ]
 
@@ -115,6 +120,7 @@ _OF_THE_COLLECTOR = written_by(
         "25.14",
         "COLLECTOR_REQUIREMENTS VIOLATION: ClassAd from {peer=<192.0.2.12:40511>} advertises inconsistent IP addresses{}",
     ),
+    *says("ad_without_address", "23.9", "StartAd Error: Neither 'MyAddress' nor 'StartdIpAddr' found in ad"),
     *says("private_ads_denied", "25.14", "{QUERY_|Query of }STARTD_PVT_ADS not authorized."),
     *says(
         "query_dropped",

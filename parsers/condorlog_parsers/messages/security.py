@@ -66,6 +66,11 @@ RULES = [
         "7.5",
         "setRemoteProxyRenewTime: failed to get proxy expiration time for {path=x509up_u1000}: {error=unable to read proxy file}",
     ),
+    *says(
+        "secret_not_opened",
+        "25.14",
+        "ERROR: read_secure_file({path=/etc/condor/pool_password}): open() failed: {error=No such file or directory} (errno: 2)",
+    ),
     *says("security_clash", "23.9", "DC_AUTHENTICATE: Unable to reconcile!"),
     *says(
         "own_security_invalid",

@@ -31,6 +31,11 @@ PHRASES = [
     Phrase("all_denied", "permission_denied", r"policy denies all access"),
     Phrase("in_deny_list", "permission_denied", r"policy denies (?!all access)"),
     Phrase("not_in_allow_list", "permission_denied", r"no matching ALLOW"),
+    Phrase("peer_has_no_name", "permission_denied", r"hostname size = 0\b"),
+    Phrase(
+        "submitter_not_advertised", "negotiator_refused", r"submitter (?P<submitter>[^\s;]+); that submitter was not"
+    ),
+    Phrase("loopback", _ERRORS, r"<(?P<address>127\.\d+\.\d+\.\d+|\[::1\]):"),
     Phrase("denied_as_before", "permission_denied", r"cached result for"),
     Phrase("outside_scope", "permission_denied", r"level (?P<level>\w+):.* authentication bounding set"),
     Phrase(

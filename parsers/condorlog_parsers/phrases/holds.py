@@ -7,9 +7,10 @@ from condorlog_parsers.phrase import Phrase
 
 HOLD_REASONS = "going_on_hold job_held"
 LAUNCHES = f"job_file_problem program_missing exec_failed {HOLD_REASONS}"
-_POLICIES = f"being_removed being_requeued {HOLD_REASONS}"
+REMOVALS = "being_removed job_removed"
+_POLICIES = f"{REMOVALS} being_requeued {HOLD_REASONS}"
 
-_LINE = r"Job \S+ (?:going into Hold state[^:]*|put on hold|is being [a-z ]+): "
+_LINE = r"Job \S+ (?:going into Hold state[^:]*|put on hold|aborted|is being [a-z ]+): "
 START = rf'^(?:{_LINE})?+"?(?:Error from [^:]{{1,200}}: )?+'
 """Where the reason itself begins, whether it stands alone or in a daemon's line."""
 WORDS = r"(?:(?!\?\w+=).){1,200}(?!\S)"
@@ -19,7 +20,8 @@ WORDS = r"(?:(?!\?\w+=).){1,200}(?!\S)"
 _FREE = r"(?i)^(?!.*(?:errno|evaluated to|FILETRANSFER|put files failure|Failed to execute|PREPARE_JOB)).*?"
 _OVER = r"\b(?:over|exceed\w*|out.of|much|more) (?:\w+ ){0,3}"
 _FIRED = r"(?P<policy>\w+) expression (?:'(?:(?P<expression>.{1,120})|.*)' )?evaluated to "
-_NOT_EXECUTED = rf"""(?:{START}Failed to execute '|^Create_Process\(|specified executable ")(?P<path>[^'",]+)"""
+_PROGRAM = rf"""(?:{START}Failed to execute '|^Create_Process\(|specified executable ")"""
+_NOT_EXECUTED = rf"""{_PROGRAM}(?P<path>[^'",]+)"""
 _HOOK = r" \((?P<hook>[^)]+)\)(?: failed \((?P<status>[^:]{1,80})\)(?:: (?!<no message>)(?P<message>" + WORDS + "))?)?"
 
 
@@ -58,6 +60,7 @@ _LAUNCH = [
     # HTCondor prints the name without the carriage return. A shell of the system is hardly ever really missing.
     Phrase("dos_line_ends", LAUNCHES, r"invalid interpreter \((?:/usr)?/bin/(?:ba)?sh\) specified on"),
     Phrase("not_executed", LAUNCHES, rf"{_NOT_EXECUTED}(?:.*errno ?= ?(?P<errno>\d+)(?:: '| \()(?P<error>[^')]+))?"),
+    Phrase("in_sandbox", LAUNCHES, rf"""{_PROGRAM}(?P<execute>/[^'",]*)/dir_\d+/(?:scratch/)?[^/'",]+['",]"""),
     _opening("not_executed", r"File '(?P<path>.+)' is missing or not executable"),
     Phrase(
         "stream_not_opened",

@@ -109,7 +109,9 @@ def suspended_jobs(coverage: Coverage, verdicts: list[Verdict]) -> Iterator[Faul
         case = replace(
             Case.of_verdict(coverage, verdict), cause="daemon_fault", daemon="startd", host=verdict.attempt.machine
         )
-        is_long = verdict.attempt.by("startd").stream.end - verdict.cited[0].time > _LONG_SUSPENSION
+        is_long = (verdict.attempt.by("startd") or verdict.attempt.course).stream.end - verdict.cited[
+            0
+        ].time > _LONG_SUSPENSION
         severity = Severity.warning if is_long else Severity.note
         yield Fault(case, verdict.cited, severity, "{machine} has suspended {the_jobs}", blocks_jobs=False)
 

@@ -17,6 +17,7 @@ from condorlog.basics.times import SECOND
 from condorlog.correlate import correlate
 from condorlog.diagnose import Diagnosis, diagnose
 from condorlog.events import File
+from condorlog.events.history import read_histories
 from condorlog.events.parts import drop_undated, without_other_programs
 from condorlog.execution.cache import Cache, can_be_cached, is_cache_file
 from condorlog.execution.following import follow_hosts
@@ -73,6 +74,7 @@ def _run_stages(
         with _stage("read and parse"):
             files = without_other_programs(parse_entries(entries, meter, workers, client))
         drop_undated(files)
+        read_histories(files)
         if not any(file.is_understood for file in files):
             raise InputError(_nothing_recognised(files))
         with _stage("align"):

@@ -54,7 +54,8 @@ class Case:
 
     @classmethod
     def of_job(cls, coverage: Coverage, job: Job) -> Self:
-        return cls(coverage, job.cause, job.clues, job.schedd, job.job_id, job=job)
+        machine = next((clue.fields["host"] for clue in job.clues if clue.kind == "last_machine"), None)
+        return cls(coverage, job.cause, job.clues, job.schedd, job.job_id, machine, job=job)
 
     @cached_property
     def reason(self) -> Reason | None:

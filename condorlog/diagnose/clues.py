@@ -38,7 +38,7 @@ def system_errors_in(events: Iterable[Event]) -> tuple[Clue, ...]:
 
 def stated_hold(reason: str | None, code: int | str | None = None, subcode: int | str | None = None) -> list[Clue]:
     """What an ad, a job event log or condor_q states gives the same clues as the daemon's own line."""
-    return _stated("going_on_hold", reason=reason, hold_code=code, hold_subcode=subcode)
+    return stated("going_on_hold", reason=reason, hold_code=code, hold_subcode=subcode)
 
 
 def stated_error(error: Event, hold: Event | None = None) -> tuple[Clue, ...]:
@@ -48,11 +48,11 @@ def stated_error(error: Event, hold: Event | None = None) -> tuple[Clue, ...]:
     reason = error.get("reason")
     codes = (code, subcode) if code and int(code) in set(Hold) else ()
     phrases = (Clue(*phrase) for phrase in phrases_in("fatal_error", reason or "").items())
-    vacate = _stated("vacate_reason", reason=reason, code=code, subcode=subcode) if code and not codes else ()
+    vacate = stated("vacate_reason", reason=reason, code=code, subcode=subcode) if code and not codes else ()
     return *stated_hold(reason, *codes), *vacate, *phrases, *clues_in([error])
 
 
-def _stated(kind: str, **fields: int | str | None) -> list[Clue]:
+def stated(kind: str, **fields: int | str | None) -> list[Clue]:
     whole = Clue(kind, {name: str(value) for name, value in fields.items() if value is not None})
     return [whole, *(Clue(*phrase) for phrase in phrases_in(kind, whole.fields.get("reason", "")).items())]
 

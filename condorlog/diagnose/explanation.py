@@ -10,6 +10,7 @@ from condorlog.diagnose.case import Case
 from condorlog.diagnose.diagnosis import Diagnosis
 from condorlog.diagnose.findings.dags import findings_of
 from condorlog.diagnose.findings.waiting import rejection_story
+from condorlog.diagnose.jobs.ad_facts import facts_in
 from condorlog.diagnose.jobs.analyses import false_conditions, quotes_from
 from condorlog.diagnose.jobs.dags import open_jobs, progress
 from condorlog.diagnose.jobs.summary import bad_ending, job_summary
@@ -42,6 +43,7 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
             yield Point("HTCondor started it, so look at the job's own error output (its `error` file) for the reason.")
         yield from map(Point, job.remarks)
         yield from _setbacks(diagnosis, job)
+        yield from _from_ad(job)
         return
     yield Point("Why", form="heading")
     told: Sequence[str] = ()
@@ -49,6 +51,9 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
         is_in_headline = verdict.detail == job.detail and abridged(job.detail or "") == job.detail
         yield from _failure(diagnosis.pool, verdict, job.quotes, is_in_headline)
         yield from _context(diagnosis, job, verdict)
+    elif job.basis in (Basis.AD, Basis.SLOT_ADS, Basis.ANALYSIS):  # its finding's story is of other jobs too
+        told = [*job.remarks[:1], *Case.of_job(diagnosis.pool, job).more]
+        yield Point(" ".join(told) or "This shows it:", [*(verdict.quotes if verdict else []), *job.quotes])
     else:
         told = (finding and finding.story) or [sentence(job.detail or "no reason is given")]
         if job.outlook and job.basis is Basis.LOGS:  # the finding's story counts other jobs' rejections too
@@ -60,6 +65,7 @@ def why(diagnosis: Diagnosis, job: Job) -> Iterator[Point]:
     if verdict and job.analysis:
         yield from _from_condor_q(*job.analysis)
     yield from (Point(remark) for remark in job.remarks if remark not in told)
+    yield from _from_ad(job)
 
 
 def next_steps(diagnosis: Diagnosis, job: Job) -> Sequence[Advice]:
@@ -195,6 +201,12 @@ def _clauses(verdict: Verdict, refusal: Refusal) -> Iterator[Point]:
             f"Size is not the reason, although {Quote.of(split).source} says so"
             + (f": the job asks for {' and '.join(sizes)} free." if sizes else ".")
         )
+
+
+def _from_ad(job: Job) -> Iterator[Point]:
+    if job.ad and (facts := list(facts_in(job.ad[1], [quote.text for quote in job.quotes]))):
+        yield Point("From its ad", form="heading")
+        yield Point(" ".join(facts))
 
 
 def _from_condor_q(file: File, analysis: Analysis) -> Iterator[Point]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from condorlog.basics.words import agreeing, counted, listed, sentence
 from condorlog.diagnose.diagnosis import Diagnosis
+from condorlog.diagnose.jobs.slot_ads import slot_ads
 from condorlog.diagnose.jobs.summary import bad_ending, job_predicate
-from condorlog.diagnose.results import DagState, Finding, Job
+from condorlog.diagnose.results import Basis, DagState, Finding, Job
 from condorlog.model.causes import Severity
 
 
@@ -31,7 +32,7 @@ def fates(diagnosis: Diagnosis) -> Counter[str]:
             return "failed DAG"
         if not job.is_stuck:
             return "failed" if job.cause == "black_hole" else "ran"
-        if job.has_gone_quiet or job.cause == "unknown":
+        if job.has_gone_quiet or (job.cause == "unknown" and job.basis is Basis.LOGS):
             return "unknown"
         return "stuck" if has_fault(diagnosis, job) else "waiting"
 
@@ -55,10 +56,12 @@ def _problems(diagnosis: Diagnosis, problems: list[Finding]) -> Iterator[str]:
         yield f"{len(current):,} problems."
         yield from (sentence(one.summary) for one in current[:2] if one.cause == "dag_failed")
         numbers = sorted({diagnosis.finding_ids[job.id] for job in stuck})
-        yield from [f"{_jobs_are(len(stuck))} stuck ({listed(map(str, numbers))} below)."] * bool(stuck)
+        how = "on hold" if all(job.state == "held" for job in stuck) else "stuck"
+        yield from [f"{_jobs_are(len(stuck))} {how} ({listed(map(str, numbers))} below)."] * bool(stuck)
     elif current:
         yield sentence(current[0].summary)
-        is_said = current[0].stage == "match" and set(current[0].job_ids) == {job.id for job in stuck}
+        is_of_jobs = current[0].stage == "match" or not current[0].attempt_ids
+        is_said = is_of_jobs and not current[0].blocks and set(current[0].job_ids) == {job.id for job in stuck}
         yield from [f"{_jobs_are(len(stuck))} stuck."] * bool(stuck and not is_said)
     else:
         has_recovered = not blocked and any(job.cause == "ok" for job in diagnosis.jobs)
@@ -97,6 +100,8 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
         return _of_dags(diagnosis)
     if n_ran and len(diagnosis.pool.local_runs) == sum(verdict.ran for verdict in diagnosis.pool.verdicts) > 0:
         return "These logs show jobs starting only on the submit host, so they cannot show that the pool works."
+    if not diagnosis.jobs and not diagnosis.pool.aligned.streams and slot_ads(diagnosis.pool.aligned):
+        return "These are only the slots' ads. To try a job against them, add `condor_q -long JOB_ID`."
     if diagnosis.pool.is_undated:
         return "These messages show no fault, but without their stamps they cannot rule one out."
     if not n_ran:
@@ -107,9 +112,10 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
 
 
 def _setbacks(diagnosis: Diagnosis, n_ran: int) -> str | None:
-    """Whoever brings an event log asks about those jobs, and not only whether the pool works."""
+    """Whoever brings an event log or a history asks about those jobs, and not only whether the pool works."""
     pool = diagnosis.pool
     told = [job for job in diagnosis.jobs if (last := pool.deciding(job)) and last.attempt.is_only_in_event_log]
+    told += [job for job in diagnosis.jobs if job.basis is Basis.AD and not pool.aligned.streams]
     if failed := [job for job in told if bad_ending(pool, job)]:
         others = f" {counted(len(failed) - 1, 'other job')} also ended with an error." * (len(failed) > 1)
         return f"{_of_job(diagnosis, failed[0])}{others} HTCondor started {counted(n_ran, 'job')} without a fault."

@@ -4,7 +4,8 @@ import re
 import shlex
 from collections.abc import Mapping
 
-from condorlog.diagnose.results import Advice, Job
+from condorlog.basics.words import listed
+from condorlog.diagnose.results import Advice, Basis, Job
 from condorlog.model.steps import OWNER
 from condorlog_parsers.analyze import Stated
 from condorlog_parsers.expressions import attributes_in, clauses
@@ -25,6 +26,7 @@ _STANDARD = {
     ),
     *("diskusage", "imagesize", "requestdisk", "requestmemory", "requestcpus", "requestgpus", "jobvmmemory"),
 }
+UNITS = {"RequestMemory": " MB", "RequestDisk": " KB"}
 _MOST_CLAUSES = 6
 _BARE_WORD = re.compile(r"(?:==|=\?=)\s*(?:target\.)?(?!true|false|undefined|my\.)([A-Za-z]\w*)[\s)]*$", re.IGNORECASE)
 
@@ -34,11 +36,24 @@ def is_standard(clause: str) -> bool:
     return bool(names) and all(name in _STANDARD for name in names)
 
 
+def requests_in(expression: str) -> list[str]:
+    names = (name.rpartition(".")[2] for name in attributes_in(expression))
+    return [name for name in names if name.lower().startswith("request")]
+
+
+def resource_in(clause: str) -> str | None:
+    """`Memory` for `TARGET.Memory >= RequestMemory`: a clause that only compares a request with what a slot has."""
+    names = [name.rpartition(".")[2] for name in attributes_in(clause)]
+    return names[0] if len(names) == 2 and names[1].lower() == f"request{names[0].lower()}" else None
+
+
 def clause_tests(job: Job) -> list[Advice]:
-    attributes = job.ad[1] if job.ad else job.analysis[1].attributes if job.analysis else {}
+    attributes = (job.analysis[1].attributes if job.analysis else {}) | (job.ad[1] if job.ad else {})
     if unmet := next((clue for clue in job.clues if clue.kind == "clause_unmet"), None):
+        if all(resources := list(map(resource_in, clauses(unmet.fields["expression"])))):
+            return [_sizes(list(filter(None, resources)), job)]
         return _steps(unmet.fields["expression"], attributes, known_false=True)
-    requirements = job.ad[1]["Requirements"] if job.ad else job.analysis and job.analysis[1].requirements
+    requirements = attributes.get("Requirements") or (job.analysis and job.analysis[1].requirements)
     return _steps(requirements.value, attributes, known_false=False) if requirements else []
 
 
@@ -69,6 +84,15 @@ def _steps(expression: str, job_attributes: Mapping[str, Stated], known_false: b
         return [Advice(text, tuple(dict.fromkeys(_offer(clause, values) for clause in of_slots)), OWNER)]
     text = "Check each clause of the job's Requirements, custom ones first. Look for one that no slot meets:"
     return [Advice(text, tuple(_test(clause, values) for clause in of_slots), OWNER)]
+
+
+def _sizes(resources: list[str], job: Job) -> Advice:
+    """Only the slots' ads show for sure how large a busy machine is."""
+    requests = listed(f"request_{resource.lower()}" for resource in resources)
+    unless = " If one is large enough after all, it is only busy, so wait." * (job.basis is not Basis.SLOT_ADS)
+    text = f"Lower {requests} in the submit file to the size of a slot, and submit again.{unless} This shows the sizes:"
+    command = shlex.join(["condor_status", "-af", *(f"TotalSlot{resource}" for resource in resources)])
+    return Advice(text, (f"{command} | sort -n | uniq -c",), OWNER)
 
 
 def _of_job(reference: str, values: Mapping[str, str]) -> bool:

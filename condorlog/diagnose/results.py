@@ -128,6 +128,8 @@ class Basis(Enum):
 
     LOGS = auto()
     ANALYSIS = auto()
+    AD = auto()
+    """The job's own, or a row of a table."""
     SLOT_ADS = auto()
 
 

@@ -38,7 +38,7 @@ def job_sources(aligned: Aligned, correlated: Correlated) -> dict[JobKey, JobSou
         for event in stream.keyed_events([log.rows(_OF_THE_JOB) for log in stream.logs]):
             if event.job_id:
                 sources[keys.find(stream.name, event.job_id)].events.append(event.log.event(event.row))
-    for key, ad in ads_by_job(aligned, keys.find).items():
+    for key, ad in ads_by_job(aligned, keys.find, keys.job_ids).items():
         sources[key].ad = ad
     for key, analysis in analyses_by_job(aligned, keys.find).items():
         sources[key].analysis = analysis
@@ -48,6 +48,10 @@ def job_sources(aligned: Aligned, correlated: Correlated) -> dict[JobKey, JobSou
 class _Keys:
     def __init__(self, known: set[JobKey]) -> None:
         self._known, self._schedds = known, {schedd for schedd, _ in known}
+
+    @property
+    def job_ids(self) -> set[str]:
+        return {job for _, job in self._known}
 
     def find(self, schedd: str | None, job: str) -> JobKey:
         """Either side may lack the schedd's name. A job that no log names is new."""

@@ -1,5 +1,6 @@
 """Turns one input file into its daemon logs, condor_q analyses, job events and ClassAds."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,12 +11,13 @@ from condorlog.events.daemons import split_by_daemon, split_by_writer
 from condorlog.events.job_events import event_log
 from condorlog.events.labels import path_of
 from condorlog.events.log import Log
-from condorlog.events.printouts import Ad, printouts_in
+from condorlog.events.printouts import Ad, name_for, printouts_in, why_unread
 from condorlog.events.scan import Scan, scan
 from condorlog.model.manifest import Manifest
 from condorlog.read import Source
 from condorlog.read.pages import Text
 from condorlog.read.paste import Paste
+from condorlog_parsers.ads.attributes import is_cut_short
 from condorlog_parsers.analyze import Analysis
 from condorlog_parsers.job_events import JobEvent, count_entries, parse_job_events
 
@@ -36,6 +38,8 @@ class File:
     """The job events as one log, until alignment splits it by schedd."""
     ads: list[Ad] = field(default_factory=list)
     manifest: Manifest | None = None
+    history: Text | None = field(default=None, repr=False)
+    """Set for a history file, and empty once `read_histories` has taken its ads."""
     prose: list[str] = field(default_factory=list, repr=False)
     """The lines that the analyses, job events and ads were read from, kept for quoting."""
 
@@ -49,7 +53,8 @@ class File:
 
     @property
     def other_content(self) -> list[str]:
-        kinds = {"condor_q analysis": self.analyses, "job event log": self.job_events, "ClassAds": self.ads}
+        kinds: dict[str, Sized] = {"condor_q analysis": self.analyses, "job event log": self.job_events}
+        kinds[name_for(self.ads, self.history is not None)] = self.ads
         return [f"read as {kind}" for kind, found in kinds.items() if found]
 
     @property
@@ -63,7 +68,7 @@ class File:
 def parse_source(source: Source, scanned: Scan | None = None) -> File:
     """`scanned` is given if workers have already scanned the source's text."""
     file = File(source.name, source.modified, list(source.notes), source.damaged, source.n_secrets, source.label)
-    file.manifest = source.manifest
+    file.manifest, file.history = source.manifest, source.history
     if source.paste:
         _take_paste(file, source.paste)
     elif source.text:
@@ -72,7 +77,8 @@ def parse_source(source: Source, scanned: Scan | None = None) -> File:
         whole = replace(_whole(file, scanned), is_excerpt=source.is_excerpt, given_lines=source.given_lines)
         file.logs = _logs_in(whole)
     if (source.paste or source.text) and not (file.logs or file.is_understood):
-        file.notes.append("skipped: not an HTCondor daemon log")
+        why = source.paste and why_unread(source.paste.prose)
+        file.notes.append(f"skipped: {why or 'not an HTCondor daemon log'}")
     return file
 
 
@@ -82,6 +88,9 @@ def _take_paste(file: File, paste: Paste) -> None:
         whole.is_excerpt, whole.label, whole.given_lines = True, excerpt.label, np.array(excerpt.lines, np.int64)
         file.logs += _logs_in(whole)
     file.analyses, file.ads = printouts_in(paste.prose)
+    if file.ads and is_cut_short(paste.prose):
+        file.notes.append("its last ad is cut short")
+        file.damaged = True
     _take_job_events(file, paste.prose)
     if file.analyses or file.job_events or file.ads:
         file.prose = paste.prose.split("\n")

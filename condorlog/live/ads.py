@@ -3,7 +3,6 @@
 import shlex
 from dataclasses import dataclass
 
-from condorlog.diagnose.printouts import text_of
 from condorlog.events.printouts import Ad
 from condorlog.live import tools
 from condorlog.live.bundle import Bundle, Subject
@@ -11,7 +10,8 @@ from condorlog.live.running import Runner
 from condorlog.live.texts import Tail, tail_of
 from condorlog.live.tools import Gap, Tool, command_line
 from condorlog.model.manifest import Outcome
-from condorlog_parsers.conditions import parse_ads
+from condorlog_parsers.ads.ad import text_of
+from condorlog_parsers.ads.attributes import parse_ads
 
 _LONGEST_ANSWER = 64 << 20
 _SLOTS = "slots.ads"

@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 from condorlog.basics.errors import InputError
 from condorlog.basics.times import SECOND
 from condorlog.basics.words import counted, listed
-from condorlog.diagnose.printouts import text_of
 from condorlog.events.printouts import Ad
 from condorlog.live.ads import Answer, Asker
 from condorlog.live.bundle import Bundle, Subject, now
@@ -28,6 +27,7 @@ from condorlog.live.touched import Visit, starters, visits
 from condorlog.model.manifest import VERSION, HostClock, Manifest, Outcome
 from condorlog.pipeline import analyse
 from condorlog.tables.selection import Selection
+from condorlog_parsers.ads.ad import text_of
 
 T = TypeVar("T")
 

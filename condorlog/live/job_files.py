@@ -3,7 +3,6 @@
 import os
 from typing import NamedTuple
 
-from condorlog.diagnose.printouts import text_of
 from condorlog.events.printouts import Ad
 from condorlog.live.bundle import Bundle, Subject
 from condorlog.live.directory import Directory
@@ -11,6 +10,7 @@ from condorlog.live.logs import too_large
 from condorlog.live.texts import tail_of_file
 from condorlog.live.tools import Gap, is_safe
 from condorlog.model.manifest import Outcome
+from condorlog_parsers.ads.ad import text_of
 
 _EVENT_LOG_SHARE = 8  # of the limit for a log, since job events take longer to read
 _DAG_LOG = ".dagman.log"

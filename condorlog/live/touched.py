@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from condorlog.correlate.accounts import RUN
 from condorlog.diagnose import Diagnosis
-from condorlog.diagnose.printouts import text_of
 from condorlog.events.printouts import Ad
 from condorlog.live.directory import startd_of
 from condorlog.model.identifiers import slot_id
 from condorlog.tables.selection import Selection
+from condorlog_parsers.ads.ad import text_of
 
 
 class Visit(NamedTuple):

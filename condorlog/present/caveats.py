@@ -6,7 +6,7 @@ from condorlog.align import Stream
 from condorlog.basics.times import MINUTE
 from condorlog.basics.words import counted, listed
 from condorlog.diagnose import Pool
-from condorlog.diagnose.jobs.ads import lacks_evaluator
+from condorlog.diagnose.jobs.slot_ads import lacks_evaluator
 from condorlog.model.daemons import MAIN_LOGS, daemon_of
 from condorlog.model.identifiers import short_host
 from condorlog.present.collection import gap_warnings

@@ -53,11 +53,11 @@ def secrets_in(pool: Pool) -> int:
 
 def _one_screen(findings: list[Finding]) -> list[Finding]:
     """The worst, but so that twenty machines with one fault do not hide another fault."""
-    seen: Counter[str] = Counter()
+    seen: Counter[tuple[str, str | None]] = Counter()
     shown = []
     for finding in findings:
-        seen[finding.cause] += 1
-        if seen[finding.cause] <= 2 or len(findings) <= _MOST_FINDINGS:
+        seen[finding.cause, finding.reason] += 1
+        if seen[finding.cause, finding.reason] <= 2 or len(findings) <= _MOST_FINDINGS:
             shown.append(finding)
     return shown[:_MOST_FINDINGS]
 

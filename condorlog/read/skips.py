@@ -31,9 +31,15 @@ def reason_to_skip_content(name: str, start: bytes) -> str | None:
         return "skipped: binary file"
     if sample.startswith(RESCUE_FILE_START) and ".rescue" in name:  # its dated comment would pass for a log's line
         return "skipped: a rescue DAG; the dagman.out beside it says why the DAG failed"
-    if _is_history(name, sample):
-        return "skipped: ClassAd history, not a daemon log"
+    if _is_history(name, sample) and b"\nClusterId = " not in b"\n" + sample:
+        return "skipped: ClassAd history of something other than jobs"
     return None
+
+
+def is_job_history(name: str, start: bytes) -> bool:
+    """Of a file that is not skipped. `condor_history -long` prints no line of stars, and is read as any ads are."""
+    sample = start[:_SAMPLE_SIZE]
+    return _is_history(name, sample) and HISTORY_MARK.search(sample) is not None
 
 
 def _is_binary(sample: bytes) -> bool:

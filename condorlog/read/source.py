@@ -34,6 +34,8 @@ class Source:
     n_secrets: int = 0
     paste: Paste | None = field(default=None, repr=False)
     """Takes the place of `text` if the file is not a log as a daemon wrote it. Free of secrets."""
+    history: Text | None = field(default=None, repr=False)
+    """Takes the place of `text` if the file is a schedd's or a startd's history. It still holds secrets."""
     label: str = ""
     """The names that another program put before each line, or into its record."""
     given_lines: NDArray[np.uint32] | None = field(default=None, repr=False)

@@ -13,7 +13,7 @@ from condorlog.read.pages import Text, TextPage, paged
 from condorlog.read.paste import Paste, split_paste
 from condorlog.read.paste.plain import SAMPLED_ABOVE, is_plain_log
 from condorlog.read.secrets import remove_secrets
-from condorlog.read.skips import NUL_RUN, reason_to_skip_content
+from condorlog.read.skips import NUL_RUN, is_job_history, reason_to_skip_content
 from condorlog.read.source import Source
 from condorlog.read.stream import ByteStream
 from condorlog_parsers.patterns import COLOUR, TORN_LINE
@@ -41,6 +41,10 @@ def read_text(source: Source, stream: ByteStream, meter: Meter) -> Iterator[Sour
         if not stream.damage:
             source.note("the last line has no line end, so it may be cut short")
 
+    if is_job_history(source.name, start):
+        source.history = text
+        yield source
+        return
     n_lines = text.line_at(len(text))
     for number, part in enumerate(split_by_label(text)):
         own = Source(source.name, modified=source.modified) if number else source

@@ -46,7 +46,7 @@ _HOLDS = [
         says=f"the schedd's[ {{policy}}] policy held it{_WHY}",
         steps=[Step("The administrator of {schedd} sets this policy. Change the job to keep within it, or ask them.",
                     c.settings("schedd", "SYSTEM_PERIODIC_HOLD", "SYSTEM_PERIODIC_HOLD_NAMES")), *ASK_FOR_MORE, _RELEASE],
-        sample=s.held(26, 0, _fired("SYSTEM_PERIODIC_HOLD", "NumJobStarts > 10"))),
+        sample=s.held(26, 0, _fired("SYSTEM_PERIODIC_HOLD", "ImageSize > 8000000"))),
     Reason("policy_undefined", "job_held", OWNER,
         when=worded(said("undefined_policy"), *_UNDEFINED) | coded(*_UNDEFINED),
         says="the policy expression[ {policy}] is undefined for it[ ({expression})]",

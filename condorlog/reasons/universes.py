@@ -17,7 +17,7 @@ REASONS = [
         when=said("local_start_false"),
         says="it is at its limit for jobs of the local or scheduler universe",
         more="Such jobs, and so DAGs, run on the submit host itself. Matchmaking does not apply to them.",
-        steps=[Step("Wait for such jobs to end. Or raise the limit, if {daemon_host} can carry more, and run condor_reconfig.",
+        steps=[Step("Wait for such jobs to end. Or raise the limit, if {schedd} can carry more, and run condor_reconfig.",
                     LOCAL_LIMITS)],
         sample=s.schedd("StartLocalUniverse evaluated to false for job 3.0. Unable to start job.")),
     Reason("local_starter_not_spawned", "starter_failed", ADMIN,

@@ -79,6 +79,7 @@ _LIKELY = [
     (Role.HOST, rf"(?<![\w.@-])(?![A-Z_]++ )(?P<it>{HOST_NAME})(?::\d{{4,5}}\?|:\d++:\d{{9,10}}\b|#\d++\.\d| <\d)"),
     (Role.HOST, rf"(?:\b(?:unknown host|address (?:for|of) {_DAEMON})|_hostname:) (?P<it>{HOST_NAME})"),
     (Role.HOST, rf"\b(?:from|to) {_DAEMON} (?P<it>{HOST_NAME})(?=, fd | in non-|\.?$)"),
+    (Role.HOST, rf"\b(?:access|execution) point (?P<it>{HOST_NAME})"),
     (Role.HOST, rf"(?:TCP connection to|flock level \d++, pool) (?P<it>{HOST_NAME})"),
     (Role.USER, rf"\bHOME=(?:/[\w.-]++){{1,8}}/(?P<it>{_ACCOUNT})"),
     (Role.GROUP, rf"(?<![\w/])/(?P<it>{_ACCOUNT})(?:/[\w.-]++){{0,4}}/Role="),  # a VOMS attribute

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from condorlog.events import File
-from condorlog.model.identifiers import job_id
 from condorlog.read.paste.wording import is_personal
+from condorlog_parsers.ads.ad import is_slot, job_of
 from condorlog_parsers.analyze.statements import Statement, statements_in
 from condorlog_parsers.analyze_text import TERMINAL_WIDTH
 from condorlog_parsers.job_events import JobEvent
@@ -84,7 +84,6 @@ def _entry(event: JobEvent, lines: list[str]) -> Iterator[str]:
 
 def _ads(file: File, jobs: Set[str] | None, with_slots: bool) -> Iterator[str]:
     for ad in file.ads:
-        job = job_id(".".join(ad[name].value for name in ("ClusterId", "ProcId") if name in ad))
-        if jobs is None or (job in jobs if "ClusterId" in ad else with_slots):
+        if jobs is None or (with_slots if is_slot(ad) else job_of(ad) in jobs):
             yield from (f"{name} = {stated.value}" for name, stated in ad.items())
-            yield ""
+            yield "" if file.history is None else "***"

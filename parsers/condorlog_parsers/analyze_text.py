@@ -2,12 +2,14 @@
 
 import re
 from collections import deque
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from condorlog_parsers.expressions import STRING
 
 TERMINAL_WIDTH = 80
+_MOST_LINES_IN_A_STRING = 10
 _MAIL_WIDTHS = range(60, 101)
 
 _STRING = re.compile(STRING)
@@ -41,6 +43,15 @@ def lines_of(text: str, first_number: int = 1) -> list[NumberedLine]:
     return [
         NumberedLine(number, " ".join(words), raw.rstrip("\r")) for number, raw in numbered if (words := raw.split())
     ]
+
+
+def numbered_matches(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each match, with the number of the line on which it begins."""
+    number, counted_to = 1, 0
+    for found in pattern.finditer(text):
+        number += text.count("\n", counted_to, found.start())
+        counted_to = found.start()
+        yield number, found
 
 
 def is_prose(text: str) -> bool:
@@ -112,7 +123,10 @@ class Cursor:
         text = self.next_text
         if not text or _OTHER_ITEM.match(text):
             return False
-        return '"' in text if open_quote else not is_prose(text)
+        if not open_quote:
+            return not is_prose(text)
+        rest = takewhile(lambda line: not _OTHER_ITEM.match(line.text), self.peek(_MOST_LINES_IN_A_STRING))
+        return any('"' in line.text for line in rest)
 
 
 def _outside_strings(text: str) -> tuple[str, str]:

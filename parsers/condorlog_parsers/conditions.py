@@ -7,7 +7,7 @@ from string import digits
 
 from condorlog_parsers.analyze_text import Cursor, Stated, is_prose, lines_of
 
-__all__ = ["Condition", "RefusalAnalysis", "Stated", "parse_ads", "parse_refusal", "take_conditions", "unpadded"]
+__all__ = ["Condition", "RefusalAnalysis", "Stated", "parse_refusal", "take_conditions", "unpadded"]
 
 _FILLER = re.compile(r"(?:(?:Step|Slots|Clusters|Machines|Matched|If|Drained|Condition|Suggestion)\b|[-. ])++|\[\.+\]")
 _COUNT = r"\d{1,9}|never|always"
@@ -15,7 +15,7 @@ _STEP_ROW = re.compile(rf"\[(\d{{1,9}})\] ({_COUNT})(?: |$)(?:({_COUNT}) (?=[A-Z
 _RANKED_ROW = re.compile(r"\d{1,9} (?!REMOVE|MODIFY)(?=[A-Za-z_(!\"])")
 _RANKED_ROW_END = re.compile(r"\d+|(?:\d+ )?(?:REMOVE|MODIFY|(?:MODIFY )?TO\b.*)")
 _SUGGESTION = re.compile(r"(?<=\d) (REMOVE|MODIFY(?: TO\b.*)?)$")
-_STEP_REFERENCE = re.compile(r"(?<![\w)\]}])\[\d+\]")
+_STEP_REFERENCE = re.compile(r"(?<![\w)\]}])\[\d{1,9}\]")
 _OWNER = re.compile(r"(?:(Job|Slot) )?(?:(\S+) )?(?:has|defines) the following attributes")
 _JOB_ID = re.compile(r"\d{1,18}\.\d{1,18}")
 
@@ -37,6 +37,11 @@ class Condition:
     def is_combination(self) -> bool:
         """Whether the row is made of earlier rows, as in `[0] || [1]`."""
         return bool(_STEP_REFERENCE.search(self.text.partition('"')[0]))
+
+    @property
+    def steps(self) -> list[int]:
+        """The rows that it is made of."""
+        return [int(step[1:-1]) for step in _STEP_REFERENCE.findall(self.text)]
 
 
 @dataclass(frozen=True)
@@ -87,23 +92,6 @@ def parse_refusal(message: str) -> RefusalAnalysis:
     return RefusalAnalysis(
         conditions, attributes["Slot"], attributes["Job"], unpadded(job_id[0]) if job_id else None, names.get("Slot")
     )
-
-
-def parse_ads(text: str) -> list[dict[str, Stated]]:
-    """Reads ClassAds in long form. A blank line or any other text ends an ad. Lines count from 1."""
-    cursor = Cursor(lines_of(text))
-    ads: list[dict[str, Stated]] = []
-    line_that_continues = None
-    while cursor:
-        if not (attribute := cursor.take_attribute()):
-            cursor.take()
-            continue
-        name, stated = attribute
-        if stated.line != line_that_continues:
-            ads.append({})
-        ads[-1][name] = stated
-        line_that_continues = cursor.last.number + 1
-    return ads
 
 
 def _take_step_row(cursor: Cursor, row: re.Match[str]) -> Condition | None:

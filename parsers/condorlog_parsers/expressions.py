@@ -43,6 +43,10 @@ def attributes_in(expression: str) -> list[str]:
     return list(names.values())
 
 
+def strings_in(expression: str) -> list[str]:
+    return [token[1:-1] for token in _TOKEN.findall(expression) if token.startswith('"')]
+
+
 def _partners(tokens: list[str]) -> dict[int, int]:
     """Where each bracket closes: after the last token, if it never does."""
     partners = {}

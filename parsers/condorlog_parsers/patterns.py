@@ -53,9 +53,10 @@ FULL_STAMP = re.compile(rf"(?:\d\d/\d\d/\d\d(?:\d\d)?|\d{{4}}-\d\d-\d\d) {_TIME}
 STAMP = re.compile(rf"{FULL_STAMP.pattern}|\d\d?/\d\d? {_TIME}")
 MID_LINE_STAMP = re.compile(rf"(?<=\s)(?:{STAMP.pattern})(?=[ .]|$)")
 STAMP_START = re.compile(r"(?<!\S)\d[\d/-]{0,9}(?: \d[\d:]{0,6})?$")
-# A date that a message or a sentence mentions, an event of a job's own log, or a daemon's stamp behind syslog's.
+# A date that a message or a sentence mentions, an event of a job's own log, condor_q's heading,
+# or a daemon's stamp behind syslog's.
 NO_NEW_MESSAGE = re.compile(
-    r"(?:\b(?:touched|[Aa]t|[Ss]ince|[Oo]n|until|[Aa]round|after|before|between)|\(\d+\.\d+\.\d+\)|\[\d+\]:| =)\s+$"
+    r"(?:\b(?:touched|[Aa]t|[Ss]ince|[Oo]n|until|[Aa]round|after|before|between)|\(\d+\.\d+\.\d+\)|\[\d+\]:| [=@])\s+$"
 )
 USERS_TEXT = re.compile(r'Hold reason:|[=(,] ?"')
 

@@ -2,9 +2,10 @@ import sys
 
 import pytest
 
-from condorlog.diagnose.jobs import matchup
+from condorlog.diagnose.jobs import sides
 from condorlog.diagnose.jobs.matchup import Ad, ClauseCount, Matchup, match_up
-from condorlog_parsers.conditions import Stated, parse_ads
+from condorlog_parsers.ads.attributes import parse_ads
+from condorlog_parsers.conditions import Stated
 
 pytest.importorskip("classad2")
 
@@ -109,13 +110,13 @@ def test_ads_without_requirements() -> None:
 def test_slots_are_parsed_once() -> None:
     slots = [slot("once")]
     tried(slots)
-    misses = matchup._parse_slots.cache_info().misses
+    misses = sides.parsed_slots.cache_info().misses
     tried(slots, "false")
-    assert matchup._parse_slots.cache_info().misses == misses
+    assert sides.parsed_slots.cache_info().misses == misses
 
 
 def test_the_caller_hears_of_a_missing_evaluator(monkeypatch: pytest.MonkeyPatch) -> None:
-    matchup._classad.cache_clear()
+    sides.classad.cache_clear()
     monkeypatch.setitem(sys.modules, "classad2", None)
     with pytest.raises(ImportError):
         match_up({}, [])

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from condorlog.diagnose.jobs import ads
+from condorlog.diagnose.jobs import slot_ads
 from pools import load, log, rows
 
 COUNTS = """\
@@ -83,7 +83,7 @@ def test_ads_count_the_slots_that_each_clause_rules_out():
 
 
 def test_without_the_evaluator_the_clauses_get_a_command_each_with_the_sites_own_first(monkeypatch):
-    monkeypatch.setattr(ads, "find_spec", lambda name: None)
+    monkeypatch.setattr(slot_ads, "find_spec", lambda name: None)
     logs = load({"NegotiatorLog": REJECTED, "job": JOB, "slots": SLOTS})
     assert "pip install htcondor" in logs.warnings[0]
     assert [line.strip() for line in logs.findings["advice"][0].splitlines()[1:4]] == [

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from condorlog_parsers.ads.attributes import parse_ads
 from condorlog_parsers.analyze import Analysis, Condition, Count, Stated, parse_analyses
-from condorlog_parsers.conditions import parse_ads, parse_refusal
+from condorlog_parsers.conditions import parse_refusal
 from condorlog_parsers.expressions import attributes_in, clauses
 from condorlog_parsers.job_events import parse_job_events
 

@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from condorlog.read.paste import split_paste
+from condorlog_parsers.ads.attributes import parse_ads
 from condorlog_parsers.analyze import parse_analyses
 from condorlog_parsers.catalog import RULES
-from condorlog_parsers.conditions import parse_ads, parse_refusal
+from condorlog_parsers.conditions import parse_refusal
 from condorlog_parsers.expressions import attributes_in, clauses
 from condorlog_parsers.job_events import parse_job_events
 from condorlog_parsers.lines import find_intruder, parse_line

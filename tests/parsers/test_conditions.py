@@ -1,6 +1,7 @@
 import pytest
 
-from condorlog_parsers.conditions import Condition, Stated, parse_ads, parse_refusal
+from condorlog_parsers.ads.attributes import parse_ads
+from condorlog_parsers.conditions import Condition, Stated, parse_refusal
 
 REFUSAL = """\
 03/07/24 09:05:01 Slot Requirements not satisfied. Analysis:

@@ -59,10 +59,8 @@ def test_message_after_a_torn_one_keeps_its_stamp_and_number(read):
         ("core.STARTD", b"\x7fELF" + bytes(500) + b"text\n" * 99, "binary"),
         ("._SchedLog", b"\0\5\x16\7\0\2\0\0Mac OS X".ljust(163, b"\0"), "binary"),
         (".startd_claim_id.slot1", b"anything\n", "never read"),
-        ("startd_history.20240307T090501", AD, "history"),
-        ("transfer_history", b"***\n" + AD, "history"),
+        ("transfer_history", b"***\nJobClusterId = 1\n", "history"),
         ("job_queue.log.3", b"105 \n103 1.0 JobStatus 1\n106 \n", "history"),
-        ("renamed", AD + b"*** Offset = 0 ClusterId = 1\n", "history"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -70,6 +68,13 @@ def test_routine_skips(read, name, data, reason):
     (source,) = read(data, name)
     assert (source.text, source.damaged) == (b"", False)
     assert reason in source.notes[0]
+
+
+@pytest.mark.parametrize("name", ["startd_history.20240307T090501", "renamed"])
+def test_a_history_of_jobs_is_kept_apart_from_logs(read, name):
+    data = AD + b"*** Offset = 0 ClusterId = 1\n"
+    (source,) = read(data, name)
+    assert (source.text, source.history) == (b"", data)
 
 
 @pytest.mark.parametrize(

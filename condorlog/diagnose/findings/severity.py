@@ -5,6 +5,7 @@ from condorlog.diagnose.daemons import Fault
 from condorlog.diagnose.findings.pattern import Pattern
 from condorlog.diagnose.results import POSSIBLE, Finding, Job, Outlook, Status
 from condorlog.model.causes import Blame, Severity
+from condorlog.model.clues import has
 from condorlog.reasons.reason import Reason
 
 
@@ -31,6 +32,16 @@ def severity_of_waiting(job: Job, reason: Reason | None = None, n_rejections: in
         return Severity.error
     alone = reason.alone if reason else None
     return alone.severity if alone and n_rejections >= alone.at_least else Severity.note
+
+
+def severity_of_printed(job: Job) -> Severity:
+    """For a verdict that comes from an ad, a table or an analysis."""
+    if job.state == "held":
+        return Severity.error
+    is_waiting = job.stage in ("negotiation", "match") or job.cause == "unknown"
+    is_amiss = has(job.clues, "tries_end_early", "tries_repeat", "grid_resource_down", "clause_unmet")
+    has_fault = not is_waiting or (is_amiss and not has(job.clues, "slots_busy"))
+    return max(severity_of_waiting(job), Severity.warning if has_fault else Severity.note)
 
 
 def severity_of_fault(fault: Fault, waiting: list[Job]) -> Severity:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from condorlog.basics.words import abridged, agreeing, capitalised
+from condorlog.basics.words import abridged, agreeing, capitalised, counted
 from condorlog.diagnose.advice import advise
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.findings.keys import digest, key_of
@@ -23,11 +23,16 @@ def finding(
     story: Sequence[str] = (),
     key: str | None = None,
     resolved_at: int | None = None,
+    n_jobs: int = 0,
     **fields: Any,
 ) -> Finding:
-    """`detail` stands in for the reason if the catalogue has none. `fields` are the finding's own."""
+    """`detail` stands in for the reason if the catalogue has none. `fields` are the finding's own.
+
+    `n_jobs` also counts jobs whose IDs are not known.
+    """
     cause, n, name = CAUSES[case.cause], len(jobs or verdicts), pool.name(list(jobs))
     name = "jobs" if n > 1 and not jobs else name
+    n, name = (n_jobs, counted(n_jobs, "job")) if n_jobs > 1 else (n, name)
     words = {
         "the_jobs": name,
         "jobs_are": f"{name} {agreeing(n or 1, 'is', 'are')}",

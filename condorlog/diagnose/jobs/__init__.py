@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from condorlog.basics.times import DAY
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.daemons import Fault
-from condorlog.diagnose.jobs.ads import with_ad, with_slot_ads
+from condorlog.diagnose.jobs.ads import with_ad
 from condorlog.diagnose.jobs.analyses import with_analysis
 from condorlog.diagnose.jobs.event_logs import with_events
+from condorlog.diagnose.jobs.slot_ads import with_slot_ads
 from condorlog.diagnose.jobs.states import judged, with_queue_changes
 from condorlog.diagnose.jobs.waiting import Waiting
 from condorlog.diagnose.pool import Coverage
@@ -51,7 +52,7 @@ def judge_jobs(
                 jobs[key] = replace(
                     job, has_gone_quiet=_has_gone_quiet(coverage, job, attempts[key], deciding), clues=()
                 )
-    jobs |= with_slot_ads(coverage.aligned, jobs, verdicts) if sources else {}
+    jobs |= with_slot_ads(coverage.aligned, jobs.values(), verdicts) if sources else {}
     return jobs | {key: with_reason(coverage, job) for key, job in jobs.items() if job.clues or job.deciding_id is None}
 
 

@@ -1,124 +1,164 @@
-"""What `condor_q -long` and `condor_status -long` add: each side's clauses, and the slots that each rules out."""
+"""A job's verdict from its own ad, or from the row of a table that stands for one."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
-from importlib.util import find_spec
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from condorlog.align import Aligned
-from condorlog.basics.words import agreeing, counted, listed
-from condorlog.diagnose.jobs.matchup import ClauseCount, Matchup, match_up
-from condorlog.diagnose.printouts import hold_in, text_of
-from condorlog.diagnose.results import CERTAIN, LIKELY, Basis, Job, JobKey, Outlook, Quote, Verdict
+from condorlog.basics.times import SECOND
+from condorlog.basics.words import times
+from condorlog.diagnose.attempts.negotiation import cause_of_rejection
+from condorlog.diagnose.clues import stated
+from condorlog.diagnose.printouts import adds_to_hold, explains, hold_in, is_of_one_run, state_in
+from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Basis, Job, Quote
 from condorlog.events import File
-from condorlog.events.printouts import Ad
+from condorlog.model.causes import CAUSES, Confidence
 from condorlog.model.clues import Clue
-from condorlog.model.codes import STATE_OF_JOB_STATUS
-from condorlog.model.identifiers import cluster_of
+from condorlog.model.codes import Vacate
+from condorlog.reasons import correction_for
+from condorlog_parsers.ads.ad import Ad, number_of, text_of
+from condorlog_parsers.phrases import phrases_in
+from condorlog_parsers.phrases.outcomes import FAILED_MATCH
 
-_MOST_KINDS_OF_JOB = 200
+_UNIVERSES = {7: "scheduler", 9: "grid", 12: "local"}
+_HELD = 5
+_LOOP = 3
+_LONG_AFTER = 3600  # seconds
+_LONGEST_QUOTE = 2000
 
 
-def slot_ads(aligned: Aligned) -> list[Ad]:
-    ads = (ad for file in aligned.files for ad in file.ads if "ClusterId" not in ad and "Name" in ad)
-    return list({text_of(ad, "Name"): ad for ad in ads}.values())
-
-
-def lacks_evaluator(aligned: Aligned) -> bool:
-    return bool(slot_ads(aligned)) and find_spec("classad2") is None
+class _Reading(NamedTuple):
+    cause: str
+    confidence: Confidence
+    shown_by: Sequence[str]
+    """The attributes to quote."""
+    clues: Sequence[Clue] = ()
+    detail: str | None = None
 
 
 def with_ad(job: Job, file: File, ad: Ad) -> Job:
-    """An ad gives its job's state, unless the logs go on after it was printed."""
+    """The logs may be newer than the ad, so it decides only what lasts, and what they leave open."""
     job = replace(job, ad=(file.name, ad), submitter=job.submitter or text_of(ad, "User") or text_of(ad, "Owner"))
-    state = STATE_OF_JOB_STATUS.get(text_of(ad, "JobStatus") or "")
+    queued, started = number_of(ad, "QDate"), number_of(ad, "JobStartDate")
+    if job.queue_wait is None and queued and started and 0 <= started - queued < queued < 2**32:
+        job = replace(job, queue_wait=(started - queued) * SECOND)
+    state, is_open = state_in(ad), job.cause == "unknown" and not job.attempt_ids and job.state == "waiting"
+    if is_of_one_run(ad):
+        state = "finished" if state == "finished" else "waiting"
+        return _decided(job, file, ad, state, _Reading("ok", LIKELY, ["JobState"])) if is_open else job
     if state == "held" and job.state in ("waiting", "held"):
-        line = (ad.get("HoldReason") or ad["JobStatus"]).line
-        return replace(
-            job,
-            state=state,
-            deciding_id=job.deciding_id if job.cause == "job_held" else None,
-            cause="job_held",
-            confidence=CERTAIN,
-            detail=text_of(ad, "HoldReason") or job.detail,
-            clues=tuple(hold_in(ad)),
-            quotes=(*job.quotes, Quote(file.name, line, file.prose[line - 1].strip())),
-        )
-    if not state or job.cause != "unknown" or job.attempt_ids:
+        held = _held(ad, "", CERTAIN if "JobStatus" in ad or "HoldReasonCode" in ad else LIKELY)
+        is_news = job.cause != "job_held" or adds_to_hold(ad, job.detail)
+        return _decided(job, file, ad, state, held) if is_news else replace(job, state=state)
+    if state == "finished" and (job.is_stuck or job.state == "running"):
+        ran = _Reading("ok", CERTAIN, ["JobStatus"])
+        return replace(job, state=state) if job.cause == "ok" else _decided(job, file, ad, state, ran)
+    if state == "removed" and job.state != "finished":
+        removed = _removed(ad)
+        if is_open or (removed.cause == "removed_by_policy" != job.cause):
+            return _decided(job, file, ad, state, removed)
+        return replace(job, state=state, quotes=job.quotes + _quotes(file, ad, removed.shown_by))
+    if not is_open:
         return job
-    has_run = state in ("running", "finished")
-    return replace(job, state=state, cause="ok", confidence=LIKELY) if has_run else replace(job, state=state)
+    reading = _Reading("ok", LIKELY, ["JobStatus"]) if state == "running" else _idle(ad)
+    return _decided(job, file, ad, state or "waiting", reading)
 
 
-def alike_by_ad(jobs: Iterable[Job]) -> list[list[Job]]:
-    """The waiting jobs that have an ad, in groups that ask for the same."""
-    alike: defaultdict[Hashable, list[Job]] = defaultdict(list)
-    for job in jobs:
-        if job.ad and job.is_stuck and job.state == "waiting":
-            asked = (one.value for name, one in job.ad[1].items() if name.startswith(("Request", "Requirements")))
-            alike[job.schedd, cluster_of(job.job_id), *asked].append(job)
-    return list(alike.values())[:_MOST_KINDS_OF_JOB]
+def machine_in(ad: Ad) -> str | None:
+    """Where the job runs, or last did."""
+    reason = phrases_in("going_on_hold", text_of(ad, "HoldReason") or text_of(ad, "LastHoldReason") or "")
+    slot = text_of(ad, "RemoteHost") or text_of(ad, "LastRemoteHost") or reason.get("held_at", {}).get("slot")
+    return slot and slot.rpartition("@")[2]
 
 
-def with_slot_ads(aligned: Aligned, jobs: dict[JobKey, Job], verdicts: list[Verdict]) -> dict[JobKey, Job]:
-    """The jobs to which a trial against the slots' ads adds something."""
-    slots, changed = [] if lacks_evaluator(aligned) else slot_ads(aligned), {}
-    for alike in alike_by_ad(jobs.values()) if slots else ():
-        file, ad = alike[0].ad or ("", {})
-        if (matchup := match_up(ad, slots)) is None or not matchup.n_slots:
-            continue
-        for job in alike:
-            is_unmatched = all(verdicts[last].stage == "match" for last in job.attempt_ids[-1:])
-            if job.cause in ("no_match", "unknown") and is_unmatched and not matchup.fitting:
-                requirements = Quote(file, ad["Requirements"].line, f"Requirements = {ad['Requirements'].value}")
-                changed[job.id] = _fitting_nowhere(job, matchup, requirements)
-            else:
-                changed[job.id] = replace(job, remarks=(*job.remarks, _overall(matchup), *_clause_lines(matchup)))
-    return changed
-
-
-def _fitting_nowhere(job: Job, matchup: Matchup, requirements: Quote) -> Job:
-    lines = _clause_lines(matchup)
-    worst = max(matchup.job_clauses + matchup.slot_clauses, key=lambda clause: clause.n_ruled_out, default=None)
-    by_job = worst is None or worst in matchup.job_clauses
-    clues = [Clue("slots_busy"), Clue("if_drained")] * bool(matchup.fitting_if_emptied)
-    if worst and by_job and worst.n_ruled_out == matchup.n_slots:
-        clues.append(Clue("clause_unmet", {"clauses": worst.text + _values(worst), "expression": worst.text}))
-    n_unfit = matchup.n_refused_by_job if by_job else matchup.n_refused_by_slot
-    clues.append(Clue("rejected_by_job" if by_job else "rejected_by_slot", {"slots": counted(n_unfit, "slot")}))
+def _decided(job: Job, file: File, ad: Ad, state: str, reading: _Reading) -> Job:
+    is_same = job.deciding_id is not None and job.cause == reading.cause
+    machine = machine_in(ad)
     return replace(
         job,
-        cause="no_match",
-        stage="match",
-        confidence=CERTAIN,
-        detail=lines[0].rstrip(".") if lines else None,
-        basis=Basis.SLOT_ADS,
-        outlook=Outlook.POOL_BUSY if matchup.fitting_if_emptied else Outlook.HOPELESS,
-        remarks=(_overall(matchup), *lines),
-        quotes=job.quotes + (requirements,) * by_job,
-        clues=(*clues, *(clue for clue in job.clues if clue.kind in ("passed_over", "machine_out"))),
+        state=state,
+        deciding_id=job.deciding_id if is_same else None,
+        cause=reading.cause,
+        stage=job.stage if is_same else CAUSES[reading.cause].stage,
+        confidence=reading.confidence,
+        reason=None,
+        detail=reading.detail,
+        clues=(*reading.clues, *[Clue("last_machine", {"host": machine or ""})] * bool(machine and reading.clues)),
+        basis=job.basis if is_same else Basis.AD,
+        quotes=job.quotes + _quotes(file, ad, reading.shown_by),
     )
 
 
-def _overall(matchup: Matchup) -> str:
-    n, n_later = len(matchup.fitting), len(matchup.fitting_if_emptied)
-    fit = f"{n:,} {agreeing(n, 'fits', 'fit')} ({matchup.n_fitting_free:,} free)" if n else "none fits"
-    later = f", but {n_later:,} would if emptied" if n_later and not n else ""
-    return f"Of the {counted(matchup.n_slots, 'slot')} in the ads, {fit}{later}."
+def _quotes(file: File, ad: Ad, names: Sequence[str]) -> tuple[Quote, ...]:
+    """The line as it stands. That of a history file is not kept, and JSON may have a whole ad on one."""
+    quotes = {}
+    for name in (name for name in names if name in ad):
+        value, line = ad[name]
+        written = " ".join("".join(file.prose[line - 1 : line]).split())
+        quotes[line] = Quote(file.name, line, written if 0 < len(written) < _LONGEST_QUOTE else f"{name} = {value}")
+    return tuple(quotes.values())
 
 
-def _clause_lines(matchup: Matchup) -> list[str]:
-    """A slot's limits on size repeat the job's own requests, so they are left out where those already fail."""
-    ours = [clause for clause in matchup.job_clauses if clause.n_ruled_out]
-    asked = {name for clause in ours for name in clause.job_values if name.startswith("Request")}
-    sides = [("The job's", clause) for clause in ours]
-    sides += [("The slots'", clause) for clause in matchup.slot_clauses if not asked & clause.job_values.keys()]
-    sides.sort(key=lambda side: -side[1].n_ruled_out)
-    return [f"{whose} {clause.text} rules out {clause.n_ruled_out:,}{_values(clause)}." for whose, clause in sides[:8]]
+def _held(ad: Ad, prefix: str, confidence: Confidence) -> _Reading:
+    reason, code = text_of(ad, f"{prefix}HoldReason"), text_of(ad, f"{prefix}HoldReasonCode")
+    clues = hold_in(ad, prefix) if reason or code else [Clue("hold_reason_not_shown")]
+    shown_by = f"{prefix}HoldReason" if reason else f"{prefix}HoldReasonCode" if code else "JobStatus"
+    return _Reading("job_held", confidence, [shown_by], clues, reason)
 
 
-def _values(clause: ClauseCount) -> str:
-    values = [f"job has {name} = {value}" for name, value in clause.job_values.items()]
-    values += [f"slots have {name} = {listed(offered, last='or')}" for name, offered in clause.slot_values.items()]
-    return f" ({'; '.join(values)})" if values else ""
+def _last_hold(ad: Ad) -> _Reading | None:
+    """Where an earlier table gave the job a HoldReason, it is the last one now."""
+    prefixes = (one for one in ("", "Last") if text_of(ad, f"{one}HoldReason") or text_of(ad, f"{one}HoldReasonCode"))
+    return next((_held(ad, prefix, LIKELY) for prefix in prefixes), None)
+
+
+def _removed(ad: Ad) -> _Reading:
+    reason = text_of(ad, "RemoveReason")
+    clues = stated("being_removed", reason=reason)
+    shown_by = ["RemoveReason" if reason else "JobStatus"]
+    if number_of(ad, "LastJobStatus") in (None, _HELD) and (held := _last_hold(ad)):
+        return held._replace(shown_by=[*held.shown_by, *shown_by], clues=[*held.clues, Clue("given_up")])
+    if explains("removed_by_policy", clues):
+        return _Reading("removed_by_policy", CERTAIN, shown_by, clues, reason)
+    return _Reading("unknown", POSSIBLE, shown_by, detail=reason or "it was removed, and this output does not say why")
+
+
+def _idle(ad: Ad) -> _Reading:
+    universe = _UNIVERSES.get(number_of(ad, "JobUniverse") or 0)
+    if universe and "$$" not in (text_of(ad, "GridResource") or ""):  # with $$, a grid job is matched after all
+        clues = [Clue("not_matchmade", {"universe": universe})]
+        clues += [Clue("grid_resource_down")] * bool(number_of(ad, "GridResourceUnavailableTime"))
+        return _Reading("unknown", POSSIBLE, ["JobUniverse", "GridResource", "GridResourceUnavailableTime"], clues)
+    matched, rejected = (number_of(ad, name) or 0 for name in ("LastMatchTime", "LastRejMatchTime"))
+    if not (matched and rejected > matched + _LONG_AFTER) and (loop := _loop(ad)):
+        return loop
+    reason = text_of(ad, "LastRejMatchReason") or ""
+    phrases = phrases_in(FAILED_MATCH, reason)
+    if rejected >= matched and (cause := cause_of_rejection(phrases)):
+        clues = [Clue(*phrase) for phrase in phrases.items()]
+        return _Reading(cause, LIKELY, ["LastRejMatchReason"], clues, f'the negotiator last said "{reason}"')
+    return _Reading("unknown", POSSIBLE, ["JobStatus"], [Clue("idle_in_queue")])
+
+
+def _loop(ad: Ad) -> _Reading | None:
+    """A job that is matched, and comes back to the queue again and again."""
+    n_holds, n_exits, n_tries, n_starts = (
+        number_of(ad, f"Num{what}") or 0 for what in ("Holds", "JobCompletions", "ShadowStarts", "JobStarts")
+    )
+    if (held := _last_hold(ad)) and (n_holds >= _LOOP or "JobStatus" not in ad):
+        return held._replace(clues=[*held.clues, *[Clue("hold_loop")] * (n_holds >= _LOOP)])
+    if n_exits >= 2:
+        clues = [Clue("counts_retries" if "JobMaxRetries" in ad else "being_requeued")]
+        return _Reading("job_requeued", LIKELY, ["NumJobCompletions", "OnExitRemove"], clues)
+    if n_tries < _LOOP:
+        return None
+    words, code = text_of(ad, "VacateReason"), number_of(ad, "VacateReasonCode")
+    clues = stated("vacate_reason", reason=words, code=code, subcode=number_of(ad, "VacateReasonSubCode"))
+    is_cut_off = code == Vacate.RECONNECT_FAILED
+    cause = "connection_lost" if is_cut_off else correction_for("evicted", clues) or "evicted"
+    if is_cut_off or explains(cause, clues):
+        clues += [Clue(*phrase) for phrase in phrases_in("reconnect_failed", words or "").items()] * is_cut_off
+        return _Reading(cause, LIKELY, ["VacateReason", "NumShadowStarts"], clues, words)
+    is_early, tries = "NumJobStarts" in ad and n_starts < n_tries / 2, {"times": times(n_tries)}
+    clue = Clue("tries_end_early", tries) if is_early else Clue("tries_repeat", tries)
+    return _Reading("unknown", POSSIBLE, ["NumShadowStarts", "NumJobStarts", "VacateReason"], [clue])

@@ -9,18 +9,17 @@ from condorlog.basics.times import from_datetime
 from condorlog.basics.words import agreeing, counted, listed, sentence
 from condorlog.diagnose.attempts.negotiation import cause_of_rejection
 from condorlog.diagnose.clues import stated_hold
-from condorlog.diagnose.requirements import is_standard
+from condorlog.diagnose.requirements import UNITS, is_standard, resource_in
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Basis, Job, Outlook, Quote
 from condorlog.events import File
 from condorlog.model.causes import CAUSES, Confidence
-from condorlog.model.clues import Clue
+from condorlog.model.clues import Clue, has
 from condorlog_parsers.analyze import Analysis, Condition
 from condorlog_parsers.expressions import clauses
 from condorlog_parsers.phrases import phrases_in
 from condorlog_parsers.phrases.outcomes import FAILED_MATCH
 
 _STATES = {"held": "held", "running": "running", "completed": "finished", "removed": "removed"}
-_UNITS = {"RequestMemory": " MB", "RequestDisk": " KB"}
 _UNFIT = ("rejected_by_job", "rejected_by_slot")
 _FIT_LATER = ("exhausted", "if_drained", "offline", "running_yours", "serving_others")
 
@@ -40,7 +39,10 @@ def quotes_from(file: File, lines: list[int]) -> list[Quote]:
 
 def with_analysis(job: Job, file: File, analysis: Analysis) -> Job:
     job, reading = replace(job, analysis=(file, analysis)), _read(analysis)
-    if job.cause != "unknown" or (reading.cause == "unknown" and job.deciding_id is not None):
+    # It has tried the slots, so it knows more than an idle job's ad, unless that shows the job failing on them.
+    is_open = job.cause == "unknown" and not has(job.clues, "tries_repeat", "tries_end_early", "not_matchmade")
+    is_open |= job.basis is Basis.AD and has(job.clues, "hold_reason_not_shown", "nothing_found")
+    if not is_open or job.state == "removed" or (reading.cause == "unknown" and job.deciding_id is not None):
         return replace(job, clues=job.clues + reading.clues) if job.cause == reading.cause == "no_match" else job
     is_told = reading.cause in ("job_held", "ok")
     seen = [from_datetime(date) for date in (analysis.last_match, analysis.last_failure) if date]
@@ -52,11 +54,11 @@ def with_analysis(job: Job, file: File, analysis: Analysis) -> Job:
         stage=CAUSES[reading.cause].stage,
         confidence=reading.confidence,
         detail=reading.detail if is_told else None,
-        remarks=() if is_told else (sentence(reading.detail),),
+        remarks=() if is_told else (sentence(reading.detail),) * bool(reading.detail),
         clues=reading.clues,
         basis=Basis.ANALYSIS,
         outlook=Outlook.HOPELESS if reading.hopeless else None,
-        quotes=(*job.quotes, *quotes_from(file, reading.lines)),
+        quotes=(*job.quotes * (job.basis is not Basis.AD), *quotes_from(file, reading.lines)),
         first_seen=job.first_seen or min(seen, default=None),
         last_seen=job.last_seen or max(seen, default=None),
     )
@@ -83,6 +85,12 @@ def _read(analysis: Analysis) -> _Reading:
             [status.line],
             cause == "job_held",
         )
+    if analysis.schedd_refusal:
+        clues: tuple[Clue, ...] = (Clue("local_start_false"),)
+        return _Reading("schedd_limit", LIKELY, "", [analysis.schedd_refusal.line], clues=clues)
+    if universe := analysis.universe:
+        clues = (Clue("not_matchmade", {"universe": universe.value}),)
+        return _Reading("unknown", POSSIBLE, "", [universe.line], clues=clues)
     by_counts = _by_counts(analysis)
     outdated = analysis.last_match and analysis.last_failure and analysis.last_match > analysis.last_failure
     phrases = phrases_in(FAILED_MATCH, reason.value) if reason and not outdated else {}
@@ -122,6 +130,12 @@ def _by_counts(analysis: Analysis) -> _Reading:
     def lines(*keys: str) -> list[int]:
         return [analysis.counts[key].line for key in keys if _count(analysis, key)]
 
+    failing = false_conditions(analysis)
+    if (n := _count(analysis, "available")) and _lacks_only_room(analysis, failing):
+        # In 23.9 the summary counts a machine as it is when empty, and the table as it is now.
+        detail = f"no slot has enough free now, but {counted(n, 'machine')} will when other jobs there have ended"
+        clues = Clue("slots_busy"), Clue("if_drained")
+        return _Reading("no_match", LIKELY, detail, [*(row.line for row in failing), *lines("available")], clues=clues)
     if n := _count(analysis, "unknown_reasons", "available"):
         detail = (
             f"{counted(n, 'slot')} would take it, so requirements are not the cause. It lies in "
@@ -147,7 +161,6 @@ def _by_counts(analysis: Analysis) -> _Reading:
         )
 
     by_job, by_slot = (_count(analysis, key) for key in _UNFIT)
-    failing = false_conditions(analysis)
     parts = [f"the job's requirements rule out {counted(by_job, 'slot')}"] * bool(by_job)
     parts += [f"{counted(by_slot, 'slot')} {agreeing(by_slot, 'refuses', 'refuse')} it by START"] * bool(by_slot)
     if analysis.n_slots == 0:
@@ -160,20 +173,37 @@ def _by_counts(analysis: Analysis) -> _Reading:
         return _Reading("unknown", POSSIBLE, detail, lines(*_UNFIT))
     whole = by_job + by_slot == analysis.n_slots and analysis.slot is None
     detail = " and ".join(parts) + (", which is all of them" if whole else "") or "condor_q has tried each clause"
+    # Without the summary, a request that no slot meets now may still fit a machine that has emptied.
+    is_hopeless = whole or (not parts and analysis.slot is None and not any(resource_in(row.text) for row in failing))
     return _Reading(
         "no_match",
         CERTAIN if whole else LIKELY,
         detail + ". Waiting will not help, unless a machine changes" * whole,
         [*(row.line for row in failing[:2]), *lines(*_UNFIT)],
-        whole,
+        is_hopeless,
         tuple(_unfit(analysis, failing)),
     )
+
+
+def _lacks_only_room(analysis: Analysis, failing: list[Condition]) -> bool:
+    rows = failing or _false_together(analysis)
+    return (all if failing else any)(resource_in(row.text) for row in rows)
+
+
+def _false_together(analysis: Analysis) -> list[Condition]:
+    """The clauses of the first "and" that no slot meets, though some slot meets each."""
+    rows = {row.step: row for row in analysis.conditions}
+    joint = next((row for row in rows.values() if row.is_combination and not row.n_matched and "&&" in row.text), None)
+    return [rows[step] for step in joint.steps if step in rows and not rows[step].is_combination] if joint else []
 
 
 def _unfit(analysis: Analysis, failing: list[Condition]) -> Iterator[Clue]:
     if failing:
         told = listed((_with_values(analysis, row) for row in failing), 3)
         yield Clue("clause_unmet", {"clauses": told, "expression": " && ".join(f"({row.text})" for row in failing)})
+    elif len(together := _false_together(analysis)) > 1:
+        told = listed(_with_values(analysis, row) for row in together)
+        yield Clue("clauses_clash", {"clauses": told})
     for key in _UNFIT:
         if n := _count(analysis, key):
             yield Clue(key, {"slots": counted(n, "slot"), "suspect": suspect_in(analysis)})
@@ -187,7 +217,7 @@ def suspect_in(analysis: Analysis) -> str:
 
 def _with_values(analysis: Analysis, row: Condition) -> str:
     values = [
-        f"{name} = {stated.value}{_UNITS.get(name, '') * stated.value.isdecimal()}"
+        f"{name} = {stated.value}{UNITS.get(name, '') * stated.value.isdecimal()}"
         for name, stated in analysis.attributes.items()
         if name in row.text
     ]

@@ -37,8 +37,8 @@ STATUSES = {
     "is in cool down": "cooling_down",
 }
 OUTPUT_START = re.compile(r"-- (?:Schedd|Submitter):|\d+\.\d+: +\w|The Requirements expression|ID +OWNER")
-_JOB_CUES = ("Job is ", "Request is ", "Hold reason", "match failure")
-_POOL_CUES = ("nalysis summary", "equirements expression", "Autocluster", "Considered")
+_JOB_CUES = ("Job is ", "Request is ", "Hold reason", "match failure", "universe jobs", "This schedd's")
+_POOL_CUES = ("nalysis summary", "equirements expression", "Autocluster", "Considered", "Matched  ", "rejected by your")
 
 
 def may_hold_analysis(text: str) -> bool:
@@ -140,6 +140,21 @@ def _forms() -> list[Form]:
         _form("step_table", "Step Matched", "Step Matched"),
         _form("ranked_table", "Machines Matched", "Condition Machines Matched"),
         _form("summary_heading", "Analyzing matches", optional(pp.Regex(r"\S+:")), "Analyzing matches for", n_slots),
+        _form(
+            "universe",
+            "WARNING: Analysis",
+            pp.Regex(r"WARNING: Analysis is (?:only meaningful|meaningless) for"),
+            field("universe", "Grid|Scheduler"),
+        ),
+        _form(
+            "schedd_policy",
+            "This schedd's",
+            label,
+            pp.Regex("This schedd's Start"),
+            field("universe", "Local|Scheduler"),
+            pp.Regex("Universe evalua?tes to"),
+            field("value", "true|false"),
+        ),
         _form("other", "No succ", "No successful match"),
         _form("other", "WARNING", "WARNING"),
         _form("other", "autocluster", either("Last successful match for this", "This autocluster")),

@@ -28,6 +28,10 @@ class Analysis:
     schedd_addr: str | None = None
     status: Stated | None = None
     hold_reason: Stated | None = None
+    universe: Stated | None = None
+    """Given only for one to which matchmaking does not apply."""
+    schedd_refusal: Stated | None = None
+    """The universe, if the schedd's own policy for that is false for the job."""
     n_slots: int | None = None
     counts: dict[str, Count] = field(default_factory=dict)
     last_match: datetime | None = None
@@ -70,6 +74,8 @@ class _Output:
 
     def analysis(self) -> Analysis:
         facts = {name: value for name, value in self.facts.items() if name != "heading_comes_last"}
+        if consent := facts.pop("schedd_consent", None):
+            facts["universe"] = consent
         counts = {key: facts.pop(key) for key in self.facts if key in COUNTS.values()}
         conditions = facts.pop("conditions", []) + facts.pop("suggestions", [])
         job_id = self.job_id or self.job_asked_for

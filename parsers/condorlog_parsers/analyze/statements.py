@@ -119,6 +119,14 @@ def _facts(
             return {COUNTS[fields["wording"]]: Count(int(fields["n"]), line)}
         case "status":
             return {kind: Stated(STATUSES[fields["wording"]], line)}
+        case "universe":
+            return {kind: Stated(fields["universe"].lower(), line)}
+        case "schedd_policy":
+            return {
+                "schedd_refusal" if fields["value"] == "false" else "schedd_consent": Stated(
+                    fields["universe"].lower(), line
+                )
+            }
         case "last_match" | "last_failure":
             return {kind: _date(fields["date"])}
         case "hold_reason" | "failure_reason":

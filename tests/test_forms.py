@@ -11,7 +11,7 @@ from condorlog.pipeline import analyse
 from condorlog.read.paste.plain import SAMPLED_ABOVE
 from condorlog.redact import redact
 from condorlog.tables.selection import Selection
-from forms import MIXED, SINGLE, logs_of, wrapped
+from forms import MIXED, SINGLE, lines_of, logs_of, wrapped
 from pools import load, log, restamped, rows, verdicts
 
 each_form = pytest.mark.parametrize("form", [*MIXED, *SINGLE])
@@ -105,7 +105,7 @@ def test_a_label_names_the_host_and_the_daemon_where_the_messages_do_not():
 def test_other_programs_are_named_and_left_out():
     text = f"db-1     | 2026-03-07 10:00:00 UTC ready\n{re.sub('(?m)^(?=.)', 'submit-1 | ', REFUSED)}"
     [note] = load({"all.txt": text}).files["note"]
-    assert "left out, as not HTCondor's: db-1" in note
+    assert "left out, as not understood: db-1" in note
 
 
 def test_interleaved_event_logs_stay_whole_and_keep_their_schedds():
@@ -119,3 +119,40 @@ def test_interleaved_event_logs_stay_whole_and_keep_their_schedds():
     logs = load({"all.txt": "".join(f"ap{n}: {line.format(n)}\n" for line in entries.split("\n") for n in (1, 2))})
     assert rows(logs.jobs, "schedd", "state") == [("ap1.example.org", "held"), ("ap2.example.org", "held")]
     assert "all.txt:6" in repr(logs.explain("7.0", schedd="ap2"))
+
+
+def test_event_logs_without_a_submit_entry_are_told_apart_by_their_labels():
+    entry = ["012 (007.000.000) 2026-03-07 10:00:01 Job was held.", "\tvia condor_hold (by user alice)", "..."]
+    logs = load({"all.txt": "".join(f"{host}: {line}\n" for host in ("ap1", "ap2") for line in entry)})
+    assert rows(logs.jobs, "schedd", "job_id") == [("ap1", "7.0"), ("ap2", "7.0")]
+
+
+def test_two_machines_under_one_label_draw_a_warning():
+    text = wrapped(logs_of("claim_refused"), "compose")["all.log"]
+    assert not load({"all.log": text}).warnings
+    [warning] = load({"all.log": re.sub(r"(?m)^ep\d-", "ep-", text)}).warnings
+    assert all(words in warning for words in ("ep1.example.org", "ep2.example.org", "taken as one"))
+
+
+@pytest.mark.parametrize("form", ["Loki", "syslog"])
+def test_newest_line_first(form):
+    lines = wrapped(logs_of("claim_refused"), form)["all.log"].splitlines(keepends=True)
+    logs = load({"all.log": "".join(reversed(lines))})
+    assert ("2.0", "claim_refused", "start_needs_collector") in rows(logs.jobs, "job_id", "cause", "reason")
+
+
+@pytest.mark.parametrize("form", ["journal as JSON", "compose -t", "syslog"])
+def test_a_few_lines_among_many_of_another_program(form):
+    line = next(lines_of("ap1/SchedLog", REFUSED.encode()))
+    other = (
+        MIXED[form](line._replace(text="GET /index.html 200")).replace("condor_", "").replace("schedd", "httpd") + "\n"
+    )
+    logs = load({"all.log": other * 7000 + wrapped({"ap1/SchedLog": REFUSED.encode()}, form)["all.log"] + other * 9000})
+    assert rows(logs.events, "kind", "line") == [("claim_not_accepted", 7001), ("match_deleted", 7002)]
+
+
+def test_a_record_that_is_cut_short_is_named_and_costs_no_other():
+    text = wrapped(logs_of("claim_refused"), "journal as JSON")["all.log"]
+    logs = load({"all.json": text + text[:150]})
+    assert outcome(logs) == clean("claim_refused")
+    assert "records that are cut short" in logs.files["note"].str.cat()

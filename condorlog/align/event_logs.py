@@ -12,6 +12,7 @@ from condorlog.align.streams import Stream
 from condorlog.basics.times import HOUR, MINUTE, SECOND
 from condorlog.basics.words import signed
 from condorlog.events import File, Log
+from condorlog.events.labels import host_in
 from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import job_id, sole
 
@@ -23,9 +24,10 @@ def event_streams(files: list[File], names: Names, clocks: list[Clock]) -> list[
     """A job's own log, its DAG's and the EVENT_LOG can all hold the same entry. It counts in the longest."""
     logs: defaultdict[str | None, list[Log]] = defaultdict(list)
     seen = Counter[Hashable]()
+    hosts = {host_in(file.label) for file in files if file.event_logs} - {None}
     for file in sorted((file for file in files if file.event_logs), key=lambda file: -len(file.job_events)):
         [whole] = file.event_logs
-        schedds = list(_schedds(file, names))
+        schedds = list(_schedds(file, names, names.host(host_in(file.label)) if len(hosts) > 1 else None))
         is_new = np.fromiter(_are_new(file, schedds, seen), bool)
         if not is_new.all():
             file.notes.append(f"{(~is_new).sum():,} of its entries stand elsewhere too, and count once")
@@ -42,10 +44,13 @@ def event_streams(files: list[File], names: Names, clocks: list[Clock]) -> list[
     ]
 
 
-def _schedds(file: File, names: Names) -> Iterator[str | None]:
-    """For each entry. Only a submit event names one, and a user's log can have the jobs of several."""
+def _schedds(file: File, names: Names, labelled: str | None) -> Iterator[str | None]:
+    """For each entry. Only a submit event names one, and a user's log can have the jobs of several.
+
+    Failing that, the logs of several hosts in one file are told apart by their labels.
+    """
     named = {names.schedd(entry.address) for entry in file.job_events if entry.kind == "submitted"} - {None}
-    usual, of_job = sole(named or set(names.schedds)), dict[str, str | None]()
+    usual, of_job = sole(named or ({labelled} if labelled else set(names.schedds))), dict[str, str | None]()
     for entry in file.job_events:
         if entry.kind == "submitted" and entry.address:
             of_job[entry.job_id] = names.schedd(entry.address)

@@ -19,8 +19,8 @@ def without_other_programs(files: list[File]) -> list[File]:
             kept[0].notes += [note for note in part.notes if not note.startswith("skipped")]
             kept[0].damaged |= part.damaged
         if left and kept[0].is_understood:
-            labels = listed(part.label or "those without a known label" for part in left)
-            kept[0].notes.append(f"lines left out, as not HTCondor's: {labels}")
+            labels = listed(part.label or "those with another label or none" for part in left)
+            kept[0].notes.append(f"lines left out, as not understood: {labels}")
         others.update(left)
         for part in kept:
             part.notes += [f"the lines labelled {part.label}"] * bool(part.label)

@@ -16,7 +16,7 @@ _MOST = 5
 
 def caveats(pool: Pool, with_gaps: bool = True) -> list[str]:
     found = []
-    for source in (_damage, *[_not_collected] * with_gaps, _not_understood, _apart, _no_evaluator):
+    for source in (_damage, *[_not_collected] * with_gaps, _not_understood, _mixed, _apart, _no_evaluator):
         texts = list(source(pool))
         found += texts[:_MOST]
         if len(texts) > _MOST:
@@ -46,6 +46,16 @@ def _not_understood(pool: Pool) -> Iterator[str]:
             f"{log.file}: only {log.n_recognised:,} of {len(log):,} messages were recognised, so failures in it may be "
             "missed. `condorlog coverage` shows the rest."
         )
+
+
+def _mixed(pool: Pool) -> Iterator[str]:
+    for log in (log for log in pool.aligned.logs if log.daemon in MAIN_LOGS):
+        hosts = dict.fromkeys(map(pool.aligned.names.host, log.first_values("own_address", "own_addr", 20)))
+        if len(hosts) > 1:
+            yield (
+                f"{log.file}: the lines of the {log.daemon}s of {listed(map(str, hosts))} are taken as one "
+                "daemon's. If they are not, give each one's log by itself, or with its name before each line."
+            )
 
 
 def _apart(pool: Pool) -> Iterator[str]:

@@ -67,7 +67,7 @@ def versions(pool: Pool) -> list[str]:
 def what_was_read(pool: Pool) -> list[str]:
     streams, files = pool.aligned.streams, pool.aligned.files
     hosts = {stream.host for stream in streams if stream.host}
-    n_read = sum(bool(file.logs) or file.is_understood for file in files)
+    n_read = len({file.name for file in files if file.logs or file.is_understood})
     parts = [
         counted(n_read, "file")
         + (f" of {counted(len(hosts), 'host')}" if hosts and all(s.is_whole for s in streams) else "")

@@ -50,7 +50,7 @@ def read_text(source: Source, stream: ByteStream, meter: Meter) -> Iterator[Sour
         own = Source(source.name, modified=source.modified) if number else source
         own.label = _without_secrets(own, part.label.encode()).decode()
         own.is_excerpt = part.is_picked(n_lines)
-        yield _with_text(own, part)
+        yield own.note("skipped: another program's lines") if part.is_another_programs() else _with_text(own, part)
 
 
 def _with_text(source: Source, part: Part) -> Source:

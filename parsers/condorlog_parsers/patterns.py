@@ -43,6 +43,8 @@ REMAINS_OF_STAMP = re.compile(
 )
 """A time without its date, a masked stamp, or dots."""
 MASKED_JOB = re.compile(r"(?<![\w.])(?:\d*+[XxN*]++\.(?:\d++|[XxYyN*]++)|(?i:<job[ _-]?id>))(?!\w|\.\w)")
+FULL_STAMP_OF_LINE = re.compile(rb"^(?:\d\d/\d\d/\d\d|\d{4}-\d\d-\d\d) \d\d:\d\d:\d\d", re.MULTILINE)
+SIGN_OF_HTCONDOR = re.compile(rb"/\d\d(?:/\d\d)? \d\d:\d\d:\d\d |condor_|\.\d{3}\) \d|MyType|-- Schedd|ClusterId")
 TORN_LINE = re.compile(rb"^[^\n]*\0(?=\d\d?/\d\d?[/ ]|\d{4}-\d\d-\d\d|\(?\d{10}\b)", re.MULTILINE)
 # A stamp straight after text. The match begins at its first slash, because a search for a literal is several times faster.
 INTRUDING_STAMP = re.compile(r"/(?<=[^\s\"'(\[=/]\d\d/)\d\d/\d\d \d\d:\d\d:\d\d[ .]", re.ASCII)

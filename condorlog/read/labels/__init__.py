@@ -16,7 +16,7 @@ def split_by_label(text: Text) -> list[Part]:
     parts = [Part("", text)]
     for sort in (by_record, by_margin, by_heading):
         parts = [inner for part in parts for inner in _split(part, sort)]
-    return parts
+    return [part.oldest_first() for part in parts]
 
 
 def _split(part: Part, sort: Callable[[Part], Iterable[Labelled] | None]) -> Iterator[Part]:

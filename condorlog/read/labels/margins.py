@@ -17,6 +17,7 @@ from condorlog_parsers.spans import ZERO_DIGITS
 _SHAPE = 2 * margins.WIDEST
 _REMEMBERED = 30_000
 _MAIL_MARKS = ">|#/`.\"' "
+_BARE_PRINTOUT = "\n"  # no form begins so
 _LONGEST_MAIL = 16 << 10
 
 
@@ -60,7 +61,9 @@ def _evidence(sample: str) -> dict[str, list[_Seen]]:
         if margin is None:
             in_bare_log = in_bare_log and bool(kept) and not wording.is_heading(line)
         elif not margin.is_stamped:
-            if margin.key and any(key == margin.key for key, _ in keys_of(following)):
+            if not margin.key:
+                forms[_BARE_PRINTOUT].append(_Seen(line, margin))
+            elif any(key == margin.key for key, _ in keys_of(following)):
                 forms[margin.form].append(_Seen(line, margin))
         else:
             # Where a mail ran lines together, the end of one message stands before the stamp of the next.

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from condorlog.read.pages import PAGE_SIZE, Text, TextPage, paged
 from condorlog.read.paste import Paste
-from condorlog.read.paste.plain import sample
+from condorlog.read.paste.plain import SAMPLED_ABOVE, is_plain_log, sample
 from condorlog.read.paste.wording import LOG_NAME
-from condorlog_parsers.patterns import BANNER, FURTHER_CONTINUATION
+from condorlog_parsers.patterns import BANNER, FULL_STAMP_OF_LINE, FURTHER_CONTINUATION, SIGN_OF_HTCONDOR
 
 _FEW_LINES = 100
 
@@ -31,7 +31,24 @@ class Part(NamedTuple):
         return (line for page in self.text.pages for line in page.unpack().splitlines(keepends=True))
 
     def sample(self) -> bytes:
-        return b"".join(window[:] for window in sample(cast(bytes, self.text)))
+        """HTCondor's lines can be few in a journal. If the sample has none, a page with some is added."""
+        text = b"".join(window[:] for window in sample(cast(bytes, self.text)))
+        if len(self.text) <= SAMPLED_ABOVE or SIGN_OF_HTCONDOR.search(text):
+            return text
+        return text + next(filter(SIGN_OF_HTCONDOR.search, map(TextPage.unpack, self.text.pages)), b"")
+
+    def is_another_programs(self) -> bool:
+        """Asked of large parts only, to spare reading them as a paste."""
+        is_large_part = self.given_lines is not None and len(self.text) > SAMPLED_ABOVE
+        return is_large_part and not SIGN_OF_HTCONDOR.search(text := self.sample()) and not is_plain_log(text)
+
+    def oldest_first(self) -> "Part":
+        """Log stores, and `journalctl -r`, give the newest line first."""
+        stamps = FULL_STAMP_OF_LINE.findall(self.sample()) if self.given_lines is not None else []
+        if self.given_lines is None or len(set(stamps)) < 3 or stamps != sorted(stamps, reverse=True):
+            return self
+        pages = (b"".join(reversed(page.unpack().splitlines(keepends=True))) for page in reversed(self.text.pages))
+        return Part(self.label, Text(map(TextPage.of, paged(pages))), self.given_lines[::-1])
 
     def is_picked(self, n_lines_in_file: int) -> bool:
         """grep names the file, and people paste a few lines. Neither keeps a daemon's whole banner."""

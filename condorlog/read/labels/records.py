@@ -16,6 +16,7 @@ from condorlog_parsers.spans import ZERO_DIGITS
 
 _LARGEST_DOCUMENT = 16 << 20  # one that is not a record to a line has to be held whole
 _SAMPLED = 1000
+_BROKEN = b"records that are cut short"
 
 _Numbered = tuple[int, Record | bytes]
 """A record, or a line that is none, with its line's number from 0."""
@@ -125,7 +126,8 @@ class _Unwrapper:
     def labelled(self, numbered: Iterable[_Numbered]) -> Iterator[Labelled]:
         for number, record in numbered:
             if isinstance(record, bytes):
-                yield b"", number, record
+                is_broken = record.startswith(b'{"') and not record.rstrip().endswith(b"}")
+                yield _BROKEN if is_broken else b"", number, record
             elif (message := record.get(self._message)) is not None:
                 names = [record[key] for key in self._names if key in record]
                 label = _clean(" ".join(" ".join(names).split()))

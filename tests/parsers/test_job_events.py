@@ -1,3 +1,5 @@
+import json
+import random
 import textwrap
 from datetime import datetime
 
@@ -150,3 +152,39 @@ def test_entries_that_were_run_together():
         (12, None, "The job used more memory than it asked for", 34),
         (4, None, "Gone", None),
     ]
+
+
+AD = {
+    "EventTypeNumber": 12,
+    "Cluster": 7,
+    "Proc": 1,
+    "EventTime": "2024-03-07T09:06:00.250",
+    "HoldReason": "Disk\nfull",
+}
+XML = "<c>\n{}</c>\n".format(
+    "".join(f'  <a n="{name}"><s>{" ".join(str(value).split())}</s></a>\n' for name, value in AD.items())
+)
+
+
+@pytest.mark.parametrize("entry", [json.dumps(AD) + "\n", json.dumps(AD, indent=2) + "\n", XML])
+def test_xml_and_json(entry):
+    first, second = parse_job_events(entry * 2)
+    assert (first.kind, first.job_id, first.reason, first.time.microsecond) == (
+        "going_on_hold",
+        "7.1",
+        "Disk full",
+        250_000,
+    )
+    assert (first.line, second.line) == (1, entry.count("\n") + 1)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_damage_to_one_entry_costs_no_other(seed):
+    chance = random.Random(seed)
+    entry = chance.choice([json.dumps(AD, indent=2) + "\n", XML, LOG[LOG.index("012 (") :]])
+    for _ in range(50):
+        start = chance.randrange(len(entry))
+        junk = chance.choice(["", "{", "[" * 2000, '"', "9" * 5000, "<c>", "\n", "-", "\\ud800", "null"])
+        damaged = entry[:start] + junk + entry[start + chance.randrange(9) :]
+        events = list(parse_job_events(f"{entry}{damaged}\n{entry}"))
+        assert (events[0].reason, events[-1].reason) == (next(parse_job_events(entry)).reason,) * 2

@@ -23,7 +23,7 @@ from condorlog.live.progress import Progress, spinner
 from condorlog.live.routes import routes_to
 from condorlog.live.running import Runner
 from condorlog.live.tools import Gap, is_safe
-from condorlog.live.touched import Visit, starters, visits
+from condorlog.live.touched import Visit, candidates, starters, visits
 from condorlog.model.manifest import VERSION, HostClock, Manifest, Outcome
 from condorlog.pipeline import analyse
 from condorlog.tables.selection import Selection
@@ -155,7 +155,9 @@ class _Collection:
 
     def _fetch_machines(self, found: list[Visit]) -> None:
         job = self._request.job
-        others = [] if job else sorted(self._directory.startds())
+        others = list(self._directory.startds)
+        if job:
+            others = [] if found else candidates(self._ads, others, self._request.max_machines)
         startds = self._first([*(visit.startd for visit in found), *others], "startd")
         is_whole = self._fetch_startds(startds, found)
         if not (job and is_whole) and any(item.name == "StartLog" and item.file for item in self._bundle.items):

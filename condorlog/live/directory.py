@@ -75,9 +75,16 @@ class Directory:
         wanted = (name or self.this_host).lower()
         return next((one for one in known if wanted in (one.lower(), short_host(one).lower())), name or self.this_host)
 
+    @cached_property
     def startds(self) -> dict[str, str]:
-        """From each startd's name to one of its slots, by which the collector finds it."""
-        return {startd_of(one.name, one.machine): one.name for one in reversed(self.of_type("Machine"))}
+        """From each startd's name to one of its slots, by which the collector finds it.
+
+        Those that are down come first: only their masters are listed.
+        """
+        up = {startd_of(one.name, one.machine): one.name for one in reversed(self.of_type("Machine"))}
+        hosts = {one.machine for one in self.of_type("Machine")}
+        down = sorted(one.machine for one in self.of_type("DaemonMaster") if one.machine not in hosts)
+        return {name: name for name in down} | dict(sorted(up.items()))
 
     def partitionable(self) -> set[str]:
         return {one.name for one in self.listed if one.slot_type == "Partitionable"}

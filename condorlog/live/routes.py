@@ -30,7 +30,7 @@ Route = Callable[[Wanted], tuple[Tail, str]]
 
 def routes_to(name: str, daemon: str, directory: Directory, runner: Runner, ssh: bool) -> list[Route]:
     """The best first. `name` is a host's, or else that of a `daemon` with a configuration of its own."""
-    itself = directory.startds().get(name, name) if daemon == "startd" else name
+    itself = directory.startds.get(name, name) if daemon == "startd" else name
     direct = partial(_fetched, runner, directory, daemon, itself)
     if "@" in name:
         return [direct]

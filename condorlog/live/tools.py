@@ -24,6 +24,7 @@ def _tool(line: str, patience: int = 1) -> Tool:
 _ON_SCHEDD = "-pool {pool} -name {schedd}"
 _ONE_AD_FOR_EACH_DAEMON = (
     'stringListMember(MyType, "Collector,Negotiator,Scheduler") || (MyType == "Machine" && SlotType =!= "Dynamic")'
+    ' || (MyType == "DaemonMaster" && STARTD_Timestamp =!= undefined)'
 )
 # The remote shell gets this text, and a setting, a suffix and a number that `_FORMS` has let through.
 _REMOTE_TAIL = """sh -c 'log=`condor_config_val "$0"` && exec tail -c "$1" -- "$log$2"'"""

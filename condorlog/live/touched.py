@@ -1,6 +1,6 @@
 """Which machines and slots bear on the jobs, by their ads and by what the logs so far show."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from condorlog.correlate.accounts import RUN
@@ -36,6 +36,14 @@ def visits(ads: list[Ad], diagnosis: Diagnosis | None, job: str | None, schedd: 
         if one.machine and not one.is_local
     ]
     return list(dict.fromkeys(found))
+
+
+def candidates(ads: list[Ad], startds: Collection[str], most: int) -> list[str]:
+    """Where an idle job that was never matched could run: the machines that it names, or all of a small pool."""
+    idle = [text_of(ad, "Requirements") or "" for ad in ads if text_of(ad, "JobStatus") == "1"]
+    strings = {word.lower().rpartition("@")[2] for requirements in idle for word in requirements.split('"')}
+    named = [name for name in startds if name.lower() in strings]
+    return named or (list(startds) if idle and len(startds) <= most else [])
 
 
 def starters(found: Iterable[Visit], startd: str, partitionable: set[str]) -> list[str | None]:

@@ -66,6 +66,12 @@ def test_machines_with_failures_come_first_within_the_limit(collect, host):
     assert gaps_in(manifest) == {("1 more startd", "the logs"): "left out"}
 
 
+def test_a_machine_whose_startd_is_down_is_asked_through_its_master(collect, host):
+    listed = json.loads(host.printed("-any"))
+    host.change("-any", out=json.dumps([one for one in listed if one["Name"] != "slot1@ep2.example.org"]))
+    assert "ep2.example.org/StartLog" in collect("--job", "3.0")[0]
+
+
 @pytest.mark.parametrize("limit", [1, 2])
 def test_commands_run_side_by_side_up_to_the_limit(collect, host, limit):
     host.change("-master ep", "no such file", takes=0.5)

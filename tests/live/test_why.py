@@ -97,7 +97,14 @@ def test_with_the_schedd_down_its_logs_still_answer(run, host):
 
 def test_an_idle_job_is_tried_against_the_slots(run, host):
     assert "TARGET.Memory >= RequestMemory" in run("why", "3.0").out
-    assert fetched_from(host) == {"cm"}
+    assert fetched_from(host) == {"cm", "ep1", "ep2"}
+
+
+@pytest.mark.parametrize(("clause", "hosts"), [("true", {"cm"}), ('Name == "slot1@EP2.example.org"', {"cm", "ep2"})])
+def test_in_a_large_pool_an_idle_job_brings_only_the_machines_that_it_names(run, host, clause, hosts):
+    host.edit("condor_q -long 3.0", "\nRequirements = ", f"\nRequirements = ({clause}) && ")
+    assert "Not collected" not in run("why", "3.0", "--max-machines", "1").out
+    assert fetched_from(host) == hosts
 
 
 def test_a_job_that_has_left_the_queue_comes_from_the_history(run, host):

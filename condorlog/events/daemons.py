@@ -58,28 +58,39 @@ def split_by_daemon(log: Log) -> list[tuple[str | None, Integers]]:
         return [(hint, everything)]
 
     pids = strings.numbered(log.column("pid", everything))[0]
-    is_telling = log.by_shape([shape.kind not in ROUTINE_KINDS for shape in log.shapes])
+    # A dying daemon's first line has no header, but its second names the process.
+    is_bare = log.by_shape([shape.stamp is None and "pid" not in shape.fields for shape in log.shapes])
+    pids = np.where(is_bare, np.roll(pids, -1), pids)
     is_main = np.array([name in MAIN_LOGS for name in names])
     parts = []
     for rows in np.split(everything, jumps if of_one_host else np.union1d(jumps, _banners(log))):
-        spread = _spread(writers[rows], pids[rows], is_telling[rows], is_main)
+        by_pid = rows[np.argsort(pids[rows], kind="stable")]
+        spread = fill_gaps(writers[rows], writers[rows] > 0)
+        found = _writers_nearby(log, by_pid, writers[by_pid], pids[by_pid], is_main)[np.argsort(by_pid)]
+        spread = np.where(found > 0, found, spread)
         parts += [(names[number] or hint, rows[spread == number]) for number in np.unique(spread)]
     return parts
 
 
-def _spread(writers: Integers, pids: Integers, is_telling: NDArray[np.bool_], is_main: NDArray[np.bool_]) -> Integers:
-    """Gives a message that any daemon could write to the one with the same pid, or else to the one that spoke last.
+def _writers_nearby(log: Log, rows: Integers, own: Integers, pids: Integers, is_main: NDArray[np.bool_]) -> Integers:
+    """For the messages that any daemon could write, a writer nearby whose lines have the same pid, or none.
 
-    Where lines have no pid, a failure goes to a daemon that jobs depend on, rather than to the master beside it.
+    Routine lines go to the one that spoke last. A failure goes to the nearest that spoke in the same second, or else to
+    a daemon that jobs depend on, rather than to the master beside it.
     """
-    order = np.argsort(pids, kind="stable")
-    own, pids, places = writers[order], pids[order], np.arange(len(order))
-    backwards = fill_gaps(places[::-1], own[::-1] > 0)[::-1]
-    main = fill_gaps(places, is_main[own])
-    spread = fill_gaps(writers, writers > 0)[order]
-    for source, fits in ((backwards, True), (fill_gaps(places, own > 0), True), (main, is_telling[order] & (own == 0))):
-        spread = np.where(fits & (pids[source] == pids) & (own[source] > 0), own[source], spread)
-    return spread[np.argsort(order)]
+    places, seconds = np.arange(len(rows)), log.messages.logged[rows] // SECOND
+    before, after = fill_gaps(places, own > 0), fill_gaps(places[::-1], own[::-1] > 0)[::-1]
+    nearest = np.where(abs(after - places) < abs(places - before), after, before)
+    is_telling = log.by_shape([shape.kind not in ROUTINE_KINDS for shape in log.shapes], rows) & (own == 0)
+    found = np.zeros_like(own)
+    for source, fits in (
+        (after, True),
+        (before, True),
+        (fill_gaps(places, is_main[own]), is_telling),
+        (nearest, is_telling & (seconds[nearest] == seconds)),
+    ):
+        found = np.where(fits & (pids[source] == pids) & (own[source] > 0), own[source], found)
+    return found
 
 
 def _banners(log: Log) -> Integers:

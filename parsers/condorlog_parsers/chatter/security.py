@@ -13,11 +13,6 @@ RULES = [
     ),
     *says("host_verified", "8.8", "IPVERIFY: for {ap1.example.org} matched {192.0.2.11 to 192.0.2.11}"),
     *says("host_unresolved", "7.3", "IPVERIFY: unable to resolve IP address of {name=ep1.example.org}"),
-    *says(
-        "secret_not_read",
-        "23.9",
-        "read_password_from_filename(): read_secure_file({/etc/condor/pool_password}) failed!",
-    ),
     *says("host_unresolved", "8.8", "WARNING: forward resolution of {ep1.example.org} doesn't match {192.0.2.12!}"),
     *says(
         "authorization_table",

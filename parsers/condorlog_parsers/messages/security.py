@@ -67,9 +67,9 @@ RULES = [
         "setRemoteProxyRenewTime: failed to get proxy expiration time for {path=x509up_u1000}: {error=unable to read proxy file}",
     ),
     *says(
-        "secret_not_opened",
-        "25.14",
-        "ERROR: read_secure_file({path=/etc/condor/pool_password}): open() failed: {error=No such file or directory} (errno: 2)",
+        "password_not_read",
+        "23.9",
+        "read_password_from_filename(): read_secure_file({path=/etc/condor/pool_password}) failed!",
     ),
     *says("security_clash", "23.9", "DC_AUTHENTICATE: Unable to reconcile!"),
     *says(

@@ -3,7 +3,7 @@
 from condorlog_parsers.phrase import Phrase
 
 UNKNOWN_MESSAGE = "unknown"
-_WITHIN = f"{UNKNOWN_MESSAGE} going_on_hold job_held vacate_reason fatal_error job_log_not_opened secret_not_opened"
+_WITHIN = f"{UNKNOWN_MESSAGE} going_on_hold job_held vacate_reason fatal_error job_log_not_opened"
 _WORDS = {
     "ENOSPC": "No space left on device",
     "EDQUOT": "Disk quota exceeded",

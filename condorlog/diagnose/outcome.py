@@ -7,6 +7,7 @@ from condorlog.basics.words import agreeing, counted, listed, sentence
 from condorlog.diagnose.diagnosis import Diagnosis
 from condorlog.diagnose.jobs.slot_ads import slot_ads
 from condorlog.diagnose.jobs.summary import bad_ending, job_predicate
+from condorlog.diagnose.printouts import n_jobs_in, state_in, unnamed_ads
 from condorlog.diagnose.results import Basis, DagState, Finding, Job
 from condorlog.model.causes import Severity
 
@@ -94,6 +95,8 @@ def _is_failure(finding: Finding) -> bool:
 
 def _nothing_found(diagnosis: Diagnosis) -> str:
     n_ran = sum(job.cause == "ok" for job in diagnosis.jobs) or sum(verdict.ran for verdict in diagnosis.verdicts)
+    counts = (ad for file in diagnosis.pool.aligned.files for ad in unnamed_ads(file))
+    n_ran += sum(n_jobs_in(ad) for ad in counts if state_in(ad) in ("running", "finished"))
     if unread := [log.file.rpartition("/")[2] for log in diagnosis.pool.barely_understood()]:
         return f"Too little of {listed(dict.fromkeys(unread), 2)} was understood to rule out a fault."
     if {stream.daemon for stream in diagnosis.pool.aligned.streams} == {"dagman"} and diagnosis.pool.dags:

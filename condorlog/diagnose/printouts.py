@@ -70,6 +70,10 @@ def unnamed_ads(file: File) -> list[Ad]:
     return [ad for ad in file.ads if is_job(ad) and not job_of(ad) and file.history is None]
 
 
+def n_jobs_in(ad: Ad) -> int:
+    return 1 if job_of(ad) else number_of(ad, "NumJobs") or 1
+
+
 def _with_shared_rejections(ads: list[Ad]) -> Iterator[Ad]:
     """The schedd notes a rejection in only one job of an autocluster."""
     rejections = {

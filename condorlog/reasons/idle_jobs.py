@@ -2,7 +2,7 @@
 
 from condorlog.model import commands as c
 from condorlog.model.clues import said
-from condorlog.model.steps import OWNER, Step
+from condorlog.model.steps import OWNER, Fetch, Step
 from condorlog.reasons import samples as s
 from condorlog.reasons.reason import Reason
 
@@ -33,10 +33,17 @@ REASONS = [
     Reason("free_slots_fit", "unknown", OWNER,
         when=said("slots_fit"),
         says="free slots fit it, so its requirements are not the cause",
-        steps=[Step("If it was submitted in the last few minutes, wait for the next negotiation cycle. If not, see what "
-                    "the negotiator last said of it:", c.ANALYZE),
-               Step("If that shows no reason, ask an administrator for the NegotiatorLog, and the SchedLog of {schedd}.")],
+        steps=[Step("If it was submitted in the last few minutes, wait for the next negotiation cycle. If it stays idle, "
+                    "ask an administrator for the NegotiatorLog, and the SchedLog of {schedd}."), Fetch("negotiator"),
+               Fetch("schedd")],
         sample=_idle("Requirements = true", "", 'Name = "slot1@ep1"', 'Machine = "ep1"', 'State = "Unclaimed"', "Requirements = true")),
+    Reason("matched_and_idle_again", "unknown", OWNER,
+        when=said("was_matched"),
+        says="it has been matched, so its requirements are not the cause, but it did not start or came back",
+        steps=[*_ASK_ABOUT_TRIES, Step("If it shows no try at all, the SchedLog says what became of the match."),
+               Fetch("schedd")],
+        sample=s.analysis("Last successful match: Sat Mar  7 10:00:00 2026\n\n1.000:  Run analysis summary ignoring user "
+                          "priority.  Of 1 machines,\n      1 are able to run your job")),
     Reason("tries_end_early", "unknown", OWNER,
         when=said("tries_end_early"),
         says="it was sent to a machine {times}, but mostly failed before its program began",

@@ -134,7 +134,10 @@ _EITHER = [
     Reason("transfer_failed", "job_held", OWNER, priority=LAST,
         when=coded(*TRANSFER) | worded(said("of_input", "of_output", "file_not_transferred"), *TRANSFER),
         says="its files could not be transferred",
-        steps=[Step("The hold reason names the file and the error. If the connection broke, a release may be enough.",
+        steps=[Step("Most often the job failed before it wrote a file that transfer_output_files names. Or the folder for "
+                    "its output is missing on {schedd}.", only_if=said("of_output")),
+               Step("Most often a file in transfer_input_files is missing or misspelt.", only_if=said("of_input")),
+               Step("The hold reason names the file and the error. If the connection broke, a release may be enough.",
                     c.SHOW_HOLD, c.RELEASE)],
         sample=s.held(13, 104, f"{_INPUT} sending file /home/alice/in.dat")),
 ]  # fmt: skip

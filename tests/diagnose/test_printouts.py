@@ -70,7 +70,8 @@ def test_jobs_held_for_one_reason_are_one_finding():
             "output_file_missing",
         ),
         ("Transfer output files failure at ...", "transfer_failed"),
-        ("Error from slot1@ep1.example.org: Failed to", None),
+        ("Error from slot1@ep1.example.org: Failed to", "hold_reason_cut"),
+        ("No licence is left", None),
     ],
 )
 def test_a_reason_without_its_code_reaches_the_catalogue(words, reason):
@@ -83,6 +84,27 @@ def test_a_reason_by_itself_is_a_finding_and_no_job(form):
     assert rows(logs.findings, "cause", "reason") == [("job_held", "input_file_missing")]
     assert logs.findings["severity"][0] != "note"
     assert logs.jobs.empty
+
+
+def test_a_cut_path_is_shown_as_cut():
+    logs = load({"q": held("7.0", "Cannot access initial working directory /ho")})
+    assert "/ho..." in logs.findings["summary"][0]
+    assert "cut short" in logs.findings["detail"][0]
+
+
+def test_a_reason_after_a_table_belongs_to_its_held_job():
+    text = f"alice ID: 7  3/7  09:58  _  _  _  1  1 7.0\n\n$ condor_q -af HoldReason\n{MISSING.format('a.dat')}\n"
+    assert rows(load({"post": text}).findings, "reason", "n_jobs") == [("input_file_missing", 1)]
+
+
+def test_a_cluster_in_the_command_goes_into_the_advice_and_makes_no_job():
+    logs = load({"post": f"$ condor_q 71 -af HoldReason\n{MISSING.format('a.dat')}\n"})
+    assert "condor_release 71 " in logs.findings["advice"][0]
+    assert logs.jobs.empty
+
+
+def test_running_jobs_are_counted_though_a_batch_names_only_two():
+    assert "8 jobs started" in repr(load({"q": "alice ID: 7   3/7  09:58   _   8   _   8 7.0 ... 9.1\n"}))
 
 
 def test_idle_jobs_are_never_no_fault():

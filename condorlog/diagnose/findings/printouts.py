@@ -14,14 +14,13 @@ from condorlog.diagnose.jobs.ads import with_ad
 from condorlog.diagnose.jobs.analyses import with_analysis
 from condorlog.diagnose.jobs.slot_ads import with_slot_ads
 from condorlog.diagnose.pool import Pool
-from condorlog.diagnose.printouts import unnamed_ads
+from condorlog.diagnose.printouts import n_jobs_in, unnamed_ads
 from condorlog.diagnose.results import Basis, Finding, Job
 from condorlog.model.clues import has
 from condorlog.model.identifiers import cluster_of, sole
-from condorlog_parsers.ads.ad import number_of, schedd_of
+from condorlog_parsers.ads.ad import Ad, number_of, schedd_of
 
 _NO_ID = "JOB_ID"
-"""Stands in the commands for a job that the input does not name."""
 _PARTICULARS = re.compile(r"[^\s/\\@]*+[/\\@]\S*+|\d+")
 
 
@@ -41,7 +40,7 @@ def _unnamed_jobs(pool: Pool) -> Iterator[Job]:
     told = {(job.cause, job.reason) for job in pool.jobs.values()}
     host = pool.aligned.names.host
     for file in pool.aligned.files:
-        jobs = [with_ad(Job(host(schedd_of(ad)), _NO_ID), file, ad) for ad in unnamed_ads(file)]
+        jobs = [with_ad(Job(host(schedd_of(ad)), _stand_in(ad)), file, ad) for ad in unnamed_ads(file)]
         jobs = [with_slot_ads(pool.aligned, [job], []).get(job.id, job) for job in jobs]
         masked = (analysis for analysis in file.analyses if not analysis.job_id)
         jobs += [with_analysis(Job(host(one.schedd or one.schedd_addr), _NO_ID), file, one) for one in masked]
@@ -50,8 +49,13 @@ def _unnamed_jobs(pool: Pool) -> Iterator[Job]:
                 yield job
 
 
+def _stand_in(ad: Ad) -> str:
+    """For the commands, in place of a job ID that the input does not give."""
+    return str(number_of(ad, "ClusterId") or _NO_ID)
+
+
 def _finding(pool: Pool, jobs: list[Job]) -> Finding:
-    job, named = jobs[0], [one for one in jobs if one.job_id != _NO_ID]
+    job, named = jobs[0], [one for one in jobs if one.id in pool.jobs]
     case = Case.of_job(pool, job)
     if any(Case.of_job(pool, other).machine != case.machine for other in jobs):
         case = replace(case, machine=None)
@@ -61,7 +65,7 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
         pool,
         case,
         jobs=named,
-        n_jobs=sum(map(_n_counted, jobs)),
+        n_jobs=sum(n_jobs_in(one.ad[1]) if one.ad else 1 for one in jobs),
         verdicts=pool.attempts(one for job in named if job.basis is Basis.SLOT_ADS for one in job.rejection_ids),
         headline=headline if job.cause in ("unknown", "schedd_limit") else None,
         detail=job.detail,
@@ -74,10 +78,6 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
         clues=tuple(clue for clue in job.clues if clue.kind == "given_up"),
         quotes=job.quotes + (unlike.quotes if unlike else ()),
     )
-
-
-def _n_counted(job: Job) -> int:
-    return (job.job_id == _NO_ID and job.ad and number_of(job.ad[1], "NumJobs")) or 1
 
 
 def _of_group(jobs: list[Job], named: list[Job]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from condorlog.diagnose.printouts import adds_to_hold, explains, hold_in, is_of_
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Basis, Job, Quote
 from condorlog.events import File
 from condorlog.model.causes import CAUSES, Confidence
-from condorlog.model.clues import Clue
+from condorlog.model.clues import Clue, has
 from condorlog.model.codes import Vacate
 from condorlog.reasons import correction_for
 from condorlog_parsers.ads.ad import Ad, number_of, text_of
@@ -21,6 +21,7 @@ from condorlog_parsers.phrases import phrases_in
 from condorlog_parsers.phrases.outcomes import FAILED_MATCH
 
 _UNIVERSES = {7: "scheduler", 9: "grid", 12: "local"}
+_CUT = "The reason is cut short. `condor_q -hold -af:j HoldReason` prints all of it."
 _HELD = 5
 _LOOP = 3
 _LONG_AFTER = 3600  # seconds
@@ -84,6 +85,7 @@ def _decided(job: Job, file: File, ad: Ad, state: str, reading: _Reading) -> Job
         reason=None,
         detail=reading.detail,
         clues=(*reading.clues, *[Clue("last_machine", {"host": machine or ""})] * bool(machine and reading.clues)),
+        remarks=(*job.remarks, *[_CUT] * has(reading.clues, "reason_cut") * explains("job_held", reading.clues)),
         basis=job.basis if is_same else Basis.AD,
         quotes=job.quotes + _quotes(file, ad, reading.shown_by),
     )

@@ -138,12 +138,14 @@ def _by_counts(analysis: Analysis) -> _Reading:
         return _Reading("no_match", LIKELY, detail, [*(row.line for row in failing), *lines("available")], clues=clues)
     if n := _count(analysis, "unknown_reasons", "available"):
         detail = (
-            f"{counted(n, 'slot')} would take it, so requirements are not the cause. It lies in "
+            f"{counted(n, 'slot')} would take it. The cause lies in "
             "negotiation, claiming or activation, which condor_q cannot see"
         )
         if _count(analysis, "unknown_reasons"):
             detail += '. The slots that reject it "for unknown reasons" are in fact idle, and match it'
-        return _Reading("unknown", POSSIBLE, detail, lines("unknown_reasons", "available"))
+        was_matched = analysis.last_match and analysis.last_match >= (analysis.last_failure or analysis.last_match)
+        clue = Clue("was_matched") if was_matched else Clue("slots_fit")
+        return _Reading("unknown", POSSIBLE, detail, lines("unknown_reasons", "available"), clues=(clue,))
     for key, cause, why in (
         ("better_priority", "insufficient_priority", "serve users with better priority"),
         ("will_not_preempt", "preemption_refused", "will not preempt their jobs"),
@@ -221,5 +223,6 @@ def _with_values(analysis: Analysis, row: Condition) -> str:
         for name, stated in analysis.attributes.items()
         if name in row.text
     ]
+    values += [f"condor_q suggests {value}" for value in [(row.suggestion or "").partition(" TO ")[2]] if value]
     text = " && ".join(clauses(row.text))
     return f"{text} ({', '.join(values)})" if values else text

@@ -1,14 +1,16 @@
 """A job's verdict in one sentence."""
 
 from condorlog.basics.words import abridged
+from condorlog.diagnose.jobs.ad_facts import ending, ending_in
+from condorlog.diagnose.jobs.ads import machine_in
 from condorlog.diagnose.jobs.dags import dag_predicate
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Job, Outlook
 from condorlog.events import Event
 from condorlog.model.causes import CAUSES
 from condorlog.model.clues import has
-from condorlog.model.codes import SIGNALS
 from condorlog.model.identifiers import slot_id
+from condorlog_parsers.ads.ad import text_of
 
 
 def job_predicate(pool: Pool, job: Job) -> str:
@@ -17,12 +19,14 @@ def job_predicate(pool: Pool, job: Job) -> str:
         return dag_predicate(pool, job)
     deciding = pool.deciding(job)
     machine, slot = (deciding.attempt.machine, deciding.attempt.slot) if deciding else (None, None)
+    ad = job.ad[1] if job.ad else {}
     if job.state == "removed" and job.cause in ("ok", "unknown"):
         removal = next((one for one in _last_lines(pool, job) if one.kind == "being_removed"), None)
-        if why := removal and removal.get("reason"):
+        if why := removal.get("reason") if removal else text_of(ad, "RemoveReason"):
             return f"was removed{f' while it ran on {machine}' if machine else ''}: {abridged(why)}"
         return "was removed" if job.quotes else "was stopped from the submit host, as by condor_rm"
     if job.cause == "ok":
+        machine = machine or machine_in(ad)
         place = f" on {slot if slot_id(slot) else machine}" if machine else ""
         endings = {"running": f"is running{place}", "finished": f"ran{place}"}
         if how := bad_ending(pool, job):
@@ -35,6 +39,8 @@ def job_predicate(pool: Pool, job: Job) -> str:
         what = "was held, and has been released"
     elif job.outlook is Outlook.WITHDRAWN and job.state == "waiting":
         what = "was idle, and may have been held or removed"
+    elif job.cause == "job_held" and job.state == "removed":
+        what = "was on hold"
     elif job.cause == "unknown" and deciding:
         has_run = any(verdict.ran for verdict in pool.attempts(job.attempt_ids))
         what = "has not finished" if has_run else "is not seen to start"
@@ -49,11 +55,9 @@ def bad_ending(pool: Pool, job: Job) -> str | None:
     """Such as `exited with status 1`. That is no failed start, but it is what the job's owner wants to know."""
     deciding = pool.deciding(job)
     ended = deciding.attempt.course.first("job_terminated") if deciding and job.cause == "ok" else None
-    if ended is None or not (status := ended.number("status")):
-        return None
-    if ended.get("manner") == "exited with status":
-        return f"exited with status {status}"
-    return f"was killed by signal {status}" + (f" ({SIGNALS[status]})" if status in SIGNALS else "")
+    if ended is None:
+        return ending_in(job.ad[1]) if job.ad and job.cause == "ok" and job.state == "finished" else None
+    return ending(ended.number("status"), by_signal=ended.get("manner") != "exited with status")
 
 
 def _last_lines(pool: Pool, job: Job) -> list[Event]:

@@ -73,10 +73,9 @@ def quoted(text: str) -> str:
 
 
 def made_ad(line: int, job: str | None = None, **values: str | int | None) -> Ad:
-    """The ad for what one line says."""
+    """The ad for what one line says. `job` may be only a cluster."""
     if job:
-        cluster, proc = map(int, job.split("."))
-        values |= {"ClusterId": cluster, "ProcId": proc}
+        values |= dict(zip(("ClusterId", "ProcId"), map(int, job.split(".")), strict=False))
     return {
         name: Stated(quoted(value) if isinstance(value, str) else str(value), line)
         for name, value in values.items()

@@ -6,12 +6,13 @@ from itertools import chain
 
 from condorlog_parsers.ads.ad import Ad, made_ad
 from condorlog_parsers.ads.reasons import whole_reason
-from condorlog_parsers.analyze_text import Cursor, lines_of
+from condorlog_parsers.analyze_text import TERMINAL_WIDTH, Cursor, lines_of
 
 IDLE, RUNNING, REMOVED, COMPLETED, HELD = range(1, 6)
 
 _STATUSES = {"X": REMOVED, "C": COMPLETED, "H": HELD, **dict.fromkeys("IU", IDLE), **dict.fromkeys("RS<>=", RUNNING)}
 _UNIVERSES = {"Vanilla": 5, "Scheduler": 7, "Grid": 9, "Parallel": 11, "Local": 12}
+_OLD_WIDTH = 43  # of the reason, in versions that fit each row into 80 columns
 _MOST_LISTED = 1000
 
 _JOB = r"(?:(?P<job>\d{1,18}\.\d{1,18})|[\dxX*]+\.[\dxX*]+)"
@@ -85,6 +86,11 @@ def _job(row: re.Match[str], cursor: Cursor) -> Ad:
         )
     code, subcode = (None if number is None else int(number) for number in row.group("code", "subcode"))
     reason = whole_reason(row.string[row.end() :], cursor, _row)
+    is_at_edge = cursor.last.number == line and (
+        len(reason or "") == _OLD_WIDTH or len(cursor.last.raw) == TERMINAL_WIDTH
+    )
+    if reason and (reason.endswith("\u22ef") or (is_at_edge and reason[-1] not in ".)")):
+        reason = reason.removesuffix("\u22ef") + "..."
     return ad | made_ad(line, JobStatus=HELD, HoldReason=reason, HoldReasonCode=code, HoldReasonSubCode=subcode)
 
 

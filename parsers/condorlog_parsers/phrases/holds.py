@@ -8,7 +8,7 @@ from condorlog_parsers.phrase import Phrase
 HOLD_REASONS = "going_on_hold job_held"
 LAUNCHES = f"job_file_problem program_missing exec_failed {HOLD_REASONS}"
 REMOVALS = "being_removed job_removed"
-_POLICIES = f"{REMOVALS} being_requeued {HOLD_REASONS}"
+POLICIES = f"{REMOVALS} being_requeued {HOLD_REASONS}"
 
 _LINE = r"Job \S+ (?:going into Hold state[^:]*|put on hold|aborted|is being [a-z ]+): "
 START = rf'^(?:{_LINE})?+"?(?:Error from [^:]{{1,200}}: )?+'
@@ -17,41 +17,41 @@ WORDS = r"(?:(?!\?\w+=).){1,200}(?!\S)"
 """Text that is short enough for a headline. It stops before a URL with a query, which may hold a secret."""
 
 # A site's own reason is free text. It counts as being about memory or disk only if it is none of HTCondor's own.
-_FREE = r"(?i)^(?!.*(?:errno|evaluated to|FILETRANSFER|put files failure|Failed to execute|PREPARE_JOB)).*?"
-_OVER = r"\b(?:over|exceed\w*|out.of|much|more) (?:\w+ ){0,3}"
+FREE = r"(?i)^(?!.*(?:errno|evaluated to|FILETRANSFER|put files failure|Failed to execute|PREPARE_JOB)).*?"
+OVER = r"\b(?:over|exceed\w*|out.of|much|more) (?:\w+ ){0,4}"
 _FIRED = r"(?P<policy>\w+) expression (?:'(?:(?P<expression>.{1,120})|.*)' )?evaluated to "
 _PROGRAM = rf"""(?:{START}Failed to execute '|^Create_Process\(|specified executable ")"""
 _NOT_EXECUTED = rf"""{_PROGRAM}(?P<path>[^'",]+)"""
 _HOOK = r" \((?P<hook>[^)]+)\)(?: failed \((?P<status>[^:]{1,80})\)(?:: (?!<no message>)(?P<message>" + WORDS + "))?)?"
 
 
-def _opening(kind: str, pattern: str) -> Phrase:
+def opening(kind: str, pattern: str) -> Phrase:
     return Phrase(kind, HOLD_REASONS, f"{START}(?:{pattern})")
 
 
 _REQUESTS = [
-    Phrase("by_user", _POLICIES, rf'(?:{START}via condor_\w+.*?)?\(by user (?P<user>[^\s)]+)\)"?\s*$'),
-    Phrase("by_user", _POLICIES, rf"{START}via condor_"),
-    _opening("submitted_on_hold", "submitted on hold"),
-    _opening("spooling", "Spooling input data files"),
+    Phrase("by_user", POLICIES, rf'(?:{START}via condor_\w+.*?)?\(by user (?P<user>[^\s)]+)\)"?\s*$'),
+    Phrase("by_user", POLICIES, rf"{START}via condor_"),
+    opening("submitted_on_hold", "submitted on hold"),
+    opening("spooling", "Spooling input data files"),
 ]
 
 _POLICY = [
-    Phrase("undefined_policy", _POLICIES, rf"{START}The (?:job attribute|system macro) {_FIRED}UNDEFINED"),
-    Phrase("job_policy", _POLICIES, rf"{START}The job attribute {_FIRED}(?:TRUE|FALSE)"),
-    Phrase("system_policy", _POLICIES, rf"{START}The system macro {_FIRED}(?:TRUE|FALSE)"),
+    Phrase("undefined_policy", POLICIES, rf"{START}The (?:job attribute|system macro) {_FIRED}UNDEFINED"),
+    Phrase("job_policy", POLICIES, rf"{START}The job attribute {_FIRED}(?:TRUE|FALSE)"),
+    Phrase("system_policy", POLICIES, rf"{START}The system macro {_FIRED}(?:TRUE|FALSE)"),
     Phrase("counts_retries", "being_requeued", "NumJobCompletions > JobMaxRetries"),
-    Phrase("own_words", _POLICIES, rf"{START}(?!The (?:job attribute|system macro|startd put))(?P<words>{WORDS})"),
-    _opening("machine_policy", r"The startd put this job on hold\.(?:.*WANT_HOLD = (?P<expression>.{1,120})\)\s*$)?"),
-    _opening("over_job_duration", r"The job exceeded allowed job duration(?: of (?P<limit>[\d+:]+))?"),
-    _opening("over_execute_duration", r"The job exceeded allowed execute duration(?: of (?P<limit>[\d+:]+))?"),
-    _opening("too_late", r"Job (?:\S+ )?missed (?:its )?deferred execution time"),
-    _opening("bad_schedule", "Invalid cron schedule"),
+    Phrase("own_words", POLICIES, rf"{START}(?!The (?:job attribute|system macro|startd put))(?P<words>{WORDS})"),
+    opening("machine_policy", r"The startd put this job on hold\.(?:.*WANT_HOLD = (?P<expression>.{1,120})\)\s*$)?"),
+    opening("over_job_duration", r"The job exceeded allowed job duration(?: of (?P<limit>[\d+:]+))?"),
+    opening("over_execute_duration", r"The job exceeded allowed execute duration(?: of (?P<limit>[\d+:]+))?"),
+    opening("too_late", r"Job (?:\S+ )?missed (?:its )?deferred execution time"),
+    opening("bad_schedule", "Invalid cron schedule"),
 ]
 
 _RESOURCES = [
-    Phrase("over_memory", HOLD_REASONS, rf"{_FREE}(?:\bmemory (?:limit|usage|exceeded)|out-of-memory|{_OVER}(?:request_?)?memory\b)"),
-    Phrase("over_disk", HOLD_REASONS, rf"{_FREE}(?:\bdisk (?:limit|usage)|{_OVER}(?:request_?)?disk\b)"),
+    Phrase("over_memory", HOLD_REASONS, rf"{FREE}(?:\bmemory (?:limit|usage|exceeded)|out-of-memory|{OVER}(?:request_?)?memory\b)"),
+    Phrase("over_disk", HOLD_REASONS, rf"{FREE}(?:\bdisk (?:limit|usage)|{OVER}(?:request_?)?disk\b)"),
     Phrase("memory_limit", f"memory_exceeded {HOLD_REASONS}", r"memory limit of (?P<megabytes>\d+) (?:megabytes|M[Bb])"),
 ]  # fmt: skip
 
@@ -61,38 +61,38 @@ _LAUNCH = [
     Phrase("dos_line_ends", LAUNCHES, r"invalid interpreter \((?:/usr)?/bin/(?:ba)?sh\) specified on"),
     Phrase("not_executed", LAUNCHES, rf"{_NOT_EXECUTED}(?:.*errno ?= ?(?P<errno>\d+)(?:: '| \()(?P<error>[^')]+))?"),
     Phrase("in_sandbox", LAUNCHES, rf"""{_PROGRAM}(?P<execute>/[^'",]*)/dir_\d+/(?:scratch/)?[^/'",]+['",]"""),
-    _opening("not_executed", r"File '(?P<path>.+)' is missing or not executable"),
+    opening("not_executed", r"File '(?P<path>.+)' is missing or not executable"),
     Phrase(
         "stream_not_opened",
         LAUNCHES,
         rf"{START}Failed to open '(?P<path>.*?)' as (?P<stream>standard \w+)(?:: (?P<error>.*) \(errno (?P<errno>\d+))?",
     ),
-    _opening("not_streamed", r"unable to establish (?P<stream>standard \w+) stream|StreamHandler:"),
+    opening("not_streamed", r"unable to establish (?P<stream>standard \w+) stream|StreamHandler:"),
     Phrase(
         "no_directory",
         f"directory_missing {HOLD_REASONS}",
         rf"{START}Cannot access initial working directory (?P<path>.+?)(?:: (?P<error>[^:]+))?$",
     ),
-    _opening("no_user_log", r"Failed to initialize user log(?: to (?P<path>\S+))?"),
-    _opening("not_expanded", r"Cannot expand \$\$ ?(?:expression )?(?P<expression>\(.{1,120}\))?"),
-    _opening("not_switched_to_owner", r"(?:Unable to switch to|Bad or missing credential for) user: (?P<owner>\S+)"),
-    _opening("not_in_group", r"(?:Could not|Cannot) install primary (?:unix )?group (?P<group>\S+)"),
-    _opening("proxy_expiring", "Proxy about to expire"),
-    _opening("no_credentials", "Job credentials are not available"),
-    _opening("pre_command_failed", "Pre script failed"),
+    opening("no_user_log", r"Failed to initialize user log(?: to (?P<path>\S+))?"),
+    opening("not_expanded", r"Cannot expand \$\$ ?(?:expression )?(?P<expression>\(.{1,120}\))?"),
+    opening("not_switched_to_owner", r"(?:Unable to switch to|Bad or missing credential for) user: (?P<owner>\S+)"),
+    opening("not_in_group", r"(?:Could not|Cannot) install primary (?:unix )?group (?P<group>\S+)"),
+    opening("proxy_expiring", "Proxy about to expire"),
+    opening("no_credentials", "Job credentials are not available"),
+    opening("pre_command_failed", "Pre script failed"),
     Phrase("pre_command_failed", "job_file_problem", "^Pre script failed"),
-    _opening("post_command_failed", "Post script failed"),
-    _opening("checkpoint_not_stored", "Starter failed to upload checkpoint"),
-    _opening("checkpoint_exit_wrong", "Job did not exit as promised"),
+    opening("post_command_failed", "Post script failed"),
+    opening("checkpoint_not_stored", "Starter failed to upload checkpoint"),
+    opening("checkpoint_exit_wrong", "Job did not exit as promised"),
 ]
 
 _MACHINE = [
-    _opening("held_by_shadow_hook", rf"(?:HOOK_)?SHADOW_PREPARE_JOB{_HOOK}"),
-    _opening("held_by_starter_hook", rf"(?:failed to execute )?(?:HOOK_)?PREPARE_JOB\w*{_HOOK}"),
-    _opening("held_for_image", "Cannot pull image|Cannot start container|Unable to (?:find image|Launch Container)"),
-    _opening("held_for_image", r"DockerProc::StartJob\(\): Image Architecture"),
-    _opening("held_for_docker", rf"Error running docker job: (?P<message>{WORDS})?"),
-    _opening("held_for_singularity", rf"Singularity test failed:\s*(?P<message>{WORDS})?"),
+    opening("held_by_shadow_hook", rf"(?:HOOK_)?SHADOW_PREPARE_JOB{_HOOK}"),
+    opening("held_by_starter_hook", rf"(?:failed to execute )?(?:HOOK_)?PREPARE_JOB\w*{_HOOK}"),
+    opening("held_for_image", "Cannot pull image|Cannot start container|Unable to (?:find image|Launch Container)"),
+    opening("held_for_image", r"DockerProc::StartJob\(\): Image Architecture"),
+    opening("held_for_docker", rf"Error running docker job: (?P<message>{WORDS})?"),
+    opening("held_for_singularity", rf"Singularity test failed:\s*(?P<message>{WORDS})?"),
 ]
 
 PHRASES = _REQUESTS + _POLICY + _RESOURCES + _LAUNCH + _MACHINE

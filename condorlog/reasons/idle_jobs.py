@@ -32,7 +32,7 @@ REASONS = [
         sample=_idle()),
     Reason("free_slots_fit", "unknown", OWNER,
         when=said("slots_fit"),
-        says="free slots fit it, so its requirements are not the cause",
+        says="slots are willing to run it, so its requirements are not the cause",
         steps=[Step("If it was submitted in the last few minutes, wait for the next negotiation cycle. If it stays idle, "
                     "ask an administrator for the NegotiatorLog, and the SchedLog of {schedd}."), Fetch("negotiator"),
                Fetch("schedd")],

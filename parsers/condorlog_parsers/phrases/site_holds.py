@@ -1,7 +1,7 @@
 """What sites' policies and the gridmanager say in a hold reason, and the slot that a reason names."""
 
 from condorlog_parsers.phrase import Phrase
-from condorlog_parsers.phrases.holds import FREE, OVER, POLICIES, HOLD_REASONS, START, opening
+from condorlog_parsers.phrases.holds import FREE, HOLD_REASONS, OVER, POLICIES, START, opening
 
 _COUNTS = r"Num(?:JobStarts|Shadow(?:Starts|Exceptions))|JobRunCount"
 _TIME = r"(?:wall|run|running|execution) ?(?:clock ?)?time"

@@ -43,7 +43,7 @@ _LINE_NUMBER = re.compile(r"(?<=[\w.])[:-]\d++[:-]$")
 _NAME = re.compile(r"(?:[A-Z]:\\)?[\w./\\@~+-]*[\w/]", re.ASCII)
 _NO_NAME = re.compile(rf"{_TIME}|\w+=|(?<=\w)\[(?P<pid>\d{{1,9}})\]|<\d+>\d?", re.ASCII)
 _NUMBER = re.compile(rf"{_ID}|\d+", re.ASCII)
-_NAMES_IN_KEY = re.compile(r"[\w./\\@~+-]+(?<!\bT)", re.ASCII)
+_NAMES_IN_KEY = re.compile(r"[\w./\\@~+-]+(?<!\b[TV])", re.ASCII)
 PIECE_OF_A_LINE = re.compile(r"std(?:out|err) P$")
 """How containerd and CRI-O mark a long line that goes on in the next."""
 MAY_HAVE_MARGIN = re.compile(
@@ -65,7 +65,7 @@ class Margin(NamedTuple):
     gap: str
     """That space."""
     key: str
-    """Equal for all lines of one source, whatever their times and numbers."""
+    """Equal for all lines of one source, with T for a time, N for a number and V for a word that varies."""
     is_stamped: bool
     """Whether a daemon's stamp follows, as opposed to an event log's entry, a table or an ad."""
 
@@ -81,7 +81,7 @@ class Fields(NamedTuple):
 
 
 def form_of(key: str) -> str:
-    """Equal for all sources that one program labelled."""
+    """Equal for all sources that one program labelled, with w for each name."""
     return _NAMES_IN_KEY.sub("w", key)
 
 

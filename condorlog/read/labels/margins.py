@@ -72,7 +72,7 @@ def _evidence(sample: str) -> dict[str, list[_Seen]]:
             if not (margin.key and is_alone) and _is_a_message(shape[:_SHAPE], margin, is_marked):
                 forms[margin.form].append(_Seen(line, margin))
             keys.add(margin.key)
-            in_bare_log = not margin.key or (in_bare_log and margin.key != previous)
+            in_bare_log = in_bare_log and margin.key != previous if margin.key else margins.has_own_stamp(shape, margin)
         previous = margin and margin.key
     return forms
 
@@ -86,10 +86,8 @@ def _credible(forms: dict[str, list[_Seen]], is_large: bool) -> dict[str, list[_
     """A form that only lengthens a commoner one is the start of a message that quotes a stamp."""
 
     def is_outweighed(form: str) -> bool:
-        shorter = (other for other in forms if other != form and form.startswith(other or "T"))
-        return any(len(forms[other]) >= len(forms[form]) for other in shorter) or (
-            form == "T" and len(forms.get("", ())) >= len(forms[form])
-        )
+        shorter = (other for other in forms if other != form and form.startswith(other or "T"))  # T is a time
+        return any(len(forms[other]) >= len(forms[form]) for other in shorter)
 
     least = sum(map(len, forms.values())) / 10 if is_large else 0
     # In a mail, mere quote and comment marks are left to `split_paste`, which tells the excerpts apart by them.
@@ -97,7 +95,7 @@ def _credible(forms: dict[str, list[_Seen]], is_large: bool) -> dict[str, list[_
         form: seen
         for form, seen in forms.items()
         if len(seen) > least
-        and not (form and is_outweighed(form))
+        and not is_outweighed(form)
         and (seen[0].margin.key.strip(_MAIL_MARKS) or (is_large and seen[0].margin.end))
     }
 

@@ -39,6 +39,6 @@ def _line(entry: JobEvent) -> tuple[bytes, Shape]:
     line += entry.headline.encode()
     if entry.reason:
         line += b" " if entry.headline.endswith((".", ":", "!")) else b": "
-        words_start, line = len(line), line + entry.reason.encode(errors="replace")
+        words_start, line = len(line), line + entry.reason.encode()
         spans.append(("reason", words_start, len(line)))
     return line + b"\n", shared_shape(tuple(spans), entry.kind, message_start, words_start, None, (), None, None)

@@ -100,4 +100,4 @@ def _as_text(ad: Ad) -> str:
     for line in others:
         with suppress(KeyError):
             lines.append(f"\t{line.format_map(values)}")
-    return "\n".join(lines)
+    return "\n".join(lines).encode(errors="replace").decode()  # JSON can spell half of a character

@@ -235,7 +235,7 @@ def _event(header: re.Match[str], rest: str, line: int, text_form: str | None) -
         is_utc=stamp.endswith("Z"),
         headline=headline,
         line=line,
-        address=address[0] if address else None,
+        address="".join(address[0].split()) if address else None,
         slot=_slot(kind, whole, f"{headline} {reason}"),
         reason=reason,
         hold_code=hold_code,

@@ -90,6 +90,10 @@ def test_wrapped_address():
     assert only_event(1, "Job executing on host:\n<192.0.2.2:9618>").address == "<192.0.2.2:9618>"
 
 
+def test_an_address_that_was_wrapped_in_the_middle():
+    assert only_event(1, "Job executing on host: <192.0.2.2:9618?\nnoUDP>").address == "<192.0.2.2:9618?noUDP>"
+
+
 def test_prose_after_an_unfinished_entry_is_not_its_reason():
     (event,) = parse_job_events("I get:\n\n012 (7.0.0) 03/07 09:05:01 Job was held.\n\tDisk full\n\nWhy?\n...\n")
     assert (event.reason, event.line) == ("Disk full", 3)

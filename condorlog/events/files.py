@@ -87,11 +87,12 @@ def _take_paste(file: File, paste: Paste) -> None:
         whole = _whole(file, scan(Text.of(excerpt.text)))
         whole.is_excerpt, whole.label, whole.given_lines = True, excerpt.label, np.array(excerpt.lines, np.int64)
         file.logs += _logs_in(whole)
+    _take_job_events(file, paste.prose)
     file.analyses, file.ads = printouts_in(paste.prose)
+    file.ads = [ad for ad in file.ads if not _repeats_an_entry(ad, file.job_events)]
     if file.ads and is_cut_short(paste.prose):
         file.notes.append("its last ad is cut short")
         file.damaged = True
-    _take_job_events(file, paste.prose)
     if file.analyses or file.job_events or file.ads:
         file.prose = paste.prose.split("\n")
 
@@ -102,6 +103,14 @@ def _take_job_events(file: File, text: str) -> None:
     if (n_unread := count_entries(text) - len(file.job_events)) > 0:
         file.notes.append(f"{counted(n_unread, 'job event')} left out: cut short, or with no valid date and time")
         file.damaged = True
+
+
+def _repeats_an_entry(ad: Ad, entries: list[JobEvent]) -> bool:
+    """The reason in an entry that lacks its closing dots also reads as a reason by itself."""
+    if not entries or "ClusterId" in ad or (stated := ad.get("HoldReason") or ad.get("RemoveReason")) is None:
+        return False
+    opening = " ".join(stated.value.strip('"').split())[:40]
+    return any(opening in f"{entry.headline} {entry.reason}" for entry in entries)
 
 
 def _whole(file: File, scanned: Scan) -> Log:

@@ -80,6 +80,13 @@ def test_states(timed, state):
     assert load({"post": entries(*timed)}).jobs["state"].tolist() == [state]
 
 
+@pytest.mark.parametrize(
+    "entry", [HELD, EXCEPTION, "009 Job was aborted.|Job removed by SYSTEM_PERIODIC_REMOVE due to disk"]
+)
+def test_the_reason_of_an_entry_without_its_dots_counts_once(entry):
+    assert len(load({"post": entries(entry).removesuffix("...\n")}).findings) == 1
+
+
 def test_a_masked_job_gives_a_finding_and_no_job():
     logs = load({"post": entries(HELD, job="xxxx.000")})
     assert (logs.findings["reason"].tolist(), len(logs.jobs)) == (["program_missing"], 0)

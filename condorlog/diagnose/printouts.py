@@ -29,7 +29,7 @@ def state_in(ad: Ad) -> str | None:
 
 def is_of_one_run(ad: Ad) -> bool:
     """A startd's history has an ad for each run. It says "completed" even if the job then went back to the queue."""
-    return "JobState" in ad
+    return "JobState" in ad or "BadputCausedByDraining" in ad  # a launch that failed has only the second
 
 
 def hold_in(ad: Ad, prefix: str = "") -> list[Clue]:

@@ -191,6 +191,11 @@ def test_a_startds_history_does_not_end_a_job_that_is_still_in_the_queue():
     assert load({"startd_history": run, "q": ad(JobStatus=1)}).jobs["state"].tolist() == ["waiting"]
 
 
+def test_a_failed_launch_in_a_startds_history_is_no_run():
+    launch = ad(JobStatus=4, BadputCausedByDraining="false") + "*** Offset = 0\n"
+    assert rows(load({"startd_history": launch}).jobs, "state", "cause") == [("waiting", "unknown")]
+
+
 def test_an_empty_queue_points_to_the_history():
     with pytest.raises(InputError, match="condor_history"):
         load({"q": "Total for query: 0 jobs; 0 completed, 0 removed, 0 idle, 0 running, 0 held, 0 suspended\n"})

@@ -44,6 +44,11 @@ def with_ad(job: Job, file: File, ad: Ad) -> Job:
     if job.queue_wait is None and queued and started and 0 <= started - queued < queued < 2**32:
         job = replace(job, queue_wait=(started - queued) * SECOND)
     state, is_open = state_in(ad), job.cause == "unknown" and not job.attempt_ids and job.state == "waiting"
+    if is_of_one_run(ad) and "JobState" not in ad:
+        never_began = _Reading(
+            "unknown", POSSIBLE, ["JobStatus"], detail="a machine took it, and its program never began"
+        )
+        return _decided(job, file, ad, "waiting", never_began) if is_open else job
     if is_of_one_run(ad):
         state = "finished" if state == "finished" else "waiting"
         return _decided(job, file, ad, state, _Reading("ok", LIKELY, ["JobState"])) if is_open else job

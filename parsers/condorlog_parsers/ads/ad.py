@@ -13,6 +13,7 @@ TELLING = (*REASONS, "JobStatus", "HoldReasonCode", "LastHoldReasonCode", "NumSh
 KNOWN = (
     *TELLING,
     *("ClusterId", "ProcId", "GlobalJobId", "Owner", "User", "JobUniverse", "JobState", "LastJobStatus"),
+    "BadputCausedByDraining",
     *("QDate", "JobStartDate", "EnteredCurrentStatus", "RemoteHost", "LastRemoteHost", "NumJobStarts", "NumHolds"),
     *("HoldReasonSubCode", "LastHoldReasonSubCode", "ExitCode", "ExitBySignal", "ExitSignal"),
     *("RequestMemory", "MemoryUsage", "ResidentSetSize", "RequestDisk", "DiskUsage"),

@@ -28,8 +28,8 @@ def state_in(ad: Ad) -> str | None:
 
 
 def is_of_one_run(ad: Ad) -> bool:
-    """A startd's history has an ad for each run. It says "completed" even if the job then went back to the queue."""
-    return "JobState" in ad or "BadputCausedByDraining" in ad  # a launch that failed has only the second
+    """A startd's history has an ad for each run. It says "completed" even if the job never began, or was held."""
+    return not ad.keys().isdisjoint(("StarterExitStatus", "BadputCausedByDraining", "JobState"))
 
 
 def hold_in(ad: Ad, prefix: str = "") -> list[Clue]:
@@ -50,13 +50,13 @@ def adds_to_hold(ad: Ad, known: str | None) -> bool:
 def ads_by_job(aligned: Aligned, key_of: KeyOf, logged: Set[str]) -> dict[JobKey, tuple[File, Ad]]:
     """Ads of one job add up within a file, which is in the order of time. Of two files, the fuller or later wins.
 
-    Beside daemons' logs, a history file counts only for the `logged` job IDs: it reaches back much further.
+    Beside daemons' logs, only a schedd's history file counts, and only for the `logged` job IDs.
     """
     found: dict[JobKey, tuple[File, Ad]] = {}
     for file in aligned.files:
         is_extra = file.history is not None and any(other.logs for other in aligned.files)
         for ad in _with_shared_rejections(file.ads):
-            if is_job(ad) and (job := job_of(ad)) and (job in logged or not is_extra):
+            if is_job(ad) and (job := job_of(ad)) and (not is_extra or (job in logged and not is_of_one_run(ad))):
                 key = key_of(aligned.names.host(schedd_of(ad)), job)
                 other, earlier = found.get(key, (file, {}))
                 if other is file:

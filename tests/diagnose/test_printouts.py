@@ -191,9 +191,12 @@ def test_a_startds_history_does_not_end_a_job_that_is_still_in_the_queue():
     assert load({"startd_history": run, "q": ad(JobStatus=1)}).jobs["state"].tolist() == ["waiting"]
 
 
-def test_a_failed_launch_in_a_startds_history_is_no_run():
-    launch = ad(JobStatus=4, BadputCausedByDraining="false") + "*** Offset = 0\n"
-    assert rows(load({"startd_history": launch}).jobs, "state", "cause") == [("waiting", "unknown")]
+@pytest.mark.parametrize("name", ["startd_history", "runs"])
+def test_a_startds_history_calls_no_failed_launch_a_run(name):
+    run = {name: ad(JobStatus=4, StarterExitStatus=0) + "*** Offset = 0\n"}
+    assert rows(load(run).jobs, "cause", "reason") == [("unknown", "last_try_ended_early")]
+    shadow = log(f"0 (7.0) (23): Job 7.0 going into Hold state (code 13,2): {MISSING.format('a.dat')}")
+    assert rows(load(run | {"ShadowLog": shadow}).jobs, "state", "reason") == [("held", "input_file_missing")]
 
 
 def test_an_empty_queue_points_to_the_history():

@@ -67,7 +67,7 @@ def _finding(pool: Pool, jobs: list[Job]) -> Finding:
         jobs=named,
         n_jobs=sum(n_jobs_in(one.ad[1]) if one.ad else 1 for one in jobs),
         verdicts=pool.attempts(one for job in named if job.basis is Basis.SLOT_ADS for one in job.rejection_ids),
-        headline=headline if job.cause in ("unknown", "schedd_limit") else None,
+        headline=headline if job.cause in ("unknown", "schedd_limit") and not job.has_gone_quiet else None,
         detail=job.detail,
         story=[*job.remarks[:4], *_of_group(jobs, named), *["The details differ from job to job."] * bool(unlike)],
         severity=severity_of_printed(job),

@@ -44,14 +44,8 @@ def with_ad(job: Job, file: File, ad: Ad) -> Job:
     if job.queue_wait is None and queued and started and 0 <= started - queued < queued < 2**32:
         job = replace(job, queue_wait=(started - queued) * SECOND)
     state, is_open = state_in(ad), job.cause == "unknown" and not job.attempt_ids and job.state == "waiting"
-    if is_of_one_run(ad) and "JobState" not in ad:
-        never_began = _Reading(
-            "unknown", POSSIBLE, ["JobStatus"], detail="a machine took it, and its program never began"
-        )
-        return _decided(job, file, ad, "waiting", never_began) if is_open else job
     if is_of_one_run(ad):
-        state = "finished" if state == "finished" else "waiting"
-        return _decided(job, file, ad, state, _Reading("ok", LIKELY, ["JobState"])) if is_open else job
+        return _after_one_run(job, file, ad) if is_open else job
     if state == "held" and job.state in ("waiting", "held"):
         held = _held(ad, "", CERTAIN if "JobStatus" in ad or "HoldReasonCode" in ad else LIKELY)
         is_news = job.cause != "job_held" or adds_to_hold(ad, job.detail)
@@ -75,6 +69,14 @@ def machine_in(ad: Ad) -> str | None:
     reason = phrases_in("going_on_hold", text_of(ad, "HoldReason") or text_of(ad, "LastHoldReason") or "")
     slot = text_of(ad, "RemoteHost") or text_of(ad, "LastRemoteHost") or reason.get("held_at", {}).get("slot")
     return slot and slot.rpartition("@")[2]
+
+
+def _after_one_run(job: Job, file: File, ad: Ad) -> Job:
+    if "JobState" in ad:  # the starter sets it when the program begins
+        state = "finished" if "ExitCode" in ad or "ExitSignal" in ad else "waiting"
+        return _decided(job, file, ad, state, _Reading("ok", LIKELY, ["JobState"]))
+    early = _Reading("unknown", POSSIBLE, ["RemoteHost", "StarterExitStatus"], [Clue("last_try_ended_early")])
+    return replace(_decided(job, file, ad, "waiting", early), has_gone_quiet=True)
 
 
 def _decided(job: Job, file: File, ad: Ad, state: str, reading: _Reading) -> Job:

@@ -12,8 +12,8 @@ TELLING = (*REASONS, "JobStatus", "HoldReasonCode", "LastHoldReasonCode", "NumSh
 """One of these says something of a job, even if the rest of its ad is missing."""
 KNOWN = (
     *TELLING,
-    *("ClusterId", "ProcId", "GlobalJobId", "Owner", "User", "JobUniverse", "JobState", "LastJobStatus"),
-    "BadputCausedByDraining",
+    *("ClusterId", "ProcId", "GlobalJobId", "Owner", "User", "JobUniverse", "LastJobStatus"),
+    *("JobState", "StarterExitStatus", "BadputCausedByDraining"),
     *("QDate", "JobStartDate", "EnteredCurrentStatus", "RemoteHost", "LastRemoteHost", "NumJobStarts", "NumHolds"),
     *("HoldReasonSubCode", "LastHoldReasonSubCode", "ExitCode", "ExitBySignal", "ExitSignal"),
     *("RequestMemory", "MemoryUsage", "ResidentSetSize", "RequestDisk", "DiskUsage"),

@@ -18,7 +18,7 @@ _LABELLED = re.compile(r"ID = \d{1,18}\.\d{1,18} ")
 _LABEL = re.compile(r"(?:^| )(\w++) = ")
 _JOB = re.compile(r"\d{1,18}\.\d{1,18}")
 _INTEGER = re.compile(r"-?\d{1,18}")
-_END = re.compile(r"[`~-]{2}|.*condor_\w+ -|.*[$#%] ?$|\S*[$#%] |\[\S+@|\S+@\S+[$#%] ")
+_END = re.compile(r"[`~-]{2}|.*condor_\w+ -|.*[$#%] ?$|\S*[$#%] |\[\S+@")
 
 
 def autoformatted(text: str) -> Iterator[Ad]:

@@ -8,6 +8,9 @@ from condorlog.model.causes import Blame, Severity
 from condorlog.model.clues import has
 from condorlog.reasons.reason import Reason
 
+_AMISS = "tries_end_early", "tries_repeat", "last_try_ended_early", "grid_resource_down", "clause_unmet"
+"""What makes an idle job more than a note, though its cause is a wait or is unknown."""
+
 
 def severity_of_failures(pattern: Pattern) -> Severity:
     pool, n = pattern.pool, len(pattern.verdicts)
@@ -39,7 +42,7 @@ def severity_of_printed(job: Job) -> Severity:
     if job.state == "held":
         return Severity.error
     is_waiting = job.stage in ("negotiation", "match") or job.cause == "unknown"
-    is_amiss = has(job.clues, "tries_end_early", "tries_repeat", "grid_resource_down", "clause_unmet")
+    is_amiss = has(job.clues, *_AMISS)
     has_fault = not is_waiting or (is_amiss and not has(job.clues, "slots_busy"))
     return max(severity_of_waiting(job), Severity.warning if has_fault else Severity.note)
 

@@ -1,9 +1,10 @@
 """The commands that ask a running pool: `why` and `collect`."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import AbstractContextManager, chdir, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -65,8 +66,7 @@ def why(
 
     if str(output) == "-":
         raise InputError("The answer goes to standard output, so --output needs a file's name.")
-    # From within the folder, so that the evidence names no temporary path.
-    with _collected(context.params, output) as (bundle, manifest), chdir(bundle.folder), progress_bar() as progress:
+    with _collected(context.params, output) as (bundle, manifest), _within(bundle.folder), progress_bar() as progress:
         diagnosis = analyse(bundle.files, progress=progress, workers=1)
     selection = Selection(job, schedd=manifest.schedd)
     for caveat in caveats(diagnosis.pool, with_gaps=False):
@@ -135,6 +135,15 @@ def _collected(arguments: dict[str, Any], output: Path | None) -> "Iterator[tupl
             with replacing(output) as draft, create_private(draft) as file:
                 bundle.pack(file)
         yield bundle, manifest
+
+
+def _within(folder: Path) -> AbstractContextManager[None]:
+    """So that the evidence names no temporary path."""
+    try:
+        os.chdir(os.getcwd())
+    except OSError:  # as after `sudo -u` in root's home: there would be no way back
+        os.chdir("/")
+    return chdir(folder)
 
 
 @contextmanager

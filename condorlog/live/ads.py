@@ -14,7 +14,7 @@ from condorlog_parsers.ads.ad import text_of
 from condorlog_parsers.ads.attributes import parse_ads
 
 _LONGEST_ANSWER = 64 << 20
-_SLOTS = "slots.ads"
+SLOTS_FILE = "slots.ads"
 
 
 @dataclass
@@ -74,7 +74,7 @@ class Asker:
     def slots(self) -> Answer:
         """All or none: against a part of the pool, a job could seem to fit nowhere."""
         for tool in (tools.SLOTS, tools.PARENT_SLOTS):
-            answer = self._ask("the slots' ads", _SLOTS, tool)
+            answer = self._ask("the slots' ads", SLOTS_FILE, tool)
             if answer.n_ads <= tools.MOST_SLOTS:
                 return answer
         answer.gap = Gap(Outcome.LEFT_OUT, f"the pool has over {tools.MOST_SLOTS:,} slots")
@@ -85,7 +85,7 @@ class Asker:
         try:
             words = command_line(tool, schedd=self.schedd, pool=self.pool, **values)
             answer.via = shlex.join(words)
-            tail = tail_of(self.runner.output(words, tool.patience), _LONGEST_ANSWER, of_slots=file == _SLOTS)
+            tail = tail_of(self.runner.output(words, tool.patience), _LONGEST_ANSWER, of_slots=file == SLOTS_FILE)
             if tail.gap or tail.is_cut:
                 raise tail.gap or Gap(Outcome.LEFT_OUT, "the answer is too long")
             answer.text = tail.text

@@ -14,7 +14,7 @@ from condorlog.basics.errors import InputError
 from condorlog.basics.times import SECOND
 from condorlog.basics.words import counted, listed
 from condorlog.events.printouts import Ad
-from condorlog.live.ads import Answer, Asker
+from condorlog.live.ads import SLOTS_FILE, Answer, Asker
 from condorlog.live.bundle import Bundle, Subject, now
 from condorlog.live.directory import ask_collector, local_settings
 from condorlog.live.job_files import is_dag, read_job_files
@@ -208,8 +208,9 @@ class _Collection:
     def _look(self) -> tuple[list[Visit], bool]:
         """Where the files so far show the jobs, and whether they name the job at all."""
         job, diagnosis = self._request.job, None
-        with suppress(InputError):
-            diagnosis = analyse([self._bundle.folder / name for name in self._bundle.files], workers=1)
+        paths = [self._bundle.folder / name for name in self._bundle.files]
+        with suppress(InputError):  # the slots' ads are slow to evaluate, and show no attempt
+            diagnosis = analyse([path for path in paths if path.name != SLOTS_FILE], workers=1)
         is_named = bool(diagnosis and Selection(job, schedd=self._schedd).jobs_in(diagnosis))
         found = visits(self._ads, diagnosis, job, self._schedd)
         del diagnosis

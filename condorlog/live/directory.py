@@ -65,15 +65,24 @@ class Directory:
         given = re.split(r"[,\s:?]", self.pool or self.settings.get("COLLECTOR_HOST") or self.this_host)[0]
         return next((one.machine for one in self.of_type("Collector")), given)
 
+    @property
+    def own_schedd(self) -> str:
+        name = self.settings.get("SCHEDD_NAME") or self.this_host
+        return name if "@" in name or name == self.this_host else f"{name}@{self.this_host}"
+
+    def is_configured_here(self, name: str) -> bool:
+        """Whether this host's settings give the paths of that host's or schedd's logs."""
+        return name.lower() in (self.this_host.lower(), self.own_schedd.lower())
+
     def of_type(self, kind: str) -> list[Listed]:
         return [one for one in self.listed if one.my_type == kind]
 
     def schedd(self, name: str | None) -> str:
         """In full. HTCondor's tools also take a short name, and with none they mean this host's."""
         names = [one.name for one in self.of_type("Scheduler")]
-        known = [*names, self.this_host]
-        wanted = (name or self.this_host).lower()
-        return next((one for one in known if wanted in (one.lower(), short_host(one).lower())), name or self.this_host)
+        wanted = name or self.own_schedd
+        known = (one for one in (*names, self.this_host) if wanted.lower() in (one.lower(), short_host(one).lower()))
+        return next(known, wanted)
 
     @cached_property
     def startds(self) -> dict[str, str]:

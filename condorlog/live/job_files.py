@@ -30,7 +30,7 @@ def is_dag(ad: Ad) -> bool:
 
 def read_job_files(ad: Ad, schedd: str, directory: Directory, bundle: Bundle, limit: int) -> None:
     is_here = schedd.rpartition("@")[2] == directory.this_host
-    of_all_jobs = directory.settings.get("EVENT_LOG") if schedd == directory.this_host else None
+    of_all_jobs = directory.settings.get("EVENT_LOG") if directory.is_configured_here(schedd) else None
     for name, file, paths, most in _files_of(ad, of_all_jobs, limit):
         subject, gaps = Subject(schedd, name), []
         for path in paths:

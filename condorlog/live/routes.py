@@ -32,9 +32,9 @@ def routes_to(name: str, daemon: str, directory: Directory, runner: Runner, ssh:
     """The best first. `name` is a host's, or else that of a `daemon` with a configuration of its own."""
     itself = directory.startds.get(name, name) if daemon == "startd" else name
     direct = partial(_fetched, runner, directory, daemon, itself)
+    routes: list[Route] = [partial(_read, directory)] if directory.is_configured_here(name) else []
     if "@" in name:
-        return [direct]
-    routes: list[Route] = [partial(_read, directory)] if name.lower() == directory.this_host.lower() else []
+        return [*routes, direct]
     routes.append(partial(_or_if_unlisted, partial(_fetched, runner, directory, "master", name), direct))
     return [*routes, partial(_over_ssh, runner, name)] if ssh else routes
 

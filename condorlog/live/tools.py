@@ -29,7 +29,7 @@ _ONE_AD_FOR_EACH_DAEMON = (
 # The remote shell gets this text, and a setting, a suffix and a number that `_FORMS` has let through.
 _REMOTE_TAIL = """sh -c 'log=`condor_config_val "$0"` && exec tail -c "$1" -- "$log$2"'"""
 
-SETTINGS = _tool("condor_config_val -expand -dump '^(FULL_HOSTNAME|COLLECTOR_HOST|SBIN|[A-Z]+_LOG)$'")
+SETTINGS = _tool("condor_config_val -expand -dump '^(FULL_HOSTNAME|COLLECTOR_HOST|SCHEDD_NAME|SBIN|[A-Z]+_LOG)$'")
 DAEMONS = _tool(
     f"condor_status -pool {{pool}} -any -constraint '{_ONE_AD_FOR_EACH_DAEMON}' "
     "-json -attributes MyType,Name,Machine,SlotType,MyCurrentTime,LastHeardFrom,ClockMin"

@@ -8,8 +8,8 @@ from condorlog.diagnose import Diagnosis
 from condorlog.events.printouts import Ad
 from condorlog.live.directory import startd_of
 from condorlog.model.identifiers import slot_id
-from condorlog.tables.selection import Selection
-from condorlog_parsers.ads.ad import text_of
+from condorlog.tables.selection import Selection, is_host
+from condorlog_parsers.ads.ad import job_of, text_of
 
 
 class Visit(NamedTuple):
@@ -26,8 +26,12 @@ def visits(ads: list[Ad], diagnosis: Diagnosis | None, job: str | None, schedd: 
         return found
     verdicts = diagnosis.verdicts
     if job is not None:
-        wanted = {job, *(f"{text_of(ad, 'ClusterId')}.{text_of(ad, 'ProcId')}" for ad in ads)}
-        jobs = [one for each in wanted for one in Selection(each, schedd=schedd).jobs_in(diagnosis)]
+        asked, with_ads = Selection(job), set(map(job_of, ads))  # a DAG's nodes are among the ads
+        jobs = [
+            one
+            for one in diagnosis.jobs
+            if (one.job_id in with_ads or asked.is_job(one.job_id)) and is_host(schedd, one.schedd)
+        ]
         verdicts = [verdict for one in jobs for verdict in diagnosis.pool.attempts(one.attempt_ids)]
     attempts = (one.attempt for one in sorted(verdicts, key=lambda one: (not one.is_failure, -one.time)))
     found += [

@@ -93,7 +93,9 @@ class Manifest(_Versioned):
 
 
 def is_manifest(start: bytes) -> bool:
-    return start[:100].lstrip(b"{ \t\r\n").startswith(_MARK)
+    """Its mark is its first key, unless someone has sorted them."""
+    opening = start[:100].lstrip()
+    return opening[:1] == b"{" and (opening[1:].lstrip().startswith(_MARK) or b"\n  " + _MARK in start)
 
 
 def read_manifest(text: bytes) -> Manifest:

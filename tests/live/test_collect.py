@@ -213,7 +213,7 @@ def test_a_recorded_clock_gives_the_offset_only_where_the_logs_do_not(collect, h
     shutil.unpack_archive("logs.tar.gz", filter="data")
     manifest["clocks"] |= {"ep1.example.org": {"zone": 3600}, "ep7.example.org": {"zone": 7200, "skew": 97}}
     manifest["items"].append(manifest["items"][-1] | {"host": "ep7.example.org"})
-    Path("bundle/manifest.json").write_text(json.dumps(manifest))
+    Path("bundle/manifest.json").write_text(json.dumps(manifest, indent=2, sort_keys=True))
     Path("bundle/ep7.example.org").mkdir()
     quiet = host.printed("ep2.example.org MASTER").replace("ep2", "ep7").replace("192.0.2.13", "192.0.2.77")
     Path("bundle/ep7.example.org/MasterLog").write_text(quiet)

@@ -134,6 +134,22 @@ def test_name_and_pool_reach_every_tool_that_takes_them(run, host):
         assert (words[2:4] == ["-name", "ap1"]) == (program == "condor_q")
 
 
+def test_a_schedd_with_a_name_of_its_own_has_its_logs_read_here(run, host):
+    host.edit("condor_config_val", "SCHEDD_NAME = ", "SCHEDD_NAME = jobs")
+    host.edit("condor_q -long 2.0", 'GlobalJobId = "ap1', 'GlobalJobId = "jobs@ap1')
+    out = flowing(run("why", "2.0").out)
+    assert WRAPPER in out
+    assert "Not collected" not in out
+    assert fetched_from(host) == {"cm", "ep1"}
+
+
+def test_it_works_from_a_folder_that_is_gone(run, host, tmp_path, monkeypatch):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    assert WRAPPER in flowing(run("why", "2.0").out)
+
+
 def test_a_host_without_a_schedd_names_those_that_have_one(run, host):
     host.change("condor_q", "no schedd")
     host.change("condor_history", "no schedd")

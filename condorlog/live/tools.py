@@ -87,6 +87,7 @@ _ERRORS = {
     "Host key verification failed": (Outcome.DENIED, ""),
     "AUTHENTICATE:": (Outcome.DENIED, ""),
     'Received "DENIED"': (Outcome.DENIED, ""),
+    "Failed to fetch ads": (Outcome.UNREACHABLE, "the schedd does not answer"),
     "unknown host": (Outcome.UNREACHABLE, ""),
     "Can't find address": (Outcome.UNREACHABLE, ""),
     "Collector has no record": (Outcome.UNREACHABLE, ""),

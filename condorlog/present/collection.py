@@ -60,7 +60,7 @@ def add_gaps(page: Page, manifest: Manifest, command: list[str], used_ssh: bool)
         page.add(f"... and {counted(len(found) - _MOST_GAPS, 'more gap')}, which the manifest lists.", lead=["  "])
     if any(outcome is Outcome.DENIED for outcome, _ in found):
         page.gap()
-        page.add("An administrator can get more. Send them this command:", "bold")
+        page.add("If you need to know more, send an administrator this command:", "bold")
         page.add(manifest.command(*command), "cyan", lead=["  "], most_lines=None)
         if not used_ssh:
             page.add("If you can log in to those hosts yourself, add --ssh.")

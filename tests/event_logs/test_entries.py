@@ -87,6 +87,11 @@ def test_the_reason_of_an_entry_without_its_dots_counts_once(entry):
     assert len(load({"post": entries(entry).removesuffix("...\n")}).findings) == 1
 
 
+def test_an_ad_of_the_held_job_keeps_its_reason():
+    ad = f'ClusterId = 7\nProcId = 0\nJobStatus = 5\nHoldReason = "{NOT_FOUND}"\n'
+    assert load({"job.log": entries(HELD), "ad": ad}).jobs["reason"].tolist() == ["program_missing"]
+
+
 def test_a_masked_job_gives_a_finding_and_no_job():
     logs = load({"post": entries(HELD, job="xxxx.000")})
     assert (logs.findings["reason"].tolist(), len(logs.jobs)) == (["program_missing"], 0)

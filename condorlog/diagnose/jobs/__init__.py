@@ -49,6 +49,8 @@ def judge_jobs(
             if deciding.is_rejection:
                 jobs[key] = waiting.with_outlook(job, attempts[key], deciding)
             else:
+                if job.cause == deciding.cause == "job_held":  # the attempt has taken in what an ad says of the hold
+                    job = replace(job, reason=deciding.reason, detail=deciding.detail)
                 jobs[key] = replace(
                     job, has_gone_quiet=_has_gone_quiet(coverage, job, attempts[key], deciding), clues=()
                 )

@@ -12,8 +12,8 @@ from condorlog_parsers.dag_names import dag_of_file
 
 _STATE_AFTER = {"job_released": "waiting", "being_removed": "removed", "job_terminated": "finished"}
 _WHILE_WAITING = {
-    "submitted": "it was submitted, and its event log shows no start",
-    "job_released": "it was released, and its event log shows no start since",
+    "submitted": "the event log shows no start since the submission",
+    "job_released": "the event log shows no start since the release",
     "sent_to_grid": "it was handed to a grid resource, and has not started there",
     "grid_resource_down": "its grid resource is down",
 }

@@ -64,8 +64,10 @@ each_pose = pytest.mark.parametrize("pose", POSES)
 
 
 def outcome(files):
+    """An unknown message that holds the word ERROR may be quoted as just that."""
     logs = load(files)
-    return rows(logs.events, "kind", "line"), rows(logs.jobs, "job_id", "state", "cause"), rows(logs.findings, "cause")
+    findings = rows(logs.findings.query("cause != 'unexplained_error'"), "cause")
+    return rows(logs.events, "kind", "line"), rows(logs.jobs, "job_id", "state", "cause"), findings
 
 
 @each_pose

@@ -15,6 +15,8 @@ from condorlog.model.clues import has
 from condorlog.model.daemons import daemon_of
 from condorlog.model.identifiers import short_host
 
+_A_SCREENFUL = 60  # messages
+
 
 class Coverage:
     """Which daemons' logs there are, and the time that they span."""
@@ -38,6 +40,11 @@ class Coverage:
 
     def all_streams(self, *daemons: str) -> list[Stream]:
         return [stream for stream in self.aligned.streams if stream.daemon in daemons]
+
+    def is_picked(self, stream: Stream) -> bool:
+        """Whether someone chose these lines, so that an error counts even if it is not seen to go on."""
+        is_short = sum(map(len, self.aligned.logs[:_A_SCREENFUL])) < _A_SCREENFUL
+        return not stream.is_whole or (is_short and not self.correlated.attempts)
 
     def barely_understood(self) -> list[Log]:
         """The logs that verdicts rest on, of which fewer than half of the messages have a kind."""

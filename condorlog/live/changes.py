@@ -55,7 +55,7 @@ class Comparison:
             told.row = told.row | {"status": Status.untested}
             if at := self._end_of(told):
                 told.row = told.row | {
-                    "summary": f"This has ended: {told.row['summary']}",
+                    "summary": f"This no longer holds: {told.row['summary']}",
                     "status": Status.resolved,
                     "resolved_at": to_datetime(at).isoformat(timespec="milliseconds"),
                     "ongoing": False,

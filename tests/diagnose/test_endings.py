@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from condorlog.cli import app
 from condorlog.model.causes import CAUSES
-from pools import CASES, SAMPLES, files_of, load, path_of, recorded, rows, tries
+from pools import CASES, SAMPLES, files_of, load, log, path_of, recorded, rows, tries
 
 
 def endings(pattern):
@@ -122,3 +122,14 @@ def test_nagios_gets_one_line_and_its_status(arguments, status, opening):
 def test_nagios_gets_a_warning_for_what_is_untested_and_unknown_for_bad_usage(tmp_path):
     (tmp_path / "SchedLog").write_text(tries("xxx") + "03/08/26 10:00:00 Negotiating for owner: bob@example.org\n")
     assert [run("--nagios", tmp_path, *more).exit_code for more in ([], ["--no-such-option"])] == [1, 3]
+
+
+def test_two_crash_loops_are_two_episodes():
+    lines = (
+        f'{at} ERROR "Assertion ERROR on (x)" at line 1 in file matchmaker.cpp\n{at + 10} ** condor_negotiator (CONDOR_NEGOTIATOR) STARTING UP\n'
+        for at in (0, 20, 40, 3000, 3020, 3040)
+    )
+    findings = load({"NegotiatorLog": log("".join(lines))}).findings
+    assert rows(findings, "key", "status") == [
+        ("daemon_crashed:negotiator", status) for status in ("ongoing", "resolved")
+    ]

@@ -176,7 +176,7 @@ def test_the_lines_of_one_unknown_failure_are_one_finding_that_begins_with_the_f
 
 
 def test_one_unknown_error_in_the_middle_counts_in_an_excerpt_but_not_in_a_whole_log():
-    (whole,) = s.schedd("Frobnicator failed to spin up", f"Negotiating for owner: {USER}").values()
+    (whole,) = s.schedd("Frobnicator failed to spin up", *[f"Negotiating for owner: {USER}"] * 60).values()
     assert load({"SchedLog": whole}).findings.empty
     assert rows(load({"mail": f"My SchedLog says:\n\n{whole}\nThanks\n"}).findings, "cause") == [("unexplained_error",)]
 
@@ -184,3 +184,18 @@ def test_one_unknown_error_in_the_middle_counts_in_an_excerpt_but_not_in_a_whole
 def test_a_hold_in_unknown_words_gets_the_step_for_its_system_error():
     (advice,) = load(s.held(999, 0, "The frobnicator broke: Disk quota exceeded")).findings["advice"]
     assert advice.startswith("A disk quota is used up.")
+
+
+def test_a_known_error_counts_in_a_few_lines_that_show_nothing_else():
+    denied = "DC_AUTHENTICATE: required authentication of 192.0.2.7 failed: AUTHENTICATE:1003:Failed to authenticate with any method|AUTHENTICATE:1004:Failed to authenticate using IDTOKENS"
+    assert "192.0.2.7" in load(s.schedd(denied, f"Negotiating for owner: {USER}")).findings["summary"][0]
+    assert load(s.schedd(denied, *[f"Negotiating for owner: {USER}"] * 60)).findings.empty
+
+
+@pytest.mark.parametrize(("activity", "causes"), [("Idle", []), ("Busy", ["claim_lost"])])
+def test_a_dropped_claim_from_before_the_log_is_a_failure_only_if_it_had_a_job(activity, causes):
+    lines = s.startd(
+        "slot1: State change: claim no longer recognized by the schedd - removing claim",
+        f"slot1: Changing state and activity: Claimed/{activity} -> Preempting/Killing",
+    )
+    assert load(lines).attempts["cause"].tolist() == causes

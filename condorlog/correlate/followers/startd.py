@@ -258,6 +258,8 @@ class StartdFollower(Follower):
         if state == "Preempting":
             slot, activity = self._slot(event), event.get("old_activity")
             slot.is_idle |= activity == "Idle"
+            if activity == "Idle" and slot.run is not None and slot.run.events[0].kind == "claim_disowned":
+                slot.run.incidental = True  # the log began after its job had ended, so no job loses anything
             if activity in WITH_A_STARTER and (run := self._run(slot, event)) is not None:
                 run.events += [*filter(None, [self._stopping]), event]
                 run.incidental = run.incidental and bool(run.first("claim_released", "deactivated"))

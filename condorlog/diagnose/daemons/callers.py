@@ -41,8 +41,8 @@ def failed_calls(coverage: Coverage, verdicts: list[Verdict], known: list[Fault]
                 alike[event.kind or "", coverage.aligned.names.host(event.get("peer"))].append(event)
         for (kind, peer), events in alike.items():
             is_known = events[-1].id in quoted or (peer or stream.name or "") in hosts
-            is_new = persists(events) and goes_on(events, stream.end) and not is_known
-            if is_new and not _is_explained(coverage, verdicts, stream, events[-1]):
+            is_lasting = coverage.is_picked(stream) or (persists(events) and goes_on(events, stream.end))
+            if is_lasting and not is_known and not _is_explained(coverage, verdicts, stream, events[-1]):
                 yield _fault(coverage, stream, kind, peer, events)
 
 

@@ -42,10 +42,21 @@ def crash_findings(pool: Pool, dead: list[Fault]) -> Iterator[Finding]:
     for crash in crashes:
         whole_host = crash.silent and (crash.host, (crash.back_at or 0) // MINUTE) in with_master
         groups[crash.host, None if whole_host else crash.daemon].append(crash)
-    for (_, daemon), group in groups.items():
+    for daemon, group in ((daemon, loop) for (_, daemon), own in groups.items() for loop in _loops(own)):
         told = _finding(pool, group, daemon is None, [verdict for crash in group for verdict in consequences[crash]])
         fault = next((one for one in dead if daemon and one.events[-1] in group[-1].events), None)
         yield _with_idle_jobs(pool, told, fault) if fault else told
+
+
+def _loops(crashes: list[Crash]) -> list[list[Crash]]:
+    """A crash loop that stops for far longer than its own pace is an episode. The master's delays only double."""
+    loops = [crashes[:1]]
+    for crash in crashes[1:]:
+        loop = loops[-1]
+        if len(loop) >= 3 and crash.time - loop[-1].time > 5 * max(loop[-1].time - loop[-2].time, MINUTE):
+            loops.append([])
+        loops[-1].append(crash)
+    return loops
 
 
 def _with_idle_jobs(pool: Pool, told: Finding, fault: Fault) -> Finding:

@@ -19,6 +19,7 @@ from condorlog.events import Event, Log, strings
 from condorlog.events.stamps import Integers
 from condorlog.model.causes import Severity
 from condorlog.model.daemons import Host, daemon_of
+from condorlog_parsers.catalog import ROUTINE_KINDS
 from condorlog_parsers.unknown import LONGEST, ONLY_COUNTS, READS_AS_ERROR, VARYING, masked, reads_as_error
 
 _REPEATS, _OFTEN, _FLOOD = 3, 10, 1000
@@ -39,7 +40,7 @@ def unexplained_errors(pool: Pool, findings: list[Finding]) -> Iterator[Finding]
         # What a shadow or a starter says in runs that go well does no harm, and what it says in others is theirs.
         is_of_jobs = daemon_of(stream.daemon).parent and (stream.daemon in has_run or findings)
         is_all_there_is = not (findings or stream.is_whole)  # someone picked these lines, and nothing else is wrong
-        for shape, lines in _errors(stream).items():
+        for shape, lines in _errors(stream, is_all_there_is and not has_run).items():
             n, is_quoted = (
                 _count(lines),
                 any(quoted.intersection((rows[:50] + log.first_id).tolist()) for log, rows in lines),
@@ -58,20 +59,18 @@ def unexplained_errors(pool: Pool, findings: list[Finding]) -> Iterator[Finding]
         told.update(event.id for event in burst)
 
 
-def _errors(stream: Stream) -> dict[str, Lines]:
-    """The lines that read as errors, by their shape. A known one counts only in a flood."""
+def _errors(stream: Stream, is_picked: bool) -> dict[str, Lines]:
+    """The lines that read as errors, by their shape. A known one counts in a flood, or if picked lines end in it."""
     found: defaultdict[str, Lines] = defaultdict(list)
     for log in stream.logs:
         sizes = np.bincount(log.messages.shape_ids, minlength=len(log.shapes)).tolist()
         counts: defaultdict[str | None, int] = defaultdict(int)
         for shape, size in zip(log.shapes, sizes, strict=True):
             counts[shape.kind] += size
+        last = log.event(len(log) - 1).kind if is_picked else None
         for kind, n in counts.items():
-            if (
-                kind
-                and n >= max(_FLOOD, len(log) // 2)
-                and reads_as_error(log.event((rows := log.rows({kind}))[0]).words)
-            ):
+            is_wanted = n >= max(_FLOOD, len(log) // 2) or (kind == last and kind not in ROUTINE_KINDS)
+            if kind and is_wanted and reads_as_error(log.event((rows := log.rows({kind}))[0]).words):
                 found[kind].append((log, rows))
         if len(rows := log.rows({None})):
             words = pc.utf8_slice_codeunits(strings.first_lines(log.message_column(rows)), 0, LONGEST)

@@ -18,6 +18,7 @@ def _plugin_says(kind: str, pattern: str) -> Phrase:
 
 _FILES = [
     Phrase("file_not_read", TRANSFERS, rf"reading from {_FILE_ERROR}"),
+    Phrase("read_from_tmp", TRANSFERS, r"reading from (?:file )?(?:/var)?/tmp/"),
     Phrase("file_not_written", TRANSFERS, rf"(?:writing to|failed to write to) {_FILE_ERROR}"),
     Phrase("stdout_vanished", TRANSFERS, r"[/\\]_condor_std(?:out|err):? \(errno 2\)"),
     Phrase("input_too_large", TRANSFERS, r"max total upload bytes exceeded \(max=(?P<megabytes>\d+)"),

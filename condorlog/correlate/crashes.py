@@ -41,7 +41,7 @@ class Crash:
 def find_crashes(streams: list[Stream]) -> list[Crash]:
     by_daemon: defaultdict[tuple[str, str], list[Crash]] = defaultdict(list)
     for stream in streams:
-        if daemon_of(stream.daemon).is_long_lived:
+        if stream.daemon is None or daemon_of(stream.daemon).is_long_lived:
             for crash in (*_in_own_log(stream), *(_in_master_log(stream) if stream.daemon == "master" else ())):
                 by_daemon[stream.host or stream.logs[0].file, crash.daemon].append(crash)
     _place_nameless_masters(by_daemon)
@@ -77,12 +77,12 @@ def _in_own_log(stream: Stream) -> Iterator[Crash]:
             if crash and event.time - crash.events[-1].time <= _SAME_DEATH:
                 crash.events.append(event)
             elif not _is_forked_child(event, started):
-                yield (crash := Crash(stream.daemon or "", stream.host, event.time, [event]))
+                yield (crash := Crash(stream.daemon or "daemon", stream.host, event.time, [event]))
         else:
             if crash:
                 crash.back_at = event.time
-            elif not leaving and (last := _last_sign_of_life(event)):
-                yield Crash(stream.daemon or "", stream.host, last.time, [last, event], event.time, silent=True)
+            elif stream.daemon and not leaving and (last := _last_sign_of_life(event)):
+                yield Crash(stream.daemon, stream.host, last.time, [last, event], event.time, silent=True)
             crash, leaving, started = None, False, event
 
 

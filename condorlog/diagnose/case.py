@@ -174,7 +174,8 @@ def is_usable(host: str | None) -> bool:
 def _access_level(caller: str | None, callee: str | None) -> str:
     if caller == "negotiator":
         return "NEGOTIATOR"
-    return f"ADVERTISE_{(caller or '').upper()}" if callee == "collector" else "DAEMON"
+    has_own_level = callee == "collector" and caller in ("master", "schedd", "startd")
+    return f"ADVERTISE_{caller}".upper() if has_own_level else "DAEMON"
 
 
 def _is_complete(template: str, values: Values) -> bool:

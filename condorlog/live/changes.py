@@ -45,9 +45,13 @@ class Comparison:
     def changes(self, is_whole: bool) -> Iterator[Change]:
         """`is_whole` is false if a log rotated while it was read, so that a finding may be missing by accident."""
         findings = self._diagnosis.findings
+        faults = [one for one in findings if one.blocks and one.severity >= self._level]
+        explained = {job for fault in faults for job in set(fault.job_ids).difference(fault.stuck_ids)}
         rows = records(exportable("findings", self._diagnosis, Selection())) if findings else []
         for finding, row in sorted(zip(findings, rows, strict=True), key=lambda pair: pair[0].last_seen or 0):
-            yield from self._of_finding(finding, row)
+            is_consequence = finding.stage == "match" and finding.stuck_ids and explained.issuperset(finding.stuck_ids)
+            if not is_consequence or finding.key in self._told:  # idle jobs are told with the fault that keeps them so
+                yield from self._of_finding(finding, row)
         present = {finding.key for finding in findings}
         for key, told in self._told.items() if is_whole else ():
             if key in present or told.row["status"] == Status.resolved:

@@ -199,3 +199,25 @@ def test_a_dropped_claim_from_before_the_log_is_a_failure_only_if_it_had_a_job(a
         f"slot1: Changing state and activity: Claimed/{activity} -> Preempting/Killing",
     )
     assert load(lines).attempts["cause"].tolist() == causes
+
+
+def test_a_fatal_error_is_a_crash_even_if_the_daemon_is_not_known():
+    lines = s.log("log", 'ERROR "failed to open /srv/x, errno = 13" at line 5 in file x.cpp', "Cron: Killing all jobs")
+    ((cause, advice),) = rows(load(lines).findings, "cause", "advice")
+    assert (cause, advice[:25]) == ("daemon_crashed", "The system denied access.")
+
+
+def test_an_excerpt_whose_only_error_bears_on_no_verdict_still_has_it_quoted():
+    (lines,) = s.log(
+        "log", "Failed to send job exit status to shadow", "All jobs have exited... starter exiting"
+    ).values()
+    assert "job exit status" in load({"mail": f"The StarterLog says:\n\n{lines}\nThanks\n"}).findings["summary"][0]
+
+
+def test_a_daemon_with_no_level_of_its_own_is_sent_to_allow_daemon():
+    denied = 'ERROR: SECMAN:2010:Received "DENIED" from server for user x@example.org using method IDTOKENS.'
+    update = "Failed to start non-blocking update to <192.0.2.10:9618>."
+    (lines,) = s.log("log", denied, update).values()
+    (advice,) = load({"mail": f"It says:\n\n{lines}\nThanks\n"}).findings["advice"]
+    assert "ALLOW_DAEMON" in advice
+    assert "ADVERTISE" not in advice

@@ -19,7 +19,6 @@ from condorlog.events import Event, Log, strings
 from condorlog.events.stamps import Integers
 from condorlog.model.causes import Severity
 from condorlog.model.daemons import Host, daemon_of
-from condorlog_parsers.catalog import ROUTINE_KINDS
 from condorlog_parsers.unknown import LONGEST, ONLY_COUNTS, READS_AS_ERROR, VARYING, masked, reads_as_error
 
 _REPEATS, _OFTEN, _FLOOD = 3, 10, 1000
@@ -60,16 +59,15 @@ def unexplained_errors(pool: Pool, findings: list[Finding]) -> Iterator[Finding]
 
 
 def _errors(stream: Stream, is_picked: bool) -> dict[str, Lines]:
-    """The lines that read as errors, by their shape. A known one counts in a flood, or if picked lines end in it."""
+    """The lines that read as errors, by their shape. A known one counts in a flood, or if someone picked it."""
     found: defaultdict[str, Lines] = defaultdict(list)
     for log in stream.logs:
         sizes = np.bincount(log.messages.shape_ids, minlength=len(log.shapes)).tolist()
         counts: defaultdict[str | None, int] = defaultdict(int)
         for shape, size in zip(log.shapes, sizes, strict=True):
             counts[shape.kind] += size
-        last = log.event(len(log) - 1).kind if is_picked else None
         for kind, n in counts.items():
-            is_wanted = n >= max(_FLOOD, len(log) // 2) or (kind == last and kind not in ROUTINE_KINDS)
+            is_wanted = n >= max(_FLOOD, len(log) // 2) or (n and is_picked)
             if kind and is_wanted and reads_as_error(log.event((rows := log.rows({kind}))[0]).words):
                 found[kind].append((log, rows))
         if len(rows := log.rows({None})):

@@ -42,8 +42,7 @@ def finding(
         "schedd": case.host_of("schedd") or "a submit host",
     }
     template, why = headline or (resolved_at and cause.past) or cause.headline, case.says or detail
-    because = f" (at the time: {abridged(why or '')})" if resolved_at else f": {abridged(why or '')}"
-    summary = case.text(template, **words) + because * bool(why)
+    summary = case.text(template, **words) + _because(why, n > 1 and template.startswith("{jobs_"), bool(resolved_at))
     starts_with_a_host = (template.startswith("{machine}") and case.host_of("startd")) or (
         template.startswith("{schedd}") and case.schedd
     )
@@ -74,3 +73,12 @@ def finding(
         story=(*story[:1], *case.more * (not resolved_at), *story[1:]),
         **usual | fields,
     )
+
+
+def _because(why: str | None, is_plural: bool, is_past: bool) -> str:
+    """A reason is worded for one job, and in the present tense."""
+    if not why:
+        return ""
+    if is_past:
+        return f" (at the time: {abridged(why)})"
+    return f"{', each because' if is_plural and why.startswith(('it ', 'its ')) else ':'} {abridged(why)}"

@@ -37,7 +37,7 @@ _COLUMNS = re.compile(r"(?P<job>\d{1,18}\.\d{1,18}) (?:\S+ ){0,4}")
 # A setting, a program's source, or the shadow's own error, which ends in no hold.
 _NO_REASON = re.compile(r'=|\("|ERROR "')
 _NO_CONTINUATION = re.compile(
-    r"""[-`~#$%>\[{*]{2}|[$%#] |\.\.\.|[^\s@]*+@\S*[$#%] |[^\s@]*+@\S*+ \S*[$#%] |\[\S+@|"""
+    r"""[-`~#$%>\[{*]{2}|[$%#] |[-*] [\d`]|\.\.\.|[^\s@]*+@\S*[$#%] |[^\s@]*+@\S*+ \S*[$#%] |\[\S+@|"""
     r"""ID OWNER|Code \d+ Subcode|.*\bcondor_(?:q|history|release|rm) """
     r"""|.*\b(?:I|[Mm]y|[Ww]e|[Tt]hanks?|[Aa]nyone|[Pp]lease)\b[ ',]|.*[?!]$|Th(?:is|e|at) """
 )

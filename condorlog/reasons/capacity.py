@@ -94,7 +94,7 @@ REASONS = [
         sample=_counts(4, 0, 0)),
     Reason("start_refuses_job", "no_match", OWNER, priority=LAST,
         when=said("rejected_by_slot") & ~said("slots_busy"),
-        says="the job is refused by the START of {slots}",
+        says="the job is refused by the START of {slots}[, at {clause}]",
         steps=[_BY_START],
         sample=_counts(0, 4, 0)),
     Reason("slots_busy", "no_match", OWNER,

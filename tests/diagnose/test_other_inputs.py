@@ -91,3 +91,13 @@ def test_without_the_evaluator_the_clauses_get_a_command_each_with_the_sites_own
         """condor_status -total -constraint 'Arch == "X86_64"'""",
         "condor_status -total -constraint 'Memory >= 9000'",
     ]
+
+
+def test_a_job_is_not_blamed_when_the_one_machine_that_it_asks_for_refuses_it():
+    job = 'ClusterId = 2\nProcId = 0\nJobStatus = 1\nOwner = "alice"\nRequirements = TARGET.Machine == "ep1"\n'
+    starts = {"ep1": 'TARGET.Owner == "bob"', "ep2": "true", "ep3": "true"}
+    slots = "\n".join(
+        f'Name = "slot1@{name}"\nMachine = "{name}"\nRequirements = {start}\n' for name, start in starts.items()
+    )
+    (summary,) = load({"job": job, "slots": slots}).findings["summary"]
+    assert summary.endswith('refused by the START of 1 slot, at TARGET.Owner == "bob"')

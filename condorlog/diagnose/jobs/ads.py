@@ -41,7 +41,7 @@ def with_ad(job: Job, file: File, ad: Ad) -> Job:
     """The logs may be newer than the ad, so it decides only what lasts, and what they leave open."""
     job = replace(job, ad=(file.name, ad), submitter=job.submitter or text_of(ad, "User") or text_of(ad, "Owner"))
     queued, started = number_of(ad, "QDate"), number_of(ad, "JobStartDate")
-    if job.queue_wait is None and queued and started and 0 <= started - queued < queued < 2**32:
+    if not job.attempt_ids and queued and started and 0 <= started - queued < queued < 2**32:
         job = replace(job, queue_wait=(started - queued) * SECOND)
     state, is_open = state_in(ad), job.cause == "unknown" and not job.attempt_ids and job.state == "waiting"
     if is_of_one_run(ad):

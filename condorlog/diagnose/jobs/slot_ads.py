@@ -79,13 +79,15 @@ def _fitting(job: Job, matchup: Matchup) -> Job:
 
 def _fitting_nowhere(job: Job, matchup: Matchup, requirements: Quote) -> Job:
     lines = _clause_lines(matchup)
-    worst = max(matchup.job_clauses + matchup.slot_clauses, key=lambda clause: clause.n_ruled_out, default=None)
-    by_job = worst is None or worst in matchup.job_clauses
+    worst = max(matchup.job_clauses, key=lambda clause: clause.n_ruled_out, default=None)
+    n_wanted = matchup.n_slots - matchup.n_refused_by_job
+    by_job = not n_wanted  # otherwise it is the slots that it would take that stand in its way
     clues = [Clue("slots_busy"), Clue("if_drained")] * bool(matchup.fitting_if_emptied) + list(_nearest(matchup))
-    if worst and by_job and worst.n_ruled_out == matchup.n_slots:
+    if worst and worst.n_ruled_out == matchup.n_slots:
         clues.append(Clue("clause_unmet", {"clauses": worst.text + _values(worst), "expression": worst.text}))
-    n_unfit = matchup.n_refused_by_job if by_job else matchup.n_refused_by_slot
-    clues.append(Clue("rejected_by_job" if by_job else "rejected_by_slot", {"slots": counted(n_unfit, "slot")}))
+    unfit = {"slots": counted(n_wanted or matchup.n_slots, "slot")}
+    unfit |= {"clause": matchup.slot_clauses[0].text} if len(matchup.slot_clauses) == 1 else {}
+    clues.append(Clue("rejected_by_job" if by_job else "rejected_by_slot", unfit))
     prospect = "" if matchup.fitting_if_emptied else " Waiting will not help."
     return replace(
         job,

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from condorlog.align import Stream
 from condorlog.basics.times import HOUR, MINUTE, SECOND, to_datetime
 from condorlog.diagnose import Diagnosis, Finding, Pool
-from condorlog.diagnose.findings.episodes import has_worked
+from condorlog.diagnose.findings.episodes import LEAST_FAILURES, has_worked
 from condorlog.diagnose.outcome import fates
 from condorlog.diagnose.results import Status
 from condorlog.live.state import FORMAT, SETTLING, State, Told
@@ -73,6 +73,8 @@ class Comparison:
         has_failures = any(verdict.is_failure for verdict in self._pool.attempts(finding.attempt_ids))
         is_news = self._has_new_failure(finding) if has_failures else self._is_newer(finding, told)
         silence = (finding.last_seen or 0) - (told.last_seen or 0) if told else 0
+        if is_resolved and self._may_recur(finding) and (was_open or is_news):
+            row, is_resolved = row | {"status": Status.untested, "resolved_at": None}, False
         if was_open and told:
             if is_resolved and silence < 0:  # an earlier episode
                 return
@@ -87,6 +89,11 @@ class Comparison:
         stops_jobs = finding.blocks is not None or (has_failures and finding.audience is ADMIN)
         jobs = list(finding.stuck_ids[:_MOST_JOBS])
         self._told[finding.key] = Told(row, finding.last_seen, has_failures, stops_jobs, jobs, time.time())
+
+    def _may_recur(self, finding: Finding) -> bool:
+        """A host's stray failure is followed by successes at once, and would be resolved and return again and again."""
+        is_stray = 0 < len(finding.attempt_ids) < LEAST_FAILURES and finding.audience is ADMIN
+        return is_stray and bool(self._before.read_until) and (self._pool.end or 0) - (finding.last_seen or 0) < _QUIET
 
     def _has_new_failure(self, finding: Finding) -> bool:
         """An old failure is no news, even if it reads differently now that one of its logs has rotated away."""

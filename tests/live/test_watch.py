@@ -54,6 +54,12 @@ def test_each_change_is_told_once_however_soon_the_log_rotates(live, kept):
     assert changes == {4: ["new"], 8: ["resolved"], 13: ["returned"], 16: ["resolved"]}
 
 
+def test_stray_failures_are_one_change_until_they_have_stopped_for_a_while(live):
+    story = "..x..x......."
+    changes = {n: told for n in range(1, len(story) + 1) if (told := live.after(story[:n]))}
+    assert changes == {3: ["new"], 11: ["resolved"]}
+
+
 def test_outages_between_two_looks_are_not_missed(live):
     assert live.after("..") == []
     assert live.after("..xxx...xxx") == ["new", "resolved", "returned"]

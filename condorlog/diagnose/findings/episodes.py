@@ -11,7 +11,7 @@ from condorlog.diagnose.findings.pattern import Pattern
 from condorlog.diagnose.results import Verdict
 from condorlog.model.causes import Blame
 
-_LEAST_FAILURES = 3  # fewer are no outage
+LEAST_FAILURES = 3  # fewer are no outage
 _MOST_EPISODES = 5  # more are one fault that comes and goes
 _UNDER_WAY = MINUTE
 
@@ -45,7 +45,7 @@ def episodes(whole: Pattern) -> Iterator[Episode]:
         parts[-1].append(verdict)
         if following is None:
             break
-        is_outage = len(parts[-1]) >= max(_LEAST_FAILURES, n_within) and n > 2 * longest
+        is_outage = len(parts[-1]) >= max(LEAST_FAILURES, n_within) and n > 2 * longest
         if is_outage and len(parts) <= _MOST_EPISODES and _has_ended(parts[-1], following, n):
             parts.append([])
             longest = n_within = 0
@@ -67,7 +67,7 @@ def _has_ended(outage: list[Verdict], following: Verdict, n_successes: int) -> b
     pace = (outage[-1].time - outage[0].time) // (len(outage) - 1)
     job = attrgetter("attempt.schedd", "attempt.job_id")
     is_same_job = following.attempt.job_id and any(job(one) == job(following) for one in outage)
-    return not is_same_job and (n_successes >= _LEAST_FAILURES or following.time - outage[-1].time > 5 * pace)
+    return not is_same_job and (n_successes >= LEAST_FAILURES or following.time - outage[-1].time > 5 * pace)
 
 
 def _proofs(pattern: Pattern) -> list[int]:

@@ -96,6 +96,7 @@ TROUBLES = [
     ("session_stale", said("session_stale") | entry(Code.NO_SESSION, about="rejected")),
     ("ccb", said("ccb") | entry(Code.CCB)),
     *((how, said(how)) for how in ("refused", "no_route", "name_unresolved", "timed_out")),
+    ("name_unresolved", said("collector_unaddressed")),
     ("no_answer", said("no_answer", "handshake_expired") | entry(Code.DEADLINE_EXPIRED)),
     ("no_answer", entry(Code.COMMUNICATION_FAILED, about="negotiation")),
     ("hung_up", said("hung_up") | entry(Code.COMMUNICATION_FAILED, Code.CLOSED_AT_ONCE)),

@@ -7,12 +7,16 @@ from condorlog.reasons import samples as s
 from condorlog.reasons.reason import LAST, Reason
 from condorlog_parsers.samples import AP, EP, SLOT1, USER
 
+SHUTDOWN_POLICY = c.Command("condor_config_val -dump DAEMON_SHUTDOWN")
+DEFRAG_POLICY = c.local_settings("DEFRAG_DRAINING_MACHINES_PER_HOUR", "DEFRAG_REQUIREMENTS")
+SHUTS_ITSELF_DOWN = 'The DaemonShutdown expression "time() > ToDie" evaluated to TRUE: starting graceful shutdown'
+DEFRAG_REQUEST = 'Processing drain request from <192.0.2.10:40219>\nDrainReason = "Defrag DEFRAG@cm.example.org"'
 _DRAINED = s.startd("slot1: State change: entering Drained state")
 
 
-def _stopped(name: str, daemon: str) -> s.Sample:
+def _stopped(name: str, daemon: str, *before: str) -> s.Sample:
     last = f"**** condor_{daemon} (condor_{daemon.upper()}) pid 15 EXITING WITH STATUS 0"
-    return s.log(name, f"DaemonCore: command socket at {EP}", last) | s.log(
+    return s.log(name, f"DaemonCore: command socket at {EP}", *before, last) | s.log(
         "MasterLog", "+900 Sent SIGHUP to SCHEDD (pid 14)"
     )
 
@@ -35,6 +39,19 @@ REASONS = [
         steps=[Step("If the machine should be in service, start it again. If this finds no master, start the HTCondor "
                     "service on {machine}.", c.START_STARTD)],
         sample=_stopped("StartLog", "startd")),
+    Reason("startd_shut_itself_down", "machine_drained", ADMIN,
+        when=said("switched_off") & said("shutdown_expression_true"),
+        says="it shut itself down, as its DAEMON_SHUTDOWN expression asks",
+        more="The expression is {expression}.",
+        steps=[Step("That is how a glidein ends. If the machine should stay, change the expression there, and only then "
+                    "start HTCondor again.", SHUTDOWN_POLICY)],
+        sample=_stopped("StartLog", "startd", SHUTS_ITSELF_DOWN)),
+    Reason("draining_for_defrag", "machine_drained", ADMIN,
+        when=said("still_drained") & said("drain_reason") & said("by_defrag"),
+        says="the defrag daemon is draining it, to make room for large jobs",
+        steps=[Step("The drain ends by itself when the machine's jobs have left. If too many machines drain, check these "
+                    "on the host of the defrag daemon:", DEFRAG_POLICY)],
+        sample=s.startd(DEFRAG_REQUEST, "slot1: State change: entering Drained state")),
     Reason("left_drained", "machine_drained", ADMIN,
         when=(said("still_drained") & said("drain_reason")) | said("still_drained"),
         says="it is drained[ ({purpose})], and the drain has not been cancelled",

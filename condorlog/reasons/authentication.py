@@ -48,8 +48,8 @@ _CREDENTIALS = [
         sample=_failed(_using("IDTOKENS"), "TOKEN:1:Failed to read file /etc/condor/passwords.d/POOL securely.")),
     Reason("token_rejected", TURNED_AWAY, ADMIN,
         when=_FAILED & _tried("IDTOKENS", "IDTOKEN", "TOKEN"),
-        says="the {caller}'s token is not accepted, so it has probably expired or is from another issuer",
-        more="An expired token and another issuer's look the same in the logs, unless D_SECURITY is on.",
+        says="the {caller}'s token is not accepted, so it has probably expired, or is from another issuer or signing key",
+        more="These look the same in the logs, unless D_SECURITY is on.",
         steps=[Step("On {caller_host}, as root, read the token's expiry (exp), issuer (iss) and key (kid):", _LIST_TOKENS),
                Step("If it has expired, or does not fit these settings on {callee_host}, replace it with a new one from "
                     f"condor_token_create. {LIMIT_TOKEN}", c.local_settings("TRUST_DOMAIN", "SEC_PASSWORD_DIRECTORY"))],

@@ -25,6 +25,12 @@ _CCB = [
         steps=[Step("Check that firewalls let {callee_host} open connections to {caller_host}. On {callee_host}, also check "
                     "that this names the right CCB server:", c.local_settings("CCB_ADDRESS"))],
         sample=s.claim_not_sent(NO_TCP, f"CCBClient: deadline expired for reverse connection to {EP}.")),
+    Reason("ccb_not_registered", "startd_unreachable", ADMIN, priority=FIRST,
+        when=said("trouble", how=("refused", "timed_out", "no_route", "not_connected", "ccb")) & said("ccb_disconnected"),
+        says="the machine cannot reach its CCB server {broker}, through which it takes connections",
+        steps=[Step("On {machine}, check that this names the CCB server and its port. Then check that the server runs, "
+                    "and that {machine} may connect to it.", c.local_settings("CCB_ADDRESS"))],
+        sample=s.claim_not_sent(NO_TCP) | s.startd("CCBListener: connection to CCB server cm.example.org:9620 failed; will try to reconnect in 60 seconds.")),
     Reason("ccb_calls_fail", "daemon_fault", ADMIN,
         alone=Alone(Severity.note, headline=_CALLS_FAIL, at_least=3, blocks_jobs=False),
         when=said("ccb_failed"),

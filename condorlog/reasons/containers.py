@@ -1,15 +1,19 @@
 """Apptainer (Singularity) or Docker cannot run the job's container."""
 
 from condorlog.model import commands as c
+from condorlog.model.causes import Severity
 from condorlog.model.clues import said
-from condorlog.model.codes import Vacate
+from condorlog.model.codes import Hold, Vacate
 from condorlog.model.steps import ADMIN, OWNER, Fetch, Step
 from condorlog.reasons import samples as s
-from condorlog.reasons.reason import FIRST, LAST, Reason
+from condorlog.reasons.hold_conditions import hold, with_fields_of
+from condorlog.reasons.reason import FIRST, LAST, Alone, Lasts, Reason
 from condorlog.reasons.starters import NOT_RUN, THEN_RELEASE, UNTOLD
 
 _SINGULARITY = c.settings("startd", "SINGULARITY", "SINGULARITY_IMAGE_EXPR", "SINGULARITY_BIND_EXPR")
 _TRY_DOCKER = Step("On {machine}, as the user condor, check that Docker answers:", c.Command("docker info"))
+_NO_DOCKER = Alone(Severity.note, Lasts.UNTIL_RESTART, "{machine} does not offer Docker", ended_by="docker_found")
+"""A note, since many machines have Docker installed and are not meant to run such jobs."""
 
 REASONS = [
     Reason("apptainer_test_failed", NOT_RUN, ADMIN, instead_of=UNTOLD,
@@ -77,8 +81,34 @@ REASONS = [
         says="Docker could not create a container from the image {image}",
         steps=[_TRY_DOCKER, Step("Check the image's name.", who=OWNER), THEN_RELEASE],
         sample=s.starter("DockerAPI::createContainer( debian:13, /bin/sleep, ... ) failed with return value -1")),
+    Reason("container_never_made", "job_held starter_failed", OWNER, instead_of=f"{UNTOLD} shadow_exception",
+        when=said("container_never_made") & ~said("pull_failed") & ~hold(Hold.INVALID_DOCKER_IMAGE),
+        says="Docker could not create its container, probably because the image cannot be pulled",
+        steps=[Step("The hold reason has Docker's own words. Check the name and tag in docker_image, and whether the "
+                    "registry needs a login.", c.SHOW_HOLD),
+               Step("If other machines run this image, check Docker on {machine}, and its way to the registry.", who=ADMIN),
+               THEN_RELEASE],
+        sample=s.starter("Create_Process succeeded, pid=38", "Process exited, pid=38, status=1",
+                         "Failed to inspect (for removal) container 'HTCJob1_0_slot1_PID24'.")),
+    Reason("docker_unusable", "daemon_fault", ADMIN, alone=_NO_DOCKER,
+        when=with_fields_of(said("docker_check_failed"), "docker_check_said"),
+        says="it fails for the user condor[ ({output})]",
+        more="Jobs that need it do not match this machine.",
+        steps=[Step("If {machine} should run such jobs, add the user condor to the docker group there. That gives it the "
+                    "power of root.", only_if=said("docker_socket_denied")),
+               Step("Run the quoted command on {machine} as the user condor, and fix what it reports.",
+                    only_if=~said("docker_socket_denied")),
+               Step("Then restart the startd.", c.RESTART_STARTD)],
+        sample=s.startd("'/usr/bin/docker info' did not exit successfully (code 256); the first line of output was 'Cannot connect to the Docker daemon'.")),
+    Reason("docker_test_failed", "daemon_fault", ADMIN, alone=_NO_DOCKER,
+        when=said("docker_test_failed"),
+        says="HTCondor's test container did not run properly",
+        more="Jobs that need it do not match this machine.",
+        steps=[_TRY_DOCKER, Step("Try to run a container there too. When that works, restart the startd.", c.RESTART_STARTD)],
+        sample=s.startd("Docker test container ran incorrectly, returned 125 unexpectedly")),
     Reason("container_lost", NOT_RUN, ADMIN, instead_of=f"{UNTOLD} shadow_exception",
-        when=said("container_lost", "container_not_inspected") | said("vacate_reason", code=Vacate.CONTAINER_ERROR),
+        when=(said("container_lost", "container_not_inspected") | said("vacate_reason", code=Vacate.CONTAINER_ERROR))
+        & ~said("container_never_made"),
         says="Docker lost the job's container, so the starter cannot inspect it",
         steps=[_TRY_DOCKER, Step("Look for a restart of Docker, or a clean-up that removes containers."),
                Fetch("starter", True), THEN_RELEASE],

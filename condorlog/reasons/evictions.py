@@ -6,6 +6,7 @@ from condorlog.model.clues import Condition, said
 from condorlog.model.codes import ShadowExit, Vacate
 from condorlog.model.steps import ADMIN, MISSING_LOGS, OWNER, Fetch, Step
 from condorlog.reasons import samples as s
+from condorlog.reasons.absence import DEFRAG_POLICY, DEFRAG_REQUEST, SHUTDOWN_POLICY, SHUTS_ITSELF_DOWN
 from condorlog.reasons.reason import FIRST, LAST, Reason
 from condorlog_parsers.samples import SLOT1
 
@@ -47,6 +48,20 @@ REASONS = [
         steps=[Step("Someone asked for this, with condor_drain or the defrag daemon. To let jobs finish first, give "
                     "them retirement time.", c.settings("startd", _RETIREMENT))],
         sample=s.evicted("Processing drain request from <192.0.2.10:40219>")),
+    Reason("evicted_by_defrag", "evicted", ADMIN,
+        when=said("drain_requested") & said("by_defrag"),
+        says="the defrag daemon drained the machine, to make room for large jobs",
+        steps=[Step("To let running jobs finish first, give them retirement time.", c.settings("startd", _RETIREMENT)),
+               Step("Or drain less often, or spare this machine. On the host of the defrag daemon:", DEFRAG_POLICY)],
+        sample=s.evicted(DEFRAG_REQUEST)),
+    Reason("evicted_at_end_of_life", "evicted", ADMIN, priority=FIRST,
+        when=said("startd_stopping") & said("shutdown_expression_true"),
+        says="the machine shut itself down, as its DAEMON_SHUTDOWN expression asks",
+        more="A glidein does so at its time limit. The expression is {expression}.",
+        steps=[Step("Keep long jobs off machines with too little time left, with START there. Or give machines a longer "
+                    "life. On {machine}:", SHUTDOWN_POLICY),
+               Step("A job that takes checkpoints loses less.", who=OWNER)],
+        sample=s.evicted(SHUTS_ITSELF_DOWN, "shutdown graceful")),
     Reason("evicted_by_shutdown", "evicted", ADMIN,
         when=_code(Vacate.STARTD_SHUTDOWN) | said("startd_stopping"),
         says="the startd was told to stop",

@@ -5,8 +5,9 @@ import random
 import pytest
 from msgspec.structs import asdict
 
+import condorlog
 from condorlog.correlate import plain as bulk
-from pools import CASES, files_of, load, recorded
+from pools import CASES, files_of, load, path_of, recorded
 
 
 def accounts(files, monkeypatch, worth_bulk):
@@ -59,4 +60,4 @@ def test_most_runs_of_a_busy_pool_are_plain(daemon, monkeypatch):
 def test_a_plain_success_is_one_by_the_rules_too(case, monkeypatch):
     usual = recorded(case).attempts
     monkeypatch.setattr("condorlog.diagnose.attempts.is_plain_success", lambda attempt: False)
-    assert load(files_of(case)).attempts.equals(usual)
+    assert condorlog.load(path_of(case)).attempts.equals(usual)

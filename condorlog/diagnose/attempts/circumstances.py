@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from condorlog.align import Stream
 from condorlog.basics.times import SECOND
-from condorlog.correlate import Attempt
+from condorlog.correlate import Account, Attempt
 from condorlog.diagnose.attempts.ruling import Ruling
+from condorlog.diagnose.host_state import lost_ccb_server, own_shutdown
 from condorlog.diagnose.pool import Coverage
+from condorlog.events import Event
 from condorlog.model.clues import Clue
 from condorlog.model.codes import DaemonExit
 from condorlog.model.identifiers import are_two_hosts, slot_id
@@ -14,10 +16,23 @@ from condorlog.model.identifiers import are_two_hosts, slot_id
 _AT_START = 2 * SECOND
 
 
+def background(coverage: Coverage, attempt: Attempt, ruling: Ruling) -> list[Event]:
+    """Lines that can explain the failure and do not date it: they can be long before, or in another daemon's log."""
+    if failed := _failed_creation(attempt.by("starter")):
+        return [failed]
+    startd = attempt.by("startd")
+    if ruling.cause == "startd_unreachable":
+        return lost_ccb_server(coverage, attempt.machine, attempt.time)
+    stopping = startd.first("startd_stopping") if ruling.cause == "evicted" else None
+    return own_shutdown(coverage, startd.stream, stopping.time) if stopping else []
+
+
 def circumstances(coverage: Coverage, attempt: Attempt, ruling: Ruling) -> Iterator[Clue]:
     startds = coverage.streams("startd", attempt.machine)
     if attempt.end is None:
         yield Clue("still_open")
+    if failed := _failed_creation(attempt.by("starter")):
+        yield from (Clue("container_never_made", event_id=failed.id), Clue("not_launched"))
     if ruling.cause == "startd_unreachable":
         if any(stream.covers(attempt.time) for stream in startds):
             yield Clue("startd_was_running")
@@ -37,6 +52,15 @@ def circumstances(coverage: Coverage, attempt: Attempt, ruling: Ruling) -> Itera
         yield from _silent_shadow(coverage, attempt)
     elif ruling.cause == "starter_failed":
         yield from _silent_starter(coverage, attempt)
+
+
+def _failed_creation(starter: Account) -> Event | None:
+    """The one process whose start is logged is `docker create`. If that fails, there is no container to inspect."""
+    if not starter.has("container_lost"):
+        return None
+    started, exited = starter.first("job_started"), starter.first("job_exited")
+    has_failed = started and exited and started.get("job_pid") == exited.get("job_pid") and exited.number("status")
+    return exited if has_failed else None
 
 
 def _silent_shadow(coverage: Coverage, attempt: Attempt) -> Iterator[Clue]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from condorlog.correlate import Attempt
 from condorlog.correlate.accounts import RUN
-from condorlog.diagnose.attempts.circumstances import circumstances
+from condorlog.diagnose.attempts.circumstances import background, circumstances
 from condorlog.diagnose.attempts.nearby import NearbyLines
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.attempts.run import Run, job_ran
@@ -46,14 +46,17 @@ class Reasoner:
         own = [
             one.event(at) for one in attempt.accounts.values() for at, kind in enumerate(one.kinds) if is_telling(kind)
         ]
-        lines = {event.id: event for event in (*evidence, *own, *nearby)}
+        behind = background(self._coverage, attempt, ruling)
+        lines = {event.id: event for event in (*evidence, *own, *nearby, *behind)}
         clues = *ruling.clues, *clues_in(lines.values()), *circumstances(self._coverage, attempt, ruling)
         if cause := correction_for(ruling.cause, clues):
             ruling = replace(ruling, cause=cause, confidence=max(ruling.confidence, LIKELY), stage=None)
         case = Case.of_attempt(self._coverage, ruling.cause, clues, attempt)
         shown_by = [lines[clue.event_id] for clue in case.matched if clue.event_id is not None]
         detail = case.says or ruling.detail
-        if is_specific(case.reason_name) and set(shown_by).isdisjoint(evidence):
+        if explaining := [line for line in shown_by if line in behind and line not in evidence]:
+            evidence[1:1] = explaining
+        elif is_specific(case.reason_name) and set(shown_by).isdisjoint(evidence):
             evidence[:0] = shown_by[:1]
         elif not is_specific(case.reason_name) and ruling.cause not in ("ok", "no_match") and evidence:
             unusual = self._nearby.unusual(attempt, evidence[0])

@@ -12,6 +12,7 @@ from condorlog.correlate import Claim
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.clues import clues_in
 from condorlog.diagnose.daemons.fault import Fault
+from condorlog.diagnose.host_state import own_shutdown
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Verdict
 from condorlog.events import Event
@@ -43,6 +44,7 @@ def stopped_daemons(coverage: Coverage) -> Iterator[Fault]:
             clues = (
                 Clue("switched_off"),
                 *clues_in(last.log.event(row) for row in range(max(last.row - 20, 0), last.row)),
+                *clues_in(own_shutdown(coverage, stream, last.time)),
             )
             cause, severity = _WHEN_STOPPED[stream.daemon]
             yield Fault(_case(coverage, cause, stream, clues), [last], severity, confidence=CERTAIN, story=story)

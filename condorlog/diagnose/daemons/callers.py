@@ -13,7 +13,7 @@ from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import Verdict
 from condorlog.events import Event
 from condorlog.model.causes import Severity
-from condorlog.model.clues import Clue
+from condorlog.model.clues import Clue, has
 from condorlog.model.identifiers import short_host
 
 TURNED_AWAY = {"permission_denied", "peer_unauthenticated", "peer_unmapped", "scope_too_narrow", *NOT_AGREED}
@@ -68,6 +68,10 @@ def follows_crash(coverage: Coverage, line: Event, daemon: str | None = None, ho
 
 def _is_explained(coverage: Coverage, verdicts: list[Verdict], stream: Stream, line: Event) -> bool:
     if line.kind == "ccb_disconnected" and any(one.time >= line.time for one in stream.events({"ccb_registered"})):
+        return True
+    if line.kind == "ccb_disconnected" and any(
+        verdict.attempt.machine == stream.name and has(verdict.clues, line.kind) for verdict in verdicts
+    ):
         return True
     if line.kind in _HEADLINES and follows_crash(coverage, line, "collector", stream.name):
         return True

@@ -109,7 +109,8 @@ def _by_their_own_logs(coverage: Coverage) -> Iterator[_Outsider]:
         if stream.daemon in ("startd", "schedd", None) or (stream.daemon == "master" and stream.name not in hosts):
             by_collector: defaultdict[str | None, list[Event]] = defaultdict(list)
             for event in stream.events(_FAILED_UPDATES):
-                by_collector[coverage.aligned.names.host((event.get("collector") or "").rstrip("."))].append(event)
+                name = "" if _has_no_address(event) else event.get("collector") or ""
+                by_collector[coverage.aligned.names.host(name.rstrip("."))].append(event)
             if len(by_collector) > 1:
                 by_collector.pop(None, None)  # a summary line that follows those which name the collector
             if not by_collector and (tokens := list(stream.events(_OF_TOKENS))):
@@ -118,6 +119,11 @@ def _by_their_own_logs(coverage: Coverage) -> Iterator[_Outsider]:
                 by_collector[coverage.aligned.names.host(lost[-1].get("broker"))] = lost
             for collector, events in by_collector.items():
                 yield _Outsider(stream.daemon, stream.name, collector, stream, events)
+
+
+def _has_no_address(update: Event) -> bool:
+    """The line then calls the collector "unknown", which is no host's name."""
+    return "collector_unaddressed" in update.phrases
 
 
 def _ccb_servers_not_reached(stream: Stream) -> list[Event]:
@@ -203,9 +209,10 @@ def _has_another_pool(verdicts: list[Verdict], one: _Outsider) -> bool:
     since = one.events[0].time
     answers = (verdict.attempt.by("negotiator") for verdict in verdicts if verdict.attempt.schedd == one.host)
     managers = {answer.stream.host for answer in answers if answer and answer.time > since} - {None}
-    if managers and one.collector and not is_ip(one.collector):
+    has_no_address = _has_no_address(one.events[-1])
+    if managers and (has_no_address or (one.collector and not is_ip(one.collector))):
         return managers != {one.collector}
-    if not one.stream or not one.was_reached:
+    if not one.stream or not (one.was_reached or has_no_address):
         return False
     never_got_in = any(0 <= since - start.time <= MINUTE for start in one.stream.events({"starting_up"}))
     ad_is_gone = since + (0 if never_got_in else AD_LIFETIME)
@@ -230,7 +237,9 @@ def _clues(one: _Outsider) -> tuple[Clue, ...]:
 
 def _of_one_daemon(coverage: Coverage, one: _Outsider, is_flocking: bool) -> Fault:
     headline = "The {daemon}[ on {its_host}]" if one.daemon else "A daemon[ on {its_host}]"
-    headline += " cannot flock to the pool" if is_flocking else " cannot join the pool"
+    headline += (
+        f" cannot flock to {'the' if one.collector else 'another'} pool" if is_flocking else " cannot join the pool"
+    )
     headline += "[ of {manager}]" * (is_flocking or len(coverage.all_streams("collector")) > 1)
     effect = "Its jobs wait for their own pool." if is_flocking else _EFFECT_ON.get(one.daemon or "")
     clues = _clues(one) + (Clue("flocking"),) * is_flocking

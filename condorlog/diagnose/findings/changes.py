@@ -13,6 +13,7 @@ _DEEDS = {
     "starting_up": "started",
     "reconfigured": "was reconfigured",
     "stop_requested": "was told to stop",
+    "shutdown_expression_true": "shut itself down",
     "drain_requested": "was told to drain",
     "negotiator_command_unexpected": "broke off a session over a command that it did not expect",
 }
@@ -41,10 +42,12 @@ def what_changed(
 
 
 def _changes(stream: Stream) -> Iterator[tuple[Event, str]]:
-    version = None
+    version = previous = None
     for event in stream.events({*_DEEDS, "version"}):
+        is_own_signal = (previous, event.kind) == ("shutdown_expression_true", "stop_requested")
+        previous = event.kind
         if event.kind != "version":
-            yield event, _DEEDS[event.kind or ""]
+            yield from [(event, _DEEDS[event.kind or ""])] * (not is_own_signal)
             continue
         if version not in (None, event.get("version")):
             yield event, f"went from version {version} to {event.get('version')}"

@@ -10,7 +10,7 @@ from condorlog.correlate import Attempt, Cycle
 from condorlog.diagnose.daemons import Fault
 from condorlog.diagnose.pool import Coverage, cycles_of
 from condorlog.diagnose.results import Job, Outlook, Quote, Verdict
-from condorlog.model.causes import Blame
+from condorlog.model.causes import Blame, Severity
 from condorlog.model.clues import Clue, has
 from condorlog.model.identifiers import cluster_of, parent_slot_id, short_host, slot_id, user
 
@@ -43,6 +43,8 @@ class Waiting:
             names = dict.fromkeys(short_host(fault.case.host or "a machine") for fault in out)
             is_absent = all(fault.case.cause in ("collector_unreachable", "daemon_crashed") for fault in out)
             state = f"{agreeing(len(names), 'is', 'are')} {'missing from the pool' if is_absent else 'out of service'}"
+            if all(fault.case.cause == "daemon_fault" and fault.severity < Severity.error for fault in out):
+                state = agreeing(len(names), "offers less than it should", "offer less than they should")
             yield Clue("machine_out", {"missing": listed(names, 3), "state": state})
 
     def _passed_over(self, job: Job, attempts: list[Verdict]) -> Iterator[Clue]:

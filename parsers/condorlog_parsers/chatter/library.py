@@ -201,6 +201,7 @@ RULES = [
         "runtime_absent",
         "23.9",
         "{DOCKER|SINGULARITY} is undefined.",
+        "Try adding condor to the docker group in /etc/group",
         "DockerAPI::detect() failed to detect the Docker version; assuming absent.",
         "JavaDetect: {failed to execute|failure status} {java -classpath lib CondorJavaInfo old}",
     ),

@@ -77,6 +77,16 @@ _CONTAINERS = [
     *says("container_lost", "23.9", "Failed to inspect (for removal) container '{HTCJob1_0_slot1_PID24}'."),
 ]
 
+_DOCKER_CHECKS = [
+    *says(
+        "docker_check_failed",
+        "23.9",
+        "'{path=/usr/bin/docker} {info|-v}' did not exit successfully (code 256); the first line of output was{}",
+    ),
+    *says("docker_test_failed", "25.14", "Docker test container ran incorrectly, returned 125 unexpectedly"),
+    *says("docker_found", "23.9", "DockerProc::Version() found version {'Docker version 24.0.7'}"),
+]
+
 _CREDENTIALS = [
     *says(
         "kerberos_not_stored",
@@ -128,6 +138,7 @@ _HOOKS = [
 
 RULES = [
     *written_by("starter", *_PROGRAM, *_SANDBOX, *_CONTAINERS, *_CREDENTIALS),
+    *written_by("starter startd", *_DOCKER_CHECKS),
     *written_by("shadow", *_OF_SHADOW),
     *written_by("starter shadow", *_HOOKS),
     *written_by(

@@ -79,6 +79,11 @@ RULES = written_by(
         f"Failed to send Alive to schedd {AP} for job 1.0 id {CLAIM_ID}",
     ),
 )
+RULES += says(
+    "shutdown_expression_true",
+    "23.9",
+    'The DaemonShutdown{|Fast} expression "{expression=time() > ToDie}" evaluated to TRUE: starting {graceful|fast} shutdown',
+)
 # Every daemon has such a list, as STARTD_ATTRS or SCHEDD_ATTRS.
 RULES += says(
     "attribute_invalid",

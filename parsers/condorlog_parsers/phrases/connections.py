@@ -26,6 +26,7 @@ _ANONYMOUS = r"(?i)(?:DENIED to|from server for user) (?:anonymous|unauthenticat
 
 PHRASES = [
     *(Phrase(kind, _ERRORS, pattern) for kind, pattern in _NETWORK.items()),
+    Phrase("collector_unaddressed", "collector_update_failed", r"update to unknown\.?$"),
     Phrase("never_connected", "claim_not_sent", r"SECMAN:2003"),
     Phrase("anonymous", _ERRORS, _ANONYMOUS),
     Phrase("all_denied", "permission_denied", r"policy denies all access"),

@@ -43,6 +43,7 @@ PHRASES = [
         r"active up=(?P<n_active>\d+)/(?P<limit>\d+).*waiting up=(?P<n_waiting>[1-9]\d{0,8})",
     ),
     Phrase("drain_reason", "drain_requested", r'DrainReason = "(?P<purpose>[^"]{1,80})"'),
+    Phrase("by_defrag", "drain_requested", r'DrainReason = "Defrag\b'),
     Phrase("corrupt_record", _FATAL, r"corrupt log record (?P<record>\d+)"),
     Phrase("assertion", _FATAL, r'(?:^|ERROR ")Assertion'),
     Phrase("signal", "child_died shadow_died", r"signal (?P<signal>\d+)"),

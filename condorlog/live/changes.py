@@ -34,7 +34,7 @@ class Comparison:
         self._before, self._diagnosis, self._pool, self._level = before, diagnosis, diagnosis.pool, level
         self._read_until = {
             _name(stream): _settled(stream, fresh, before.read_until.get(_name(stream), 0))
-            for stream in self._pool.aligned.streams
+            for stream in self._pool.aligned.all_streams
         }
         self._told = {key: told for key, told in before.told.items() if time.time() - told.seen_at < _REMEMBERED}
 
@@ -129,7 +129,7 @@ class Comparison:
 def _covers(pool: Pool, evidence: list[str], moment: int) -> bool:
     """Whether the logs that it was quoted from still reach back to that moment."""
     files = {quoted.rpartition(":")[0] for quoted in evidence}
-    streams = [stream for stream in pool.aligned.streams if any(log.file in files for log in stream.logs)]
+    streams = [stream for stream in pool.aligned.all_streams if any(log.file in files for log in stream.logs)]
     return all(stream.start <= moment for stream in streams) and bool(streams or not files)
 
 

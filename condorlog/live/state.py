@@ -52,6 +52,11 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
+def files_of(path: Path) -> list[Path]:
+    """The state's file, and those that are made beside it."""
+    return [Path(f"{path}{suffix}") for suffix in ("", ".lock", ".part", ".damaged")]
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """A second run waits for the first, and so finds nothing new. The system frees the lock of one that is killed."""

@@ -71,12 +71,13 @@ class Watch:
 
     def _entries(self) -> list[Entry]:
         """A site may keep months of dated rotations, and reading them all at each look would have no bound."""
-        oldest, own = time.time() - _OLDEST_ROTATION, self.state_file and self.state_file.resolve()
+        oldest = time.time() - _OLDEST_ROTATION
+        own = states.files_of(self.state_file.resolve()) if self.state_file else ()
         return [
             entry
             for entry in list_inputs(self.paths)
             if not (_DATED_ROTATION.search(entry.source.name) and (entry.source.modified or 0) < oldest)
-            and not (own and str(Path(entry.source.name).resolve()).startswith(str(own)))
+            and Path(entry.source.name).resolve() not in own
         ]
 
 

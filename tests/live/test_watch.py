@@ -106,6 +106,19 @@ def test_a_recorded_pool_that_is_replayed_gives_no_key_twice_in_a_row(live, name
     assert bool(told) == (name != "healthy")
 
 
+def test_a_job_event_log_among_the_logs_is_watched_too(live):
+    held = "012 (00{0}.000.000) 2026-03-07 10:0{0}:00 Job was held.\n\tCannot access initial working directory /{1}: No such file or directory\n\tCode 14 Subcode 2\n...\n"
+    for text in (held.format(1, "a"), held.format(1, "a") + held.format(2, "b")):
+        live.write({"EventLog": text})
+        assert [[row["change"] for row in live.look()] for _ in range(2)] == [["new"], []]
+
+
+@pytest.mark.parametrize("name", ["log", "logs/Sched"])
+def test_the_name_of_the_state_hides_no_log(live, name):
+    live.arguments[-1] = str(live.logs.parent / name)
+    assert live.after("xxx") == ["new"]
+
+
 def test_nothing_is_read_when_nothing_was_logged(live, monkeypatch):
     live.after("xxx")
     os.utime(live.logs / "SchedLog")

@@ -11,6 +11,9 @@ from condorlog.diagnose.printouts import n_jobs_in, state_in, unnamed_ads
 from condorlog.diagnose.results import Basis, DagState, Finding, Job
 from condorlog.model.causes import Severity
 
+ENOUGH_FOR_NO_FAULT = 0.9
+"""The share of a log's messages that must be known."""
+
 
 def stuck_jobs(diagnosis: Diagnosis) -> list[Job]:
     stuck = [job for job in diagnosis.jobs if job.is_blocked]
@@ -97,7 +100,7 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
     n_ran = sum(job.cause == "ok" for job in diagnosis.jobs) or sum(verdict.ran for verdict in diagnosis.verdicts)
     counts = (ad for file in diagnosis.pool.aligned.files for ad in unnamed_ads(file))
     n_ran += sum(n_jobs_in(ad) for ad in counts if state_in(ad) in ("running", "finished"))
-    if unread := [log.file.rpartition("/")[2] for log in diagnosis.pool.barely_understood()]:
+    if unread := [log.file.rpartition("/")[2] for log in diagnosis.pool.barely_understood(ENOUGH_FOR_NO_FAULT)]:
         return f"Too little of {listed(dict.fromkeys(unread), 2)} was understood to rule out a fault."
     if {stream.daemon for stream in diagnosis.pool.aligned.streams} == {"dagman"} and diagnosis.pool.dags:
         return _of_dags(diagnosis)

@@ -46,12 +46,12 @@ class Coverage:
         is_short = sum(map(len, self.aligned.logs[:_A_SCREENFUL])) < _A_SCREENFUL
         return not stream.is_whole or (is_short and not self.correlated.attempts)
 
-    def barely_understood(self) -> list[Log]:
-        """The logs that verdicts rest on, of which fewer than half of the messages have a kind."""
+    def barely_understood(self, share: float = 0.5) -> list[Log]:
+        """The logs that verdicts rest on, of which less than this share of the messages have a kind."""
         needed = (
             log for log in self.aligned.logs if log.daemon in (None, "dagman") or daemon_of(log.daemon).is_followed
         )
-        return [log for log in needed if log.daemon != "starter" and log.n_recognised < len(log) / 2]
+        return [log for log in needed if log.daemon != "starter" and log.n_recognised < share * len(log)]
 
     def is_recent(self, moments: list[int]) -> bool:
         """Whether something that happened at these moments can still be going on, at its pace, when the logs end."""

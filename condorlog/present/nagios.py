@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from condorlog.basics.words import abridged
 from condorlog.diagnose import Diagnosis
-from condorlog.diagnose.outcome import fates
+from condorlog.diagnose.outcome import ENOUGH_FOR_NO_FAULT, fates
 from condorlog.model.causes import Severity
 from condorlog.present.facts import headline
 from condorlog.present.page import printable
@@ -29,7 +29,10 @@ def check(whole: Diagnosis, selection: Selection) -> tuple[Result, str]:
     elif unread:
         result, text = Result.UNKNOWN, f"{unread[0].name}: {'; '.join(unread[0].notes)}"
     else:
-        result, text = Result.UNKNOWN if whole.pool.barely_understood() else Result.OK, headline(diagnosis, selection)
+        result, text = (
+            Result.UNKNOWN if whole.pool.barely_understood(ENOUGH_FOR_NO_FAULT) else Result.OK,
+            headline(diagnosis, selection),
+        )
     counts = {"errors": n_errors, "warnings": len(problems) - n_errors, "stuck_jobs": fates(diagnosis)["stuck"]}
     return result, f"{plugin_line(result, text)} | {' '.join(f'{name}={n}' for name, n in counts.items())}"
 

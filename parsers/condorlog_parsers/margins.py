@@ -33,11 +33,14 @@ _PRINTOUT = re.compile(
     r"\d{3} \(\d++\.\d++\.\d++\) \d|-- (?:Schedd|Submitter): |ID ++OWNER |OWNER ++BATCH_NAME |\d++\.\d++: ++Run analysis"
     r"|(?:MyType|JobStatus|ClusterId|Requirements) = \S|\"MyType\": |<classads>$|<c>$"
 )
-# The words of a sentence, a job's row in a table, an attribute: what follows may be a user's text.
-_NO_MARGIN = re.compile(
-    r"(?<!\S)(?:(?i:the|a|an|is|was|at|on|in|of|to|for|from|since|until|after|before|around|and|this|it|i|with|says"
-    r"|shows|see|get|like|touched|reason|date|sent|wrote)[:,]?|=|\*\*\*|\d++\.\d{1,4}:?)(?!\S)|(?<=\S[ \t])\t"
+# A job's row in a table, an attribute, the words of a sentence: what follows may be a user's text.
+_NO_MARGIN = re.compile(r"(?<!\S)(?:=|\*\*\*|\d++\.\d{1,4}:?)(?!\S)|(?<=\S[ \t])\t")
+_SENTENCE = re.compile(
+    r"(?<!\S)(?i:the|a|an|is|was|at|on|in|of|to|for|from|since|until|after|before|around|and|this|it|i|with|says"
+    r"|shows|see|get|like|touched|reason|date|sent|wrote)[:,]?(?!\S)"
 )
+_TITLE = re.compile(r"\[[^][]{1,60}\]|[\w .-]{1,60}\|")
+"""A label that is marked off like this may have any words."""
 _QUOTE_MARKS = re.compile(r"(?:[> ]|&gt;|\xc2\xa0)*+")
 _LINE_NUMBER = re.compile(r"(?<=[\w.])[:-]\d++[:-]$")
 _NAME = re.compile(r"(?:[A-Z]:\\)?[\w./\\@~+-]*[\w/]", re.ASCII)
@@ -105,11 +108,13 @@ def text_start(line: str) -> int:
 def find_margin(line: str) -> Margin | None:
     """None if none of HTCondor's text is seen to begin in the line. The key is empty if it begins the line."""
     start = text_start(line)
-    stop = _NO_MARGIN.search(line, start, WIDEST)
+    title = _TITLE.match(line, start)
+    stops = _NO_MARGIN.search(line, start, WIDEST), _SENTENCE.search(line, title.end() if title else start, WIDEST)
+    stop = min((one.start() for one in stops if one), default=len(line))
     found = None
     for key, end in (("", start), *keys_of(line)):
         before = line[start:end]
-        if (stop and end > stop.start()) or len(before.split()) > _MOST_NAMES or _opens_message(line, start, end):
+        if end > stop or len(before.split()) > _MOST_NAMES or _opens_message(line, start, end):
             break
         at = len(line) - len(line[end:].lstrip(" \t"))
         if key and (before.count('"') % 2 or (at == end and before[-1] not in ":-|]>),;#+")):

@@ -221,3 +221,14 @@ def test_a_daemon_with_no_level_of_its_own_is_sent_to_allow_daemon():
     (advice,) = load({"mail": f"It says:\n\n{lines}\nThanks\n"}).findings["advice"]
     assert "ALLOW_DAEMON" in advice
     assert "ADVERTISE" not in advice
+
+
+def test_no_fault_is_not_said_of_a_log_of_which_a_fifth_is_unknown():
+    n_known = files_of("healthy")["ap1/var/log/condor/SchedLog"].count(b"\n")
+    assert "was understood" in text(repr(healthy_with("SchedLog", *["Frobnicating a widget"] * (n_known // 4))))
+
+
+@pytest.mark.parametrize("label", ["[submit at ap1] ", "the submit host | "])
+def test_a_label_that_is_marked_off_may_hold_the_words_of_a_sentence(label):
+    lines = files_of("claim_refused")["ap1/var/log/condor/SchedLog"].decode().splitlines(keepends=True)
+    assert rows(load({"all.log": label + label.join(lines)}).findings, "cause") == [("claim_refused",)]

@@ -69,3 +69,7 @@ def test_a_collector_without_an_address_is_not_a_host_called_unknown(kept):
     page = " ".join(repr(load(files_of("flock_misspelt", kept))).split())
     assert "cannot flock to another pool: the name of the collector's host cannot be resolved" in page
     assert "of unknown" not in page
+
+
+def test_a_plugins_output_does_not_make_a_whole_log_an_excerpt():
+    assert "ep1 StarterLog.slot1_1:44" in repr(recorded("upload_forbidden"))

@@ -7,7 +7,7 @@ ATTRIBUTE = re.compile(r"(?:[A-Z_]|x509|[a-z]++[A-Z])\w*+ = \S")
 _FRAME = r"\t?\S{0,999}? ?\[0x[0-9a-f]++\]"
 CONTINUATION = re.compile(
     rf"{ATTRIBUTE.pattern}|\|[A-Z_]+:\d+:|Step +Matched +Condition|Stack dump for process |Caught signal \d"
-    rf"|[ \t]*+Backtrace bt:|\t[A-Z]+ |slot type \d+: |\" into ClassAd|{_FRAME}"
+    rf"|[ \t]*+Backtrace bt:|\t[A-Z]+ |slot type \d+: |\" into ClassAd|\[\w++::\w++\] |{_FRAME}"
 )
 """A line that a daemon writes straight after a stamped one."""
 FURTHER_CONTINUATION = re.compile(rf"[\w.]+ = |\[\d+\] |-{{5}}[- ]*+(?![^\n])|\t|  |{CONTINUATION.pattern}")

@@ -83,4 +83,4 @@ def test_an_excerpt_of_an_unknown_daemon_that_cannot_reach_its_ccb_server():
         """
     )
     assert rows(load({"mail.txt": f"I see:\n{text}"}).findings, "cause") == [("collector_unreachable",)]
-    assert not len(load({"MasterLog": text}).findings)
+    assert not len(load({"MasterLog": text + log("1 Got SIGHUP.  Re-reading config files.") * 60}).findings)

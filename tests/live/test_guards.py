@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tarfile
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -122,7 +123,8 @@ def test_a_command_that_never_stops_sending_is_ended():
 def test_a_signal_leaves_no_process_and_no_file(host, tmp_path, number):
     host.change("-master ep1", hangs=True)
     words = [*CONDORLOG, "collect", "--job", "2.0", "--timeout", "50", "-o", tmp_path / "out/logs.tar.gz"]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, umask=0) as process:
+    unignored = partial(signal.signal, number, signal.SIG_DFL)  # a shell's & and nohup pass some on as ignored
+    with subprocess.Popen(words, stderr=subprocess.PIPE, umask=0, preexec_fn=unignored) as process:
         while not hung(host):
             assert process.poll() is None
             time.sleep(0.05)

@@ -6,6 +6,7 @@ from condorlog.align import Stream
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.diagnose.pool import Coverage
 from condorlog.events import Event
+from condorlog.model.codes import DaemonExit
 
 _CLOCKS_DIFFER = 2 * SECOND
 _CCB_RETRIES_WITHIN = 5 * MINUTE
@@ -15,6 +16,15 @@ def own_shutdown(coverage: Coverage, stream: Stream, time: int) -> list[Event]:
     """The line on which DAEMON_SHUTDOWN of this daemon, or of its master, became true."""
     masters = coverage.streams("master", stream.name) if stream.name else []
     return list(_in_force([stream, *masters], "shutdown_expression_true", {"starting_up"}, time))[:1]
+
+
+def clean_exit(stream: Stream) -> Event | None:
+    """The line on which this daemon was shut down, if it has not been started since."""
+    last = next(reversed(list(stream.events({"starting_up", "exiting"}))), None)
+    is_clean = (
+        last and last.kind == "exiting" and last.number("exit_code") in (DaemonExit.NORMAL, DaemonExit.NO_RESTART)
+    )
+    return last if is_clean else None
 
 
 def lost_ccb_server(coverage: Coverage, machine: str | None, time: int) -> list[Event]:

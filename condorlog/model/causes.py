@@ -112,7 +112,7 @@ _BEFORE_A_MATCH = [
         [],
         [Step("On {caller_host}, check that this names the central manager, and that the collector answers:",
               c.local_settings("COLLECTOR_HOST"), c.POOL_TOTALS,
-              only_if=~said("trouble", how=SECURITY) & ~said("flocking", "token_requested")),
+              only_if=~said("trouble", how=SECURITY) & ~said("flocking", "token_requested", "collector_switched_off")),
          Step("On {caller_host}, check that these name only central managers that exist:",
               c.local_settings("FLOCK_TO", "COLLECTOR_HOST"),
               only_if=~said("trouble", how=SECURITY) & said("flocking"))],

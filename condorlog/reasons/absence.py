@@ -4,7 +4,7 @@ from condorlog.model import commands as c
 from condorlog.model.clues import said
 from condorlog.model.steps import ADMIN, OWNER, Fetch, Step
 from condorlog.reasons import samples as s
-from condorlog.reasons.reason import LAST, Reason
+from condorlog.reasons.reason import FIRST, LAST, Reason
 from condorlog_parsers.samples import AP, EP, SLOT1, USER
 
 SHUTDOWN_POLICY = c.Command("condor_config_val -dump DAEMON_SHUTDOWN")
@@ -25,7 +25,8 @@ REASONS = [
     Reason("negotiator_switched_off", "negotiator_down", ADMIN,
         when=said("switched_off"),
         says="it was shut down, and not started again",
-        steps=[Step("If that was not meant, start it again. On {daemon_host}:", c.Command("condor_on -negotiator"))],
+        steps=[Step("If that was not meant, start it again on {daemon_host}. If this finds no master, start the HTCondor "
+                    "service there.", c.Command("condor_on -negotiator"))],
         sample=_stopped("NegotiatorLog", "negotiator")),
     Reason("negotiator_silent", "negotiator_down", ADMIN,
         when=said("fell_silent"),
@@ -33,6 +34,13 @@ REASONS = [
         steps=[Step("On {daemon_host}, see whether it runs, and whether its log's disk is full.", c.RUNNING_DAEMONS),
                Fetch("master")],
         sample=s.cycles(times=3) | s.log("CollectorLog", "+900 Got QUERY_STARTD_ADS")),
+    Reason("collector_switched_off", "collector_unreachable", ADMIN, priority=FIRST,
+        when=said("collector_switched_off"),
+        says="the collector was shut down, and not started again",
+        steps=[Step("If that was not meant, start it again on {manager}. If this finds no master, start the HTCondor "
+                    "service there.", c.Command("condor_on -collector"))],
+        sample=s.log("CollectorLog", "DaemonCore: command socket at <192.0.2.10:9618>", "**** condor_collector (condor_COLLECTOR) pid 15 EXITING WITH STATUS 0")
+        | s.startd(*s.every_minute("Failed to send non-blocking update to <192.0.2.10:9618>."))),
     Reason("startd_switched_off", "machine_drained", ADMIN,
         when=said("switched_off"),
         says="its startd was shut down, and not started again",

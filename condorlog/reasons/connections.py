@@ -30,9 +30,10 @@ REASONS = [
         sample=s.claim_not_sent(NO_TCP) | s.startd("+5 slot1: Changing state: Owner -> Unclaimed")),
     Reason("no_route", UNREACHED, ADMIN,
         when=said("trouble", how="no_route"),
-        says="the network has no route to {callee_host}",
-        steps=[Step("Either {callee_host} is off, or it advertises an address that {caller_host} cannot reach. "
-                    "If it is up, check this there:", c.local_settings("NETWORK_INTERFACE"))],
+        says="{callee_host} is off, behind a firewall or on another network (no route)",
+        steps=[Step("If {callee_host} is up, check that its firewall opens HTCondor's port (9618 by default) to "
+                    "{caller_host}: a closed port often gives this error. Then check there that it uses an address that "
+                    "{caller_host} can reach:", c.local_settings("NETWORK_INTERFACE"))],
         sample=s.claim_not_sent(NO_TCP, f"{_TRIED} No route to host (connect errno = 113).")),
     Reason("name_unresolved", UNREACHED, ADMIN,
         when=said("trouble", how="name_unresolved"),

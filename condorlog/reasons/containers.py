@@ -12,8 +12,15 @@ from condorlog.reasons.starters import NOT_RUN, THEN_RELEASE, UNTOLD
 
 _SINGULARITY = c.settings("startd", "SINGULARITY", "SINGULARITY_IMAGE_EXPR", "SINGULARITY_BIND_EXPR")
 _TRY_DOCKER = Step("On {machine}, as the user condor, check that Docker answers:", c.Command("docker info"))
-_NO_DOCKER = Alone(Severity.note, Lasts.UNTIL_RESTART, "{machine} does not offer Docker", ended_by="docker_found")
+_NO_DOCKER = Alone(
+    Severity.note, Lasts.UNTIL_RESTART, "{machine} does not offer Docker", only_for="Docker", ended_by="docker_found"
+)
 """A note, since many machines have Docker installed and are not meant to run such jobs."""
+_NO_APPTAINER = _NO_DOCKER._replace(
+    headline="Apptainer (Singularity) failed its start-up test on {machine}",
+    only_for="a container",
+    ended_by="apptainer_works",
+)
 
 REASONS = [
     Reason("apptainer_test_failed", NOT_RUN, ADMIN, instead_of=UNTOLD,
@@ -93,7 +100,7 @@ REASONS = [
     Reason("docker_unusable", "daemon_fault", ADMIN, alone=_NO_DOCKER,
         when=with_fields_of(said("docker_check_failed"), "docker_check_said"),
         says="it fails for the user condor[ ({output})]",
-        more="Jobs that need it do not match this machine.",
+        more="This bears only on Docker jobs, which do not match this machine.",
         steps=[Step("If {machine} should run such jobs, add the user condor to the docker group there. That gives it the "
                     "power of root.", only_if=said("docker_socket_denied")),
                Step("Run the quoted command on {machine} as the user condor, and fix what it reports.",
@@ -103,9 +110,22 @@ REASONS = [
     Reason("docker_test_failed", "daemon_fault", ADMIN, alone=_NO_DOCKER,
         when=said("docker_test_failed"),
         says="HTCondor's test container did not run properly",
-        more="Jobs that need it do not match this machine.",
+        more="This bears only on Docker jobs, which do not match this machine.",
         steps=[_TRY_DOCKER, Step("Try to run a container there too. When that works, restart the startd.", c.RESTART_STARTD)],
         sample=s.startd("Docker test container ran incorrectly, returned 125 unexpectedly")),
+    Reason("apptainer_unusable", "daemon_fault", ADMIN, alone=_NO_APPTAINER,
+        when=said("apptainer_check_failed"),
+        says="it could not run a container[ ({output})]",
+        more="This bears only on container jobs, which may not match this machine.",
+        steps=[Step("If {machine} should run such jobs, run `apptainer exec` there by hand as the user condor, and fix what "
+                    "it reports. These name the program and a test image:",
+                    c.settings("startd", "SINGULARITY", "SINGULARITY_TEST_SANDBOX")),
+               Step("Apptainer needs user namespaces, or its setuid installation. Either lets all users do more on that "
+                    "machine, so check the site's policy first.", c.Command("sysctl user.max_user_namespaces"),
+                    only_if=said("no_user_namespace")),
+               Step("Then restart the startd.", c.RESTART_STARTD)],
+        sample=s.startd("'/usr/bin/apptainer exec -C /usr/libexec/condor/exit_37.sif /exit_37' did not exit successfully (code 256); stderr is :",
+                        "[singularity stderr]: ERROR  : Failed to create user namespace: user namespace disabled")),
     Reason("container_lost", NOT_RUN, ADMIN, instead_of=f"{UNTOLD} shadow_exception",
         when=(said("container_lost", "container_not_inspected") | said("vacate_reason", code=Vacate.CONTAINER_ERROR))
         & ~said("container_never_made"),

@@ -29,6 +29,8 @@ class Alone(NamedTuple):
     """How often the line must occur."""
     blocks_jobs: bool = True
     """It can be why jobs are idle: those of that schedd, those that need that machine, or the whole pool's."""
+    only_for: str = ""
+    """What a job must need for the fault to block it. The logs do not show whether a job does."""
     matters_afterwards: bool = False
     ended_by: str = ""
     """Kinds of message that end a fault which would last until a restart."""

@@ -92,6 +92,13 @@ REASONS = [
                     "{machine}, mount or create it, with the user condor as its owner.", c.local_settings("EXECUTE")),
                _RESTART],
         sample=s.startd("stat() failed on execute path (/scratch/condor), errno: 2 (No such file or directory)")),
+    Reason("inventory_not_run", "daemon_crashed", ADMIN,
+        when=said("inventory_not_run"),
+        says="it cannot run {path}, the program that finds its {resource}",
+        steps=[Step("On {machine}, install that program and make it executable, or correct its path in this setting. The "
+                    "master then starts the startd again by itself, within an hour.",
+                    c.local_settings("MACHINE_RESOURCE_INVENTORY_{resource}"))],
+        sample=s.startd("ERROR \"Failed to execute local resource 'GPUs' inventory script \"/opt/find_gpus -properties\"\" at line 979 in file ResAttributes.cpp")),
     Reason("disk_limits_not_set_up", _OR_FATAL, ADMIN,
         alone=Alone(Severity.warning, Lasts.UNTIL_RESTART, "{machine} cannot give jobs disks of their own"),
         when=said("loopback_failed"),

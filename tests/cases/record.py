@@ -19,7 +19,15 @@ from pathlib import Path
 
 CASES = Path(__file__).resolve().parent
 LAB = CASES.parents[2] / "shared" / "lab"
-SITES = ("at_sites", "more_at_sites", "limits_and_policy", "misconfigured_hosts", "services_and_glideins", "workflows")
+SITES = (
+    "at_sites",
+    "more_at_sites",
+    "limits_and_policy",
+    "misconfigured_hosts",
+    "services_and_glideins",
+    "everyday_faults",
+    "workflows",
+)
 NAME_JOBS = ("NegotiatorLog", "MatchLog", "SchedLog", "ShadowLog", "StartLog", "StarterLog.slot")
 MORE_STAGES = {"schedd_limit": "negotiation", "job_requeued": "execution", "removed_by_policy": "execution"}
 """Of the causes that the lab's own table lacks."""

@@ -12,13 +12,12 @@ from condorlog.correlate import Claim
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.clues import clues_in
 from condorlog.diagnose.daemons.fault import Fault
-from condorlog.diagnose.host_state import own_shutdown
+from condorlog.diagnose.host_state import clean_exit, own_shutdown
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Verdict
 from condorlog.events import Event
 from condorlog.model.causes import Severity
 from condorlog.model.clues import Clue, has
-from condorlog.model.codes import DaemonExit
 from condorlog.model.identifiers import user
 
 _LONGER_THAN_A_RESTART = 20 * SECOND
@@ -35,11 +34,8 @@ def stopped_daemons(coverage: Coverage) -> Iterator[Fault]:
     for stream in coverage.all_streams("negotiator", "startd"):
         if (stream.daemon, stream.host) in crashed:
             continue
-        last = next(reversed(list(stream.events({"starting_up", "exiting"}))), None)
-        has_stopped = (
-            last and last.kind == "exiting" and last.number("exit_code") in (DaemonExit.NORMAL, DaemonExit.NO_RESTART)
-        )
-        if last and has_stopped and (silence := _others_go_on(coverage, stream)) >= _LONGER_THAN_A_RESTART:
+        last = clean_exit(stream)
+        if last and (silence := _others_go_on(coverage, stream)) >= _LONGER_THAN_A_RESTART:
             story = [f"The other logs go on for {duration(silence)}."]
             clues = (
                 Clue("switched_off"),
@@ -48,7 +44,7 @@ def stopped_daemons(coverage: Coverage) -> Iterator[Fault]:
             )
             cause, severity = _WHEN_STOPPED[stream.daemon]
             yield Fault(_case(coverage, cause, stream, clues), [last], severity, confidence=CERTAIN, story=story)
-        elif stream.daemon == "negotiator" and not has_stopped:
+        elif stream.daemon == "negotiator" and not last:
             yield from _silent_negotiator(coverage, stream)
 
 

@@ -25,6 +25,11 @@ class Fault(NamedTuple):
     also_quoted: Sequence[Event] = ()
 
     @property
+    def only_for(self) -> str:
+        alone = self.case.reason and self.case.reason.alone
+        return alone.only_for if alone else ""
+
+    @property
     def blocks(self) -> Blame | None:
         """Whose jobs it can keep waiting: the pool's, one schedd's, or those that need one machine."""
         reach = {Host.CENTRAL_MANAGER: Blame.POOL, Host.SUBMIT: Blame.SCHEDD, Host.EXECUTE: Blame.MACHINE}

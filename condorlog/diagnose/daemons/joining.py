@@ -13,6 +13,7 @@ from condorlog.diagnose.case import Case
 from condorlog.diagnose.clues import clues_in, is_telling, trouble, trouble_in
 from condorlog.diagnose.daemons.callers import TURNED_AWAY, follows_crash, most_telling, persists
 from condorlog.diagnose.daemons.fault import Fault, goes_on
+from condorlog.diagnose.host_state import clean_exit
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, LIKELY, Verdict
 from condorlog.events import Event
@@ -229,10 +230,23 @@ def _collector_is_known_down(coverage: Coverage, verdicts: list[Verdict], line: 
 # How it is told
 
 
-def _clues(one: _Outsider) -> tuple[Clue, ...]:
+def _shutdowns(coverage: Coverage, one: _Outsider) -> list[Event]:
+    """The line on which its collector exited for good. One that exits after the failures began is not their cause."""
+    own = (stream for stream in coverage.all_streams("collector") if one.collector and one.collector == stream.name)
+    exits = filter(None, map(clean_exit, own)) if not one.was_reached else ()
+    return [line for line in exits if _began_after(one.events, line)]
+
+
+def _began_after(failures: list[Event], line: Event) -> bool:
+    just_before = (line.time - 5 * MINUTE, line.time - _SAME_TRY)
+    return failures[-1].time > line.time and not any(just_before[0] < one.time < just_before[1] for one in failures)
+
+
+def _clues(coverage: Coverage, one: _Outsider) -> tuple[Clue, ...]:
     names = [one.collector, *(line.get("collector") for line in one.lines if line.kind == "token_requested")]
     manager = next((name for name in names if name and not is_ip(name)), one.collector)
-    return *trouble(one.how), *clues_in(one.lines), Clue("collector", {"manager": manager or ""})
+    stopped = [Clue("collector_switched_off")] * bool(_shutdowns(coverage, one))
+    return *trouble(one.how), *clues_in(one.lines), *stopped, Clue("collector", {"manager": manager or ""})
 
 
 def _of_one_daemon(coverage: Coverage, one: _Outsider, is_flocking: bool) -> Fault:
@@ -242,7 +256,7 @@ def _of_one_daemon(coverage: Coverage, one: _Outsider, is_flocking: bool) -> Fau
     )
     headline += "[ of {manager}]" * (is_flocking or len(coverage.all_streams("collector")) > 1)
     effect = "Its jobs wait for their own pool." if is_flocking else _EFFECT_ON.get(one.daemon or "")
-    clues = _clues(one) + (Clue("flocking"),) * is_flocking
+    clues = _clues(coverage, one) + (Clue("flocking"),) * is_flocking
     return Fault(
         Case(coverage, "collector_unreachable", clues, daemon=one.daemon or "daemon", host=one.host),
         one.events,
@@ -250,19 +264,19 @@ def _of_one_daemon(coverage: Coverage, one: _Outsider, is_flocking: bool) -> Fau
         headline,
         confidence=CERTAIN if one.own and one.told else LIKELY,
         story=[effect] if effect else [],
-        also_quoted=[*filter(None, [trouble_in(one.lines)[1]]), *one.lines, *one.told[-1:]],
+        also_quoted=[*_shutdowns(coverage, one), *filter(None, [trouble_in(one.lines)[1]]), *one.lines, *one.told[-1:]],
     )
 
 
 def _of_the_collector(coverage: Coverage, cut_off: list[_Outsider]) -> Fault:
     first = cut_off[0]
     hosts = list(dict.fromkeys(short_host(one.host or "another host") for one in cut_off))
-    clues = *_clues(first), Clue("names", {"caller": first.daemon or "daemon", "caller_host": hosts[0]})
+    clues = *_clues(coverage, first), Clue("names", {"caller": first.daemon or "daemon", "caller_host": hosts[0]})
     return Fault(
         Case(coverage, "collector_unreachable", clues, daemon="collector", host=first.collector),
         sorted((event for one in cut_off for event in one.own), key=lambda event: event.time),
         Severity.error,
         "No host in these logs can reach the collector[ on {its_host}]",
         story=[f"The updates of {listed(hosts)} fail."],
-        also_quoted=first.lines,
+        also_quoted=[*_shutdowns(coverage, first), *first.lines],
     )

@@ -59,4 +59,6 @@ def _kinds_alone() -> set[str]:
 
 def _is_over(stream: Stream, line: Event, ended_by: str) -> bool:
     """A daemon that has read its configuration again would have said the same."""
-    return any(event.time > line.time for event in stream.events({"starting_up", "reconfigured", *ended_by.split()}))
+    if any(event.time > line.time for event in stream.events({"starting_up", "reconfigured"})):
+        return True
+    return any((event.time, event.id) > (line.time, line.id) for event in stream.events(set(ended_by.split())))

@@ -40,7 +40,7 @@ def _finding(pool: Pool, faults: list[Fault]) -> Finding:
     if len(faults) > 1:
         story.append(f"The same goes for {listed(short_host(one.case.host or 'another') for one in faults[1:])}.")
     if waiting:
-        story.append(may_be_why(pool, waiting))
+        story.append(may_be_why(pool, waiting, fault.only_for))
     host = daemon_of(case.daemon).host
     return finding(
         pool,
@@ -64,8 +64,9 @@ def _finding(pool: Pool, faults: list[Fault]) -> Finding:
     )
 
 
-def may_be_why(pool: Pool, waiting: list[Job]) -> str:
-    return f"It may be why {pool.name(waiting)} {agreeing(len(waiting), 'is', 'are')} idle."
+def may_be_why(pool: Pool, waiting: list[Job], only_for: str = "") -> str:
+    proviso = f", but only if {agreeing(len(waiting), 'it needs', 'they need')} {only_for}" if only_for else ""
+    return f"It may be why {pool.name(waiting)} {agreeing(len(waiting), 'is', 'are')} idle{proviso}."
 
 
 def slow_cycles(pool: Pool) -> Iterator[Finding]:

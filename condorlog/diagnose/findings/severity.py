@@ -51,6 +51,8 @@ def severity_of_fault(fault: Fault, waiting: list[Job]) -> Severity:
     """`waiting` are the jobs that it may explain. One machine less is as bad as what it does to them."""
     if not fault.ongoing:
         return min(fault.severity, Severity.warning)
+    if fault.only_for:
+        return min(max([fault.severity, *map(severity_of_waiting, waiting)]), Severity.warning)
     if waiting and fault.blocks is Blame.MACHINE:
         return max(fault.severity, Severity.warning, *map(severity_of_waiting, waiting))
     return fault.severity

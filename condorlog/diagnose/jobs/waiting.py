@@ -39,7 +39,8 @@ class Waiting:
         return replace(job, outlook=outlook, has_gone_quiet=is_gone, clues=tuple(clues), quotes=quotes)
 
     def _machines_out(self, job: Job) -> Iterator[Clue]:
-        if out := [fault for fault in self._faults if fault.blocks is Blame.MACHINE and may_explain(fault, job)]:
+        of_machines = (fault for fault in self._faults if fault.blocks is Blame.MACHINE and not fault.only_for)
+        if out := [fault for fault in of_machines if may_explain(fault, job)]:
             names = dict.fromkeys(short_host(fault.case.host or "a machine") for fault in out)
             is_absent = all(fault.case.cause in ("collector_unreachable", "daemon_crashed") for fault in out)
             state = f"{agreeing(len(names), 'is', 'are')} {'missing from the pool' if is_absent else 'out of service'}"

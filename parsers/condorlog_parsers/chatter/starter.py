@@ -155,7 +155,8 @@ RULES = written_by(
     *says("shadow_replaced", "23.9", "Ignoring old shadow {<192.0.2.11:9618>}"),
 ) + written_by(
     "starter startd",
-    *says("helper_run", "23.9", "{Attempting to run|Successfully ran}: {'/usr/bin/singularity --version'.}"),
+    *says("helper_run", "23.9", "Attempting to run: {'/usr/bin/singularity --version'.}"),
+    *says("container_trace", "23.9", "Singularity exec failed, trying again without pid namespaces"),
 )
 RULES += written_by(
     "starter shadow",

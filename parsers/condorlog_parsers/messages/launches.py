@@ -77,7 +77,7 @@ _CONTAINERS = [
     *says("container_lost", "23.9", "Failed to inspect (for removal) container '{HTCJob1_0_slot1_PID24}'."),
 ]
 
-_DOCKER_CHECKS = [
+_RUNTIME_CHECKS = [
     *says(
         "docker_check_failed",
         "23.9",
@@ -85,6 +85,15 @@ _DOCKER_CHECKS = [
     ),
     *says("docker_test_failed", "25.14", "Docker test container ran incorrectly, returned 125 unexpectedly"),
     *says("docker_found", "23.9", "DockerProc::Version() found version {'Docker version 24.0.7'}"),
+    *says(
+        "apptainer_check_failed",
+        "23.9",
+        "'{/usr/bin/apptainer exec -C exit_37.sif /exit_37}' did not exit successfully (code 256); stderr is :",
+        "'{/usr/bin/apptainer} --version' did not exit successfully (code 256); the first line of output was{}",
+        "[singularity stderr]: {output=FATAL: container creation failed}",
+        "Test launch singularity exec failed, this singularity can run some programs, but not these",
+    ),
+    *says("apptainer_works", "23.9", "Successfully ran: {'/usr/bin/apptainer exec -C exit_37.sif /exit_37'.}"),
 ]
 
 _CREDENTIALS = [
@@ -138,7 +147,7 @@ _HOOKS = [
 
 RULES = [
     *written_by("starter", *_PROGRAM, *_SANDBOX, *_CONTAINERS, *_CREDENTIALS),
-    *written_by("starter startd", *_DOCKER_CHECKS),
+    *written_by("starter startd", *_RUNTIME_CHECKS),
     *written_by("shadow", *_OF_SHADOW),
     *written_by("starter shadow", *_HOOKS),
     *written_by(

@@ -1,4 +1,4 @@
-"""What a daemon says it cannot live with: a setting, or a transaction log that it cannot write."""
+"""What a daemon says it cannot live with: a setting, a program or directory that one names, or a log it cannot write."""
 
 from condorlog_parsers.phrase import Phrase
 
@@ -15,5 +15,15 @@ _NOT_VALID = (
 
 PHRASES = [
     *(Phrase("setting_not_valid", "fatal_error", _START + words) for words in _NOT_VALID),
+    Phrase(
+        "execute_dir_missing",
+        "fatal_error",
+        rf"{_START}Error accessing execute directory (?P<path>.+) specified in .*\(errno=\d+\) (?P<error>[A-Za-z/ ]+)",
+    ),
+    Phrase(
+        "inventory_not_run",
+        "fatal_error",
+        rf"""{_START}Failed to execute local resource '(?P<resource>\w+)' inventory script "(?P<path>[^\s"]+)""",
+    ),
     Phrase("state_not_written", "fatal_error", rf"{_START}(?:write to|flush to|f(?:data)?sync of) (?P<path>.+) failed"),
 ]

@@ -42,7 +42,7 @@ PHRASES = [
     Phrase("docker_said", _CONTAINER_ERRORS, rf"Error running docker job: {_OUTPUT}"),
     Phrase("docker_check_said", "docker_check_failed", r"output was '(?P<output>[^'?]{1,300})"),
     Phrase("docker_socket_denied", "docker_check_failed", r"(?i)permission denied.{0,80}docker"),
-    Phrase("no_user_namespace", _CONTAINER_ERRORS, r"(?i)user namespace"),
+    Phrase("no_user_namespace", f"{_CONTAINER_ERRORS} apptainer_check_failed", r"(?i)user namespace"),
     Phrase("image_unreadable", _CONTAINER_ERRORS, r"(?i)(?:could not open|while checking|failed to open) image"),
     Phrase("container_not_inspected", _RELAYED, r"Cannot inspect exited container"),
     Phrase("thin_pool_reported", _RELAYED_OR_HELD, r"thin pool is out of space"),

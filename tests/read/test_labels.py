@@ -17,6 +17,11 @@ from pools import sources_of
 BUSY = "03/07/24 09:05:01 slot1: Changing activity: Idle -> Busy"
 OWNER = "03/07/24 09:05:02 slot1: Remote owner is alice@example.org"
 LOG = [BUSY, 'MyType = "Job"', "  Cpus = 1", OWNER, "|SECMAN:2003:TCP connection failed.", BUSY]
+ANALYSIS = [
+    "03/07/24 09:05:01 STARTD Requirements do not match, with MODIFY_REQUEST_EXPR_ edits. Analysis:",
+    "  Slot slot1 has the following attributes:",
+    "    Requirements = START && (WithinResourceLimits)",
+]
 ENTRY = ["012 (007.000.000) 2024-03-07 09:05:01 Job was held.", f"\tsaid: {BUSY}", "\tCode 13 Subcode 2", "..."]
 TABLE = [
     "-- Schedd: ap1.example.org : <192.0.2.1:9618?... @ 03/07/24 09:05:01",
@@ -65,9 +70,14 @@ def test_a_margin_gives_its_names_as_the_label(margin, label, repeats):
     }
 
 
-@pytest.mark.parametrize("margin", ["> ", "# ", "// "])
-def test_a_large_log_loses_its_quote_marks_without_being_held_whole(margin):
-    assert parts(margin + line for line in LOG * 2000) == {"": LOG * 2000}
+@pytest.mark.parametrize("lines", [LOG, ANALYSIS])
+@pytest.mark.parametrize("margin", ["> ", "# ", "// ", "    "])
+def test_a_large_log_loses_its_quote_marks_without_being_held_whole(margin, lines):
+    assert parts(margin + line for line in lines * 2000) == {"": lines * 2000}
+
+
+def test_a_large_log_keeps_the_indentation_that_its_daemon_wrote():
+    assert parts(ANALYSIS * 2000) == {"": ANALYSIS * 2000}
 
 
 @pytest.mark.parametrize("printout", [ENTRY, TABLE, AD])

@@ -91,13 +91,20 @@ def _credible(forms: dict[str, list[_Seen]], is_large: bool) -> dict[str, list[_
 
     least = sum(map(len, forms.values())) / 10 if is_large else 0
     # In a mail, mere quote and comment marks are left to `split_paste`, which tells the excerpts apart by them.
+    is_shifted = is_large and _nearly_all_have_a_margin(forms)
     return {
         form: seen
         for form, seen in forms.items()
         if len(seen) > least
         and not is_outweighed(form)
-        and (seen[0].margin.key.strip(_MAIL_MARKS) or (is_large and seen[0].margin.end))
+        and (seen[0].margin.key.strip(_MAIL_MARKS) or (is_shifted and seen[0].margin.end))
     }
+
+
+def _nearly_all_have_a_margin(forms: dict[str, list[_Seen]]) -> bool:
+    """HTCondor indents some lines itself, such as the attributes in a startd's analysis of a refused claim."""
+    ends = [one.margin.end for seen in forms.values() for one in seen]
+    return 10 * ends.count(0) < len(ends)
 
 
 class _Sorter:
@@ -106,12 +113,11 @@ class _Sorter:
         # Any wrapped line begins with a word or two, so in a mail such a form tells nothing.
         self._telling = {form for form in forms if form.strip("w ") or size > _LONGEST_MAIL}
         self._numbered = {form: _naming_numbers(seen) for form, seen in forms.items()}
-        self._gaps = {
-            margin.key: margin.gap if margin.key else line[: margin.end].rpartition(">")[2]
-            for seen in forms.values()
-            for line, margin in reversed(seen)
-        }
+        every = [one for seen in forms.values() for one in reversed(seen)]
+        self._gaps = {margin.key: margin.gap for _, margin in every}
         """The keys of the sources met so far, by which their unstamped lines are known."""
+        if indents := [line[: margin.end].rpartition(">")[2] for line, margin in every if not margin.key]:
+            self._gaps[""] = min(indents, key=len)  # what is beyond it is HTCondor's own indentation
         self._cut = lru_cache(maxsize=_REMEMBERED)(self._find_cut)
 
     def labelled(self, part: Part) -> Iterator[Labelled]:
@@ -131,7 +137,8 @@ class _Sorter:
         shape = zeroed.decode("latin-1").removesuffix("\n")
         margin, keys = find_margin(shape), list(keys_of(shape))
         known = [(key, end) for key, end in keys if key in self._gaps and _has_gap(shape, end, self._gaps[key])]
-        if margin and (margin.form in self._numbered or (self._is_large and margin.key and not known)):
+        is_placed = margin is not None and bool(margin.key or margin.is_stamped)
+        if margin and is_placed and (margin.form in self._numbered or (self._is_large and margin.key and not known)):
             if margin.key not in self._gaps:
                 self._gaps[margin.key] = margin.gap
                 self._cut.cache_clear()

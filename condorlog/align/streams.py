@@ -121,13 +121,19 @@ def _age(log: Log) -> tuple[int, bool]:
 
 def _chains(logs: list[Log]) -> list[list[Log]]:
     """Groups logs by process. Two that cover the same time with different messages are from different ones."""
+    logs = sorted(logs, key=len, reverse=True)  # the fuller log keeps a shared line: NegotiatorLog, not MatchLog
+    begins, ends = np.array([_span(log) for log in logs]).T
+    chain_of = np.full(len(logs), -1)
     chains: list[list[Log]] = []
-    for log in sorted(logs, key=len, reverse=True):  # the fuller log keeps a shared line: NegotiatorLog, not MatchLog
-        chain = next((chain for chain in chains if _absorb(chain, log)), None)
-        if chain is None:
-            chains.append([log])
-        elif len(log):
-            chain.append(log)
+    for at, log in enumerate(logs):
+        overlaps = (begins <= ends[at]) & (ends >= begins[at])  # a paste can have thousands of excerpts
+        rivals = ([logs[other] for other in np.flatnonzero(overlaps & (chain_of == n))] for n in range(len(chains)))
+        number = next((n for n, others in enumerate(rivals) if _absorb(others, log)), len(chains))
+        if number == len(chains):
+            chains.append([])
+        if len(log):
+            chains[number].append(log)
+            chain_of[at] = number
     return [sorted(chain, key=_age) if len(chain) > 1 else chain for chain in chains]
 
 

@@ -12,6 +12,7 @@ from condorlog.align.streams import Stream, drop_copies, make_streams
 from condorlog.align.years import infer_years
 from condorlog.events import File, Log
 from condorlog.model.daemons import MAIN_LOGS
+from condorlog.model.identifiers import short_host, short_names
 
 __all__ = ["Aligned", "Names", "Stream", "align", "prepare"]
 
@@ -25,6 +26,11 @@ class Aligned:
     year_note: str | None
     event_streams: list[Stream]
     """Each schedd's job events."""
+    short_names: dict[str, str]
+
+    def short(self, host: str) -> str:
+        """The name to show for a host."""
+        return self.short_names.get(host) or short_host(host)
 
     @property
     def all_streams(self) -> list[Stream]:
@@ -47,10 +53,12 @@ def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Al
     streams = make_streams(logs, names)
     recorded = {host: clock for manifest in manifests for host, clock in manifest.clocks.items()}
     clocks = set_clocks(streams, names, offsets, recorded)
-    aligned = Aligned(files, streams, names, clocks, year_note, event_streams(files, names, clocks))
+    shown = short_names(names.machines | names.schedds | {log.host for log in logs if log.host})
+    aligned = Aligned(files, streams, names, clocks, year_note, event_streams(files, names, clocks), shown)
     next_id = 0
     for log in aligned.logs:
         log.first_id, next_id = next_id, next_id + len(log)
+        log.short_host = log.host and aligned.short(log.host)
     for log in logs:
         log.cached.clear()
     return aligned

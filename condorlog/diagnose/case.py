@@ -17,7 +17,7 @@ from condorlog.model.causes import CAUSES
 from condorlog.model.clues import Clue, said
 from condorlog.model.commands import Command
 from condorlog.model.daemons import Host, daemon_of
-from condorlog.model.identifiers import is_ip, short_host
+from condorlog.model.identifiers import is_ip
 from condorlog.model.steps import Audience
 from condorlog.reasons import reason_for
 from condorlog.reasons.reason import Reason
@@ -110,8 +110,8 @@ class Case:
         values = {
             "job": self.job_id,
             "full_machine": machine,
-            "machine": machine and short_host(machine),
-            "schedd": schedd and short_host(schedd),
+            "machine": machine and self.coverage.short(machine),
+            "schedd": schedd and self.coverage.short(schedd),
             "submitter": self.attempt.submitter if self.attempt else None,
             "its_host": self.host,
             "level": _access_level(daemons["caller"], callee),
@@ -120,7 +120,7 @@ class Case:
         for role, daemon in daemons.items():
             host = daemon and self.host_of(daemon)
             values[role], values[role.upper()] = daemon, daemon and daemon.upper()
-            values[f"{role}_host"] = short_host(host) if host else daemon_of(daemon).host.value
+            values[f"{role}_host"] = self.coverage.short(host) if host else daemon_of(daemon).host.value
         for clue in (*(clue for clue in self.clues if clue.event_id is None), *reversed(self.matched)):
             values |= clue.fields
         return values

@@ -9,7 +9,7 @@ from condorlog.diagnose.results import Advice
 from condorlog.model.clues import has
 from condorlog.model.commands import ANALYZE
 from condorlog.model.daemons import daemon_of
-from condorlog.model.identifiers import short_host, slot_id
+from condorlog.model.identifiers import slot_id
 from condorlog.model.manifest import Outcome
 from condorlog.model.steps import OWNER
 
@@ -65,7 +65,7 @@ def _if_not_collected(pool: Coverage, daemon: str, host: str | None) -> Advice |
         for gap in manifest.gaps:
             if gap.daemon != daemon or host not in (None, gap.host, gap.host.rpartition("@")[2]):
                 continue
-            text = f"The logs of {short_host(gap.host)} would tell more"
+            text = f"The logs of {pool.short(gap.host)} would tell more"
             if gap.outcome is Outcome.DENIED:
                 words = ("why", manifest.job) if manifest.job else ("collect", "-o", "logs.tar.gz")
                 return Advice(f"{text}, and only an administrator may fetch them:", (manifest.command(*words),))

@@ -13,7 +13,6 @@ from condorlog.diagnose.results import Job, JobKey, JudgedDag, Verdict
 from condorlog.events import Log
 from condorlog.model.clues import has
 from condorlog.model.daemons import daemon_of
-from condorlog.model.identifiers import short_host
 
 _A_SCREENFUL = 60  # messages
 
@@ -34,6 +33,9 @@ class Coverage:
         self.is_undated = self.start == UNDATED
         self.negotiator = next(iter(self.all_streams("negotiator")), None)
         self.central_manager = self.negotiator.host if self.negotiator else None
+
+    def short(self, host: str) -> str:
+        return self.aligned.short(host)
 
     def streams(self, daemon: str, host: str | None) -> list[Stream]:
         return self._streams.get((daemon, host), [])
@@ -124,7 +126,7 @@ class Pool(Coverage):
         if len(jobs) != 1:
             return counted(len(jobs), "job") if jobs else "a job"
         schedd = jobs[0].schedd
-        return f"job {jobs[0].label}" + (f" of {short_host(schedd)}" if schedd and len(self.schedds) > 1 else "")
+        return f"job {jobs[0].label}" + (f" of {self.short(schedd)}" if schedd and len(self.schedds) > 1 else "")
 
 
 def cycles_of(verdicts: Iterable[Verdict]) -> list[Cycle]:

@@ -12,7 +12,6 @@ from condorlog.events import Event, File
 from condorlog.events.printouts import Ad
 from condorlog.model.causes import Blame, Confidence, Severity
 from condorlog.model.clues import Clue
-from condorlog.model.identifiers import short_host
 from condorlog.model.steps import Audience
 from condorlog_parsers.analyze import Analysis
 
@@ -39,8 +38,8 @@ class Quote(NamedTuple):
     @property
     def source(self) -> str:
         """Such as `ep1 StartLog:119`."""
-        host = self.event.log.host if self.event and not self.event.log.is_excerpt else None
-        return f"{short_host(host) + ' ' if host else ''}{self.file.rpartition('/')[2]}:{self.line}"
+        host = self.event.log.short_host if self.event and not self.event.log.is_excerpt else None
+        return f"{host + ' ' if host else ''}{self.file.rpartition('/')[2]}:{self.line}"
 
 
 class Advice(NamedTuple):
@@ -262,6 +261,7 @@ class Finding(Result, frozen=True):
     stuck_ids: tuple[JobKey, ...] = ()
     """Those of them whose verdict it explains."""
     machine: str | None = None
+    site: str | None = None
     schedd: str | None = None
     first_seen: int | None = None
     last_seen: int | None = None

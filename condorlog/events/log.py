@@ -135,6 +135,7 @@ class Log:
     """For pasted or labelled text, the file's line for each line of `text`."""
     # Set by alignment:
     host: str | None = None
+    short_host: str | None = None
     notes: tuple[str, ...] = ()
     first_id: int = 0
     clock_offset: int | None = None

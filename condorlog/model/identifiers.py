@@ -1,7 +1,8 @@
 """HTCondor's names for things, and the forms in which they can be compared."""
 
 import re
-from collections.abc import Set
+from collections import Counter
+from collections.abc import Iterable, Set
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -98,6 +99,13 @@ def are_two_hosts(one: str | None, other: str | None) -> bool:
 
 def short_host(host: str) -> str:
     return host if is_ip(host) else host.partition(".")[0]
+
+
+def short_names(hosts: Iterable[str]) -> dict[str, str]:
+    """Each host without its domain, unless that is all that tells it from another."""
+    hosts = set(hosts)
+    n_alike = Counter(short_host(host) for host in {host.lower() for host in hosts if "." in host})
+    return {host: host if n_alike[short_host(host).lower()] > 1 else short_host(host) for host in hosts}
 
 
 def sole(names: Set[str | None]) -> str | None:

@@ -165,6 +165,7 @@ TABLES = {
             "key": Column("text", "the cause or reason, and the culprit; the same in every run, and for each episode"),
             "status": Column("text", "`ongoing`, `resolved` (the failing step has since worked there) or `untested`"),
             "resolved_at": Column("time", "the first success after it, if it is resolved"),
+            "site": Column("text", "the domain that its machines share, if the fault is a site's"),
         },
     ),
     "cycles": Table(

@@ -8,7 +8,6 @@ from condorlog.basics.words import counted, listed
 from condorlog.diagnose import Pool
 from condorlog.diagnose.jobs.slot_ads import lacks_evaluator
 from condorlog.model.daemons import MAIN_LOGS, daemon_of
-from condorlog.model.identifiers import short_host
 from condorlog.present.collection import gap_warnings
 
 _MOST = 5
@@ -81,6 +80,6 @@ def _overlap(ours: list[Stream], theirs: list[Stream]) -> bool:
 
 
 def _described(pool: Pool, streams: list[Stream]) -> str:
-    host = f" of {short_host(streams[0].host)}" if len(streams) == 1 and streams[0].host else ""
+    host = f" of {pool.short(streams[0].host)}" if len(streams) == 1 and streams[0].host else ""
     span = pool.span(min(stream.start for stream in streams), max(stream.end for stream in streams))
     return f"the {daemon_of(streams[0].daemon).log}{host} ({span})"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from condorlog.basics.words import counted, listed
-from condorlog.model.identifiers import short_host
+from condorlog.model.identifiers import short_host, short_names
 from condorlog.model.manifest import Item, Manifest, Outcome
 from condorlog.present.page import Page, Span
 
@@ -45,7 +45,8 @@ def _with_count(item: Item) -> str:
 
 
 def _hosts(items: list[Item], most: int = 4) -> str:
-    return listed(dict.fromkeys(short_host(item.host) for item in items), most)
+    shown = short_names(item.host for item in items)
+    return listed(dict.fromkeys(shown[item.host] for item in items), most)
 
 
 def add_gaps(page: Page, manifest: Manifest, command: list[str], used_ssh: bool) -> None:

@@ -15,7 +15,7 @@ from condorlog.diagnose.jobs.waiting import is_made_late
 from condorlog.diagnose.mentions import Mention, mentions_of
 from condorlog.diagnose.universes import grid_job, other_universes
 from condorlog.model.commands import ANALYZE, QUEUE
-from condorlog.model.identifiers import cluster_of, job_id, short_host, sole, user
+from condorlog.model.identifiers import cluster_of, job_id, sole, user
 from condorlog.model.steps import AnyStep, Fetch, Step
 from condorlog.present.overview import add_finding, tally
 from condorlog.present.page import Page, Span
@@ -195,7 +195,7 @@ def _add_machine(page: Page, whole: Diagnosis, selection: Selection) -> None:
     }
     machines = sorted(name for name in known if name and is_host(selection.machine, name))
     if not machines:
-        others = listed(sorted(short_host(name) for name in known if name), 8)
+        others = listed(sorted(pool.short(name) for name in known if name), 8)
         raise InputError(
             f"No machine called {selection.machine} is in these logs{f'; they have {others}' if others else ''}."
         )

@@ -9,7 +9,6 @@ from condorlog.diagnose import Diagnosis, Pool
 from condorlog.diagnose.outcome import verdict_line
 from condorlog.model.clues import has
 from condorlog.model.daemons import MAIN_LOGS
-from condorlog.model.identifiers import short_host
 from condorlog.present.collection import origin
 from condorlog.tables.selection import Selection
 
@@ -106,7 +105,7 @@ def _clocks(pool: Pool) -> list[str]:
         return []
 
     def name(host: str | None, daemon: str | None) -> str:
-        return short_host(host) if host else f"the {daemon}'s host"
+        return pool.short(host) if host else f"the {daemon}'s host"
 
     moved = [
         f"{name(clock.host, clock.streams[0].daemon)} {signed(clock.offset or 0)}"
@@ -116,7 +115,7 @@ def _clocks(pool: Pool) -> list[str]:
     ]
     unknown = list(
         dict.fromkeys(
-            short_host(clock.host)
+            pool.short(clock.host)
             for clock in clocks
             if clock.offset is None and clock.host and clock.streams[0].is_whole
         )

@@ -9,7 +9,7 @@ from condorlog.basics.words import agreeing, counted, listed
 from condorlog.diagnose import Advice, Diagnosis, Finding, Job, Pool
 from condorlog.diagnose.outcome import fates, has_fault, stuck_jobs
 from condorlog.model.causes import CAUSES
-from condorlog.model.identifiers import short_host, user
+from condorlog.model.identifiers import user
 from condorlog.present.facts import headline, what_was_read
 from condorlog.present.page import SEVERITY_STYLES, Page, Span
 from condorlog.tables.selection import Selection
@@ -139,7 +139,7 @@ class StuckJob(NamedTuple):
     def of(cls, diagnosis: Diagnosis, job: Job) -> Self:
         pool = diagnosis.pool
         since = next((one.time for one in pool.attempts(job.attempt_ids) if one.cause == job.cause), job.first_seen)
-        names = short_host(job.schedd or "?"), user(job.submitter) or "?", "?" if since is None else pool.when(since)
+        names = pool.short(job.schedd or "?"), user(job.submitter) or "?", "?" if since is None else pool.when(since)
         return cls(job, *names, tally(pool, job), diagnosis.finding_of(job))
 
 
@@ -150,7 +150,7 @@ def _add_stuck(page: Page, diagnosis: Diagnosis, stuck: list[Job], n_rows: int) 
     rows = []
     for job in stuck[:n_rows]:
         _, schedd, owner, since, attempts, finding = StuckJob.of(diagnosis, job)
-        where = f" on {short_host(finding.machine)}" if finding and finding.machine else ""
+        where = f" on {diagnosis.pool.short(finding.machine)}" if finding and finding.machine else ""
         rows.append(
             [
                 job.label,

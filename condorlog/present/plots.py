@@ -8,7 +8,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from condorlog.model.identifiers import short_host
+from condorlog.model.identifiers import short_names
 from condorlog.present.facts import Flow
 from condorlog.present.page import printable
 
@@ -84,7 +84,8 @@ def timeline(attempts: pd.DataFrame, cycles: pd.DataFrame) -> Figure:
     for number, (cause, n) in enumerate(tries.loc[failed, "cause"].value_counts().items()):
         rows, (colour, marker) = tries["cause"] == cause, _FAILURES[number % len(_FAILURES)]
         axes.scatter(ends[rows], heights[rows], color=colour, marker=marker, s=22, zorder=3, label=f"{cause} ({n:,})")
-    axes.set_yticks(range(len(machines)), [_label(short_host(name)) for name in machines])
+    shown = short_names(attempts["machine"].dropna())
+    axes.set_yticks(range(len(machines)), [_label(shown[name]) for name in machines])
     axes.set_ylim(len(machines) - 0.5, -0.5)
     axes.set_title(title, loc="left")
     _time_axis(axes)

@@ -6,7 +6,6 @@ from collections.abc import Hashable
 from condorlog.basics.words import counted, listed, times
 from condorlog.correlate.order import in_protocol_order
 from condorlog.diagnose import Pool, Quote, Verdict
-from condorlog.model.identifiers import short_host
 from condorlog.present.page import Page, Span
 
 _MOST_EPISODES = 5
@@ -71,7 +70,7 @@ def _title(pool: Pool, alike: list[Verdict], name_jobs: bool) -> str:
     first, attempt = alike[0], alike[0].attempt
     title = "ran" if first.cause == "ok" else first.cause
     title += f", job {attempt.job_id}" if name_jobs and attempt.job_id else ""
-    title += f" on {short_host(attempt.machine)}" if attempt.machine and not name_jobs else ""
+    title += f" on {pool.short(attempt.machine)}" if attempt.machine and not name_jobs else ""
     repeats = [pool.when(verdict.attempt.time) for verdict in alike[1:]]
     if len(repeats) > 3:
         return f"{title} ({len(repeats):,} more like it, until {repeats[-1]})"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from condorlog.model.identifiers import short_host
+from condorlog.model.identifiers import short_names
 from condorlog.present.page import printable
 
 _BATCH = 20_000
@@ -13,8 +13,9 @@ _BATCH = 20_000
 def timeline_text(events: pd.DataFrame) -> Iterator[str]:
     """Pieces of many lines each. Continuation lines are indented, so that none can pose as a message."""
     pairs = events[["host", "file"]].drop_duplicates().fillna("")
+    shown = short_names(pairs["host"])
     sources = {
-        (host, file): f"{short_host(host) + ' ' if host else ''}{file.rpartition('/')[2]}"
+        (host, file): f"{shown[host] + ' ' if host else ''}{file.rpartition('/')[2]}"
         for host, file in pairs.itertuples(index=False)
     }
     width = min(max(map(len, sources.values()), default=0) + len(str(events["line"].max())) + 1, 40)

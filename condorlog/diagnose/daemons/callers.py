@@ -14,7 +14,6 @@ from condorlog.diagnose.results import Verdict
 from condorlog.events import Event
 from condorlog.model.causes import Severity
 from condorlog.model.clues import Clue, has
-from condorlog.model.identifiers import short_host
 
 TURNED_AWAY = {"permission_denied", "peer_unauthenticated", "peer_unmapped", "scope_too_narrow", *NOT_AGREED}
 _OF_SECURITY = {*TURNED_AWAY, "scitoken_unmapped", "address_not_proven", "no_method_left", "handshake_expired"}
@@ -85,8 +84,12 @@ def _is_explained(coverage: Coverage, verdicts: list[Verdict], stream: Stream, l
 
 def _fault(coverage: Coverage, stream: Stream, kind: str, peer: str | None, events: list[Event]) -> Fault:
     daemon, line = stream.daemon or "daemon", most_telling(events)
-    host = short_host(stream.name) if stream.name else "this host"
-    names = {"caller": "caller", "caller_host": short_host(peer) if peer else "the calling host", "level": "DEFAULT"}
+    host = coverage.short(stream.name) if stream.name else "this host"
+    names = {
+        "caller": "caller",
+        "caller_host": coverage.short(peer) if peer else "the calling host",
+        "level": "DEFAULT",
+    }
     names |= {"callee": daemon, "callee_host": host, "daemon_host": host}
     clues = *trouble(trouble_in([line])[0]), *clues_in([line]), Clue("names", names)
     headline = "The {daemon}[ on {its_host}] " + ("cannot serve {caller_host}" if peer else "has failing connections")

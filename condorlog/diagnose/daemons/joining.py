@@ -21,7 +21,7 @@ from condorlog.model.causes import Severity
 from condorlog.model.clues import Clue
 from condorlog.model.daemons import AD_LIFETIME
 from condorlog.model.error_stacks import SECURITY
-from condorlog.model.identifiers import is_ip, parse_address, short_host
+from condorlog.model.identifiers import is_ip, parse_address
 
 _FAILED_UPDATES = {"collector_update_failed", "collector_update_lost", "collector_unresolved"}
 _OF_TOKENS = {"token_wanted", "token_requested", "token_request_failed", "token_not_fetched"}
@@ -270,7 +270,7 @@ def _of_one_daemon(coverage: Coverage, one: _Outsider, is_flocking: bool) -> Fau
 
 def _of_the_collector(coverage: Coverage, cut_off: list[_Outsider]) -> Fault:
     first = cut_off[0]
-    hosts = list(dict.fromkeys(short_host(one.host or "another host") for one in cut_off))
+    hosts = list(dict.fromkeys(coverage.short(one.host or "another host") for one in cut_off))
     clues = *_clues(coverage, first), Clue("names", {"caller": first.daemon or "daemon", "caller_host": hosts[0]})
     return Fault(
         Case(coverage, "collector_unreachable", clues, daemon="collector", host=first.collector),

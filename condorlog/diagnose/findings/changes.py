@@ -7,7 +7,6 @@ from condorlog.basics.times import HOUR, MINUTE, SECOND
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Quote
 from condorlog.events import Event
-from condorlog.model.identifiers import short_host
 
 _DEEDS = {
     "starting_up": "started",
@@ -37,7 +36,7 @@ def what_changed(
     time, deed, event = max(
         changes, key=lambda change: (change[0], change[2].kind == "version", change[2].id)
     )  # a version is part of a start
-    where = f" on {short_host(event.log.host)}" if event.log.host else ""
+    where = f" on {event.log.short_host}" if event.log.host else ""
     return f"the {event.log.daemon}{where} {deed} at {pool.when(time)}", Quote.of(event)
 
 

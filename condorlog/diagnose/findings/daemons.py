@@ -15,7 +15,6 @@ from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import CERTAIN, Finding, Job, Quote
 from condorlog.model.causes import Severity
 from condorlog.model.daemons import Host, daemon_of
-from condorlog.model.identifiers import short_host
 
 _SLOW = 5 * MINUTE
 _MANY_HOSTS = 4
@@ -38,7 +37,7 @@ def _finding(pool: Pool, faults: list[Fault]) -> Finding:
     if len(events) == 1 and fault.ongoing:
         story[0] = f"Since {pool.when(events[0].time)}."
     if len(faults) > 1:
-        story.append(f"The same goes for {listed(short_host(one.case.host or 'another') for one in faults[1:])}.")
+        story.append(f"The same goes for {listed(pool.short(one.case.host or 'another') for one in faults[1:])}.")
     if waiting:
         story.append(may_be_why(pool, waiting, fault.only_for))
     host = daemon_of(case.daemon).host

@@ -17,7 +17,6 @@ from condorlog.diagnose.pool import cycles_of
 from condorlog.diagnose.results import Finding, Quote, Verdict, ids_of
 from condorlog.model.causes import CAUSES, Blame, Severity
 from condorlog.model.clues import Clue
-from condorlog.model.identifiers import short_host
 
 _ON_SEVERAL_MACHINES = {
     Blame.SCHEDD: "{{schedd}} failed in the same way with {n} machines, so look at it first",
@@ -32,7 +31,7 @@ def finding_for(episode: Episode) -> Finding:
     extent = _extent_of_outage(pattern) if typical.stage == "negotiation" else _extent(episode)
     history = [] if pattern.blame is Blame.JOB else _history(episode, quotes)
     concerns_others = len(pattern.jobs) > 1 or (bool(pattern.machine) and len(pattern.peers) > len(pattern.verdicts))
-    where = f"On {short_host(pattern.machine)}: " if pattern.machine else "With other jobs: "
+    where = f"On {pattern.pool.short(pattern.machine)}: " if pattern.machine else "With other jobs: "
     headline, clues = None, pattern.clues
     analyses = [job.analysis[1] for job in pattern.jobs if job.analysis]
     clues += tuple(Clue("own_clauses", {"suspect": suspect_in(analysis)}) for analysis in analyses[:1])

@@ -14,7 +14,7 @@ from condorlog.diagnose.pool import Pool, cycles_of
 from condorlog.diagnose.results import Basis, Finding, Job, Outlook, Verdict
 from condorlog.model.causes import Blame, Severity
 from condorlog.model.clues import has
-from condorlog.model.identifiers import cluster_of, short_host, sole
+from condorlog.model.identifiers import cluster_of, sole
 
 _MADE_LATE = "The schedd makes the rest of this cluster only as these jobs start (max_idle or max_materialize)."
 
@@ -74,7 +74,7 @@ def rejection_story(pool: Pool, job: Job, jobs: list[Job]) -> list[str]:
 
 
 def _prospect(pool: Pool, job: Job, cycles: list[Cycle]) -> str | None:
-    idle = listed(map(short_host, sorted(pool.idleness.idle_machines(cycles))))
+    idle = listed(map(pool.short, sorted(pool.idleness.idle_machines(cycles))))
     if job.outlook is Outlook.WITHDRAWN or has(job.clues, "machine_out", "passed_over", "slot_has_no_claim_id"):
         return None
     if job.outlook is Outlook.HOPELESS:

@@ -12,7 +12,7 @@ from condorlog.diagnose.pool import Coverage, cycles_of
 from condorlog.diagnose.results import Job, Outlook, Quote, Verdict
 from condorlog.model.causes import Blame, Severity
 from condorlog.model.clues import Clue, has
-from condorlog.model.identifiers import cluster_of, parent_slot_id, short_host, slot_id, user
+from condorlog.model.identifiers import cluster_of, parent_slot_id, slot_id, user
 
 _LEAST_PASSED_OVER = 3  # cycles
 
@@ -41,7 +41,7 @@ class Waiting:
     def _machines_out(self, job: Job) -> Iterator[Clue]:
         of_machines = (fault for fault in self._faults if fault.blocks is Blame.MACHINE and not fault.only_for)
         if out := [fault for fault in of_machines if may_explain(fault, job)]:
-            names = dict.fromkeys(short_host(fault.case.host or "a machine") for fault in out)
+            names = dict.fromkeys(self._coverage.short(fault.case.host or "a machine") for fault in out)
             is_absent = all(fault.case.cause in ("collector_unreachable", "daemon_crashed") for fault in out)
             state = f"{agreeing(len(names), 'is', 'are')} {'missing from the pool' if is_absent else 'out of service'}"
             if all(fault.case.cause == "daemon_fault" and fault.severity < Severity.error for fault in out):

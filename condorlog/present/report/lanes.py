@@ -10,7 +10,6 @@ from condorlog.basics.times import SECOND
 from condorlog.correlate import Attempt, Crash
 from condorlog.diagnose import Pool, Verdict
 from condorlog.model.daemons import MAIN_LOGS
-from condorlog.model.identifiers import short_host
 from condorlog.present.report.text import displayable, milliseconds
 from condorlog.tables.selection import Selection, is_host
 
@@ -69,7 +68,7 @@ def described(pool: Pool, lanes: Numbering[Lane]) -> list[dict[str, Any]]:
         {
             "daemon": lane.daemon,
             "name": displayable(lane.name or ""),
-            "label": displayable(short_host(lane.name)) if lane.name else "",
+            "label": displayable(pool.short(lane.name)) if lane.name else "",
             "log": MAIN_LOGS[lane.daemon],
             "covered": sorted(span for stream in streams.get(lane, []) for span in _covered(stream)),
         }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlog.events import File, Log
 from condorlog.events.log import cached_in_log
-from condorlog.model.identifiers import is_ip, parse_address, short_host, sole
+from condorlog.model.identifiers import is_glidein, is_ip, parse_address, short_host, sole, startd_name
 
 _NAMING_A_SLOT = {
     "matched",
@@ -46,6 +46,8 @@ def mentions_in(log: Log) -> Mentions:
 class Names:
     def __init__(self, files: list[File]) -> None:
         self.machines: set[str] = set()
+        self.glideins: set[str] = set()
+        """The machines whose startds are glideins."""
         self.schedds: set[str] = set()
         self.has_nameless_schedd = False
         self._candidates: defaultdict[Hashable, set[str]] = defaultdict(set)
@@ -69,6 +71,7 @@ class Names:
         for slot, address in set(slots):
             if machine := self.machine(slot, address):
                 self.machines.add(machine)
+                self.glideins.update([machine] * is_glidein(startd_name(slot)))
                 self._startd_names[machine].update([slot.partition("@")[2]] if slot and "@" in slot else [])
         self.schedds.update(filter(None, map(self.host, schedd_addresses)))
 

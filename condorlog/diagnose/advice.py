@@ -12,14 +12,16 @@ from condorlog.diagnose.results import Advice
 from condorlog.model.causes import CAUSES
 from condorlog.model.clues import Clue
 from condorlog.model.steps import AnyStep, Fetch, Step, WorkedOut
-from condorlog.reasons import is_specific, system_errors
+from condorlog.reasons import groups, is_specific, system_errors
 
 
 def advise(pool: Pool, case: Case) -> tuple[Advice, ...]:
     cause = CAUSES[case.cause]
-    case = replace(case, clues=(*case.clues, Clue("cause", {"cause": case.cause})))
+    case = replace(
+        case, clues=(*case.clues, Clue("cause", {"cause": case.cause}), *[Clue("glidein")] * case.is_glidein)
+    )
     first = () if is_specific(case.reason_name) else system_errors.STEPS
-    steps = *first, *(case.reason or cause).steps, *cause.then
+    steps = *groups.STEPS, *first, *(case.reason or cause).steps, *cause.then
     return tuple(dict.fromkeys(advice for step in steps for advice in filled_in(pool, case, step)))
 
 

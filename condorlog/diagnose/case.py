@@ -83,6 +83,10 @@ class Case:
     def audience(self) -> Audience:
         return (self.reason or CAUSES[self.cause]).audience
 
+    @property
+    def is_glidein(self) -> bool:
+        return self.host_of("startd") in self.coverage.aligned.names.glideins
+
     def host_of(self, daemon: str) -> str | None:
         if daemon == self.daemon or (self.daemon and daemon == "master"):
             return self.host
@@ -136,6 +140,8 @@ class Case:
         """Names come from logs, so each word is quoted for the shell, and none can become an option."""
         daemon = command.daemon and self.text(command.daemon)
         host = self.host_of(daemon) if daemon else None
+        if self.is_glidein and (host == self.host_of("startd") or "{full_machine}" in command.line):
+            return None  # its host's name finds no daemon, or the wrong one
         is_named = is_usable(host)
         slot = self.attempt.slot if self.attempt and self.attempt.phase is not RUN else None  # a dynamic one is gone
         given: dict[str, list[str | None]] = {

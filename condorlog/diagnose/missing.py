@@ -8,10 +8,14 @@ from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import Advice
 from condorlog.model.clues import has
 from condorlog.model.commands import ANALYZE
-from condorlog.model.daemons import daemon_of
+from condorlog.model.daemons import Host, daemon_of
 from condorlog.model.identifiers import slot_id
 from condorlog.model.manifest import Outcome
-from condorlog.model.steps import OWNER
+from condorlog.model.steps import ADMIN, OWNER
+
+_OF_A_GLIDEIN = (
+    "Ask whoever runs the glideins for the StartLog and StarterLog of the one on {}. Then run condorlog on those too."
+)
 
 
 def fetch(
@@ -24,6 +28,8 @@ def fetch(
         return []
     if advice := _if_not_collected(pool, daemon, host):
         return [advice]
+    if host in pool.aligned.names.glideins and daemon_of(daemon).host is not Host.SUBMIT:
+        return [Advice(_OF_A_GLIDEIN.format(host), (), OWNER if _has_only_event_logs(pool) else ADMIN)]
     suffix = f".{slot_id(slot)}" if daemon == "starter" and (slot or "").startswith(("slot", "vm")) else ""
     name, where = daemon_of(daemon).log + suffix, host or daemon_of(daemon).host.value
     text, endings = f"Add the {name} of {where}, and run condorlog again.", [""]

@@ -21,7 +21,7 @@ class Coverage:
     """Which daemons' logs there are, and the time that they span."""
 
     def __init__(self, aligned: Aligned, correlated: Correlated) -> None:
-        self.aligned, self.correlated, self.idleness = aligned, correlated, Idleness(correlated)
+        self.aligned, self.correlated, self.idleness = aligned, correlated, Idleness(aligned, correlated)
         self._streams: defaultdict[tuple[str | None, str | None], list[Stream]] = defaultdict(list)
         for stream in aligned.streams:
             self._streams[stream.daemon, stream.name].append(stream)
@@ -55,10 +55,10 @@ class Coverage:
         )
         return [log for log in needed if log.daemon != "starter" and log.n_recognised < share * len(log)]
 
-    def is_recent(self, moments: list[int]) -> bool:
-        """Whether something that happened at these moments can still be going on, at its pace, when the logs end."""
+    def is_recent(self, moments: list[int], now: int | None = None) -> bool:
+        """Whether what happened at these moments can still be going on, at its pace, now or when the logs end."""
         pace = (moments[-1] - moments[0]) // max(len(moments) - 1, 1)
-        return (self.end or 0) - moments[-1] <= max(HOUR, min(5 * pace, DAY))
+        return (now or self.end or 0) - moments[-1] <= max(HOUR, min(5 * pace, DAY))
 
     def when(self, time: int) -> str:
         """The date is left out where all logs are of one day."""

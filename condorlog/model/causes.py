@@ -29,9 +29,11 @@ class Blame(Enum):
     SCHEDD = auto()
     MACHINE = auto()
     JOB = auto()
+    GROUP = auto()
+    """A site, a version of HTCondor or a user."""
 
 
-POOL, SCHEDD, MACHINE, JOB = Blame
+POOL, SCHEDD, MACHINE, JOB, _ = Blame
 
 
 class Cause(NamedTuple):
@@ -72,10 +74,11 @@ _AVOID = Step(
     who=OWNER,
     only_if=said("avoidable"),
 )
+_OURS_AND_BROKEN = said("runs_no_job") & ~said("glidein", "shared")
 _OUT_OF_SERVICE = [
     _AVOID,
-    Step("Keep new jobs off {machine} until it is fixed.", c.STOP_NEW_JOBS, only_if=said("runs_no_job")),
-    Step("When it is fixed, put it back into service.", c.START_STARTD, only_if=said("runs_no_job")),
+    Step("Keep new jobs off {machine} until it is fixed.", c.STOP_NEW_JOBS, only_if=_OURS_AND_BROKEN),
+    Step("When it is fixed, put it back into service.", c.START_STARTD, only_if=_OURS_AND_BROKEN),
 ]
 COOL_DOWN = Step(
     "The job was put in cool-down, and is not matched until that ends. This sets how long it lasts:",

@@ -12,6 +12,9 @@ _JOB = re.compile(r"(\d{1,18})(?:\.|, )(\d{1,18})")
 _PLAIN_JOB = re.compile(r"[1-9][0-9]{0,17}\.(?:0|[1-9][0-9]{0,17})")
 _DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_-]*\d+)[_.]\d{1,4}")
 
+_DOMAIN = re.compile(r"(?!(?:ac|co|com|edu|go|gov|net|org|res)\.[a-z]{2}$)[a-z0-9_-]+(?:\.[a-z0-9_-]+)+")
+_GLIDEIN = re.compile(r"[^@]*(?:glidein|pilot)[^@]*@|glidein_\d", re.IGNORECASE)
+
 
 class Address(NamedTuple):
     ip: str
@@ -106,6 +109,23 @@ def short_names(hosts: Iterable[str]) -> dict[str, str]:
     hosts = set(hosts)
     n_alike = Counter(short_host(host) for host in {host.lower() for host in hosts if "." in host})
     return {host: host if n_alike[short_host(host).lower()] > 1 else short_host(host) for host in hosts}
+
+
+def domain(host: str, most_labels: int) -> str | None:
+    """The end of a host's domain, but never one that is a whole country's, such as `ac.uk`."""
+    labels = host.lower().split(".")[1:]
+    ends = (".".join(labels[-n:]) for n in (most_labels, most_labels + 1))
+    return None if is_ip(host) else next(filter(_DOMAIN.fullmatch, ends), None)
+
+
+def startd_name(slot: str | None) -> str:
+    """`glidein_12@host` for `slot1@glidein_12@host`, and for most startds the host."""
+    return (slot or "").partition("@")[2] if _is_prefix((slot or "").partition("@")[0]) else slot or ""
+
+
+def is_glidein(startd: str) -> bool:
+    """A startd that runs as a job of another batch system. It comes and goes, and the pool does not administer it."""
+    return bool(_GLIDEIN.match(startd))
 
 
 def sole(names: Set[str | None]) -> str | None:

@@ -8,7 +8,7 @@ from pkgutil import iter_modules
 from condorlog.model.causes import CAUSES
 from condorlog.model.clues import Clue, has
 from condorlog.model.steps import Step
-from condorlog.reasons import system_errors
+from condorlog.reasons import groups, system_errors
 from condorlog.reasons.reason import LAST, Reason
 
 TOPICS: dict[str, list[Reason]] = {
@@ -20,7 +20,7 @@ REASONS = {reason.name: reason for reasons in TOPICS.values() for reason in reas
 _OF_CAUSE = {cause: [reason for reason in REASONS.values() if cause in reason.causes.split()] for cause in CAUSES}
 _INSTEAD_OF = {cause: [one for one in REASONS.values() if cause in one.instead_of.split()] for cause in CAUSES}
 ALONE = [reason for reason in REASONS.values() if reason.alone]
-_STEPS = [*system_errors.STEPS, *(step for reason in REASONS.values() for step in reason.steps)]
+_STEPS = [*groups.STEPS, *system_errors.STEPS, *(step for reason in REASONS.values() for step in reason.steps)]
 _STEPS += [step for cause in CAUSES.values() for step in (*cause.steps, *cause.then)]
 
 KINDS = frozenset().union(

@@ -54,7 +54,7 @@ def episodes(whole: Pattern) -> Iterator[Episode]:
     if len(parts) > _MOST_EPISODES:
         parts, longest = [failures], max(between[:-1])
     for part, later in pairwise([*parts, None]):
-        pattern = whole if len(parts) == 1 else Pattern(whole.pool, whole.blame, part or [])
+        pattern = whole if len(parts) == 1 else Pattern(whole.pool, whole.blame, part or [], whole.factor)
         since = [time for time in proofs if pattern.last < time and (later is None or time <= later[0].time)]
         # A fault may spare other jobs, so it takes more successes if some came between its failures, or its jobs wait.
         too_few = 2 * max(longest, any(job.is_blocked for job in pattern.jobs))

@@ -18,6 +18,7 @@ from condorlog.diagnose.results import POSSIBLE, Finding, Quote
 from condorlog.events import Event, Log, strings
 from condorlog.events.stamps import Integers
 from condorlog.model.causes import Severity
+from condorlog.model.clues import has
 from condorlog.model.daemons import Host, daemon_of
 from condorlog_parsers.unknown import LONGEST, ONLY_COUNTS, READS_AS_ERROR, VARYING, masked, reads_as_error
 
@@ -32,6 +33,8 @@ def unexplained_errors(pool: Pool, findings: list[Finding]) -> Iterator[Finding]
     quoted = {quote.event.id for one in findings for quote in one.quotes if quote.event}
     quoted |= {event.id for verdict in pool.verdicts if verdict.clues for event in verdict.cited}
     at_fault = {host for one in findings if one.severity > Severity.note for host in (one.machine, one.schedd) if host}
+    shared = (verdict for one in findings if has(one.clues, "shared") for verdict in pool.attempts(one.attempt_ids))
+    at_fault |= {verdict.attempt.machine for verdict in shared if verdict.attempt.machine}
     at_fault |= {pool.central_manager for one in findings if one.stage == "negotiation" and pool.central_manager}
     has_run = {daemon for one in pool.verdicts[:1000] if one.cause == "ok" for daemon in one.attempt.accounts}
     alike: defaultdict[tuple[str | None, str], list[tuple[Stream, Lines]]] = defaultdict(list)

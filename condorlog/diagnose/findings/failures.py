@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
 from condorlog.diagnose.findings.episodes import episodes
+from condorlog.diagnose.findings.factors import common_factors
 from condorlog.diagnose.findings.keys import gist
 from condorlog.diagnose.findings.narration import finding_for
 from condorlog.diagnose.findings.pattern import Pattern
+from condorlog.diagnose.findings.tries import Trait
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Finding, Verdict
 from condorlog.model.causes import CAUSES, Blame
@@ -16,6 +18,12 @@ _BETWEEN_TWO_HOSTS = ("startd_unreachable", "claim_denied", "claim_lost", "conne
 
 def failure_findings(pool: Pool) -> Iterator[Finding]:
     failures = [verdict for verdict in pool.verdicts if verdict.is_failure and not verdict.follows_crash]
+    factors = common_factors(pool, failures)
+    for factor in factors:
+        blame = Blame.SCHEDD if factor.trait is Trait.schedd else Blame.GROUP
+        yield from map(finding_for, episodes(Pattern(pool, blame, factor.failures, factor)))
+    explained = {verdict for factor in factors for verdict in factor.failures}
+    failures = [verdict for verdict in failures if verdict not in explained]
     cut_off, loopers, scattered = (
         _schedds_cut_off(pool, failures),
         _jobs_that_fail_everywhere(pool, failures),

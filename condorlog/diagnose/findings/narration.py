@@ -8,10 +8,12 @@ from condorlog.diagnose.attempts.refusal import analysed_refusal
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.findings.changes import what_changed
 from condorlog.diagnose.findings.episodes import Episode
+from condorlog.diagnose.findings.groups import extent_of_group, headline_of_group
 from condorlog.diagnose.findings.keys import digest, key_of
 from condorlog.diagnose.findings.pattern import Pattern
 from condorlog.diagnose.findings.severity import severity_of_failures
 from condorlog.diagnose.findings.telling import finding
+from condorlog.diagnose.findings.tries import Trait
 from condorlog.diagnose.jobs.analyses import suspect_in
 from condorlog.diagnose.pool import cycles_of
 from condorlog.diagnose.results import Finding, Quote, Verdict, ids_of
@@ -24,19 +26,28 @@ _ON_SEVERAL_MACHINES = {
     Blame.POOL: "Jobs were {what} {times}, on {n} machines",
 }
 
+_LAST_SUCCESS = {
+    Blame.MACHINE: "The machine last started a job",
+    Blame.SCHEDD: "The schedd last started a job",
+    Blame.POOL: "The pool last worked",
+    Blame.GROUP: "Such a try last worked",
+}
+
 
 def finding_for(episode: Episode) -> Finding:
-    pattern = episode.pattern
+    pattern, factor = episode.pattern, episode.pattern.factor
     typical, quotes, cause = pattern.typical, _quotes(pattern.typical), CAUSES[pattern.cause]
     extent = _extent_of_outage(pattern) if typical.stage == "negotiation" else _extent(episode)
     history = [] if pattern.blame is Blame.JOB else _history(episode, quotes)
     concerns_others = len(pattern.jobs) > 1 or (bool(pattern.machine) and len(pattern.peers) > len(pattern.verdicts))
-    where = f"On {pattern.pool.short(pattern.machine)}: " if pattern.machine else "With other jobs: "
+    where = f"On {pattern.pool.short(pattern.machine)}: " if pattern.machine else "With other jobs: " * (not factor)
     headline, clues = None, pattern.clues
     analyses = [job.analysis[1] for job in pattern.jobs if job.analysis]
     clues += tuple(Clue("own_clauses", {"suspect": suspect_in(analysis)}) for analysis in analyses[:1])
-    if pattern.runs_no_job and pattern.cause == "starter_failed":
+    if pattern.runs_no_job and pattern.cause == "starter_failed" and (not factor or factor.trait.is_of_machines):
         headline = "{machine} cannot start any job"
+    if factor:
+        headline = headline_of_group(factor, headline or (episode.resolved_at and cause.past) or cause.headline)
     elif cause.blame is Blame.MACHINE and (n := len({one.attempt.machine for one in pattern.verdicts})) > 1:
         headline = _ON_SEVERAL_MACHINES[pattern.blame].format(
             n=n, what=cause.verb if cause.stage == "execution" else "turned away", times=times(len(pattern.verdicts))
@@ -59,6 +70,7 @@ def finding_for(episode: Episode) -> Finding:
         confidence=typical.confidence,
         stuck_ids=ids_of(pattern.decided),
         machine=pattern.machine,
+        site=factor.value if factor and factor.trait is Trait.site else None,
         schedd=pattern.schedd,
         last_success=pattern.last_success,
         key=_key(pattern),
@@ -75,6 +87,8 @@ def finding_for(episode: Episode) -> Finding:
 
 def _key(pattern: Pattern) -> str:
     """A host's fault goes by its cause, since the log with the reason is often the first to rotate away."""
+    if pattern.factor and pattern.blame is Blame.GROUP:
+        return key_of(pattern.pool, pattern.cause, None, pattern.factor.trait, pattern.factor.value)
     if pattern.blame is Blame.JOB:
         return key_of(pattern.pool, pattern.typical.reason or pattern.cause, None, digest(pattern.typical.detail or ""))
     return key_of(pattern.pool, pattern.cause, pattern.schedd if pattern.blame is Blame.SCHEDD else pattern.machine)
@@ -88,6 +102,8 @@ def _comes_and_goes(episode: Episode) -> bool:
 def _extent(episode: Episode) -> str:
     """The count with its denominator, which tells a black hole from a policy."""
     pattern = episode.pattern
+    if pattern.factor:
+        return extent_of_group(pattern, pattern.factor)
     n, n_tries, span = len(pattern.verdicts), len(pattern.peers), pattern.pool.span(pattern.first, pattern.last)
     if episode.n_episodes > 1:
         return f"{times(n).capitalize()}, {span}, in one of {episode.n_episodes} such outages."
@@ -143,9 +159,7 @@ def _fate_of_jobs(pattern: Pattern) -> list[str]:
 def _history(episode: Episode, quotes: list[Quote]) -> list[str]:
     """Since when, and what changed. The line of a change is added to the quotes."""
     pattern, pool, story = episode.pattern, episode.pattern.pool, []
-    success = {Blame.MACHINE: "The machine last started a job", Blame.POOL: "The pool last worked"}.get(
-        pattern.blame, "The schedd last started a job"
-    )
+    success = _LAST_SUCCESS[pattern.blame]
     if pattern.typical.stage == "negotiation":
         success = "Negotiation last worked"
     is_cut_off = not (episode.resolved_at or pattern.is_interleaved or pattern.typical.stage == "execution")

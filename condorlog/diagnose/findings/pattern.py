@@ -5,6 +5,7 @@ from functools import cached_property
 
 from condorlog.align import Stream
 from condorlog.diagnose.case import Case, is_usable
+from condorlog.diagnose.findings.factors import Factor
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Job, Verdict, ids_of
 from condorlog.model.causes import Blame
@@ -17,8 +18,8 @@ from condorlog.reasons import is_specific
 class Pattern:
     """Failures of one cause with one culprit, set against that culprit's other attempts."""
 
-    def __init__(self, pool: Pool, blame: Blame, verdicts: list[Verdict]) -> None:
-        self.pool, self.blame, self.verdicts = pool, blame, verdicts
+    def __init__(self, pool: Pool, blame: Blame, verdicts: list[Verdict], factor: Factor | None = None) -> None:
+        self.pool, self.blame, self.verdicts, self.factor = pool, blame, verdicts, factor
         self.cause = verdicts[0].cause
         self.typical = _typical(verdicts)
         self.first, self.last = min(v.time for v in verdicts), max(v.time for v in verdicts)
@@ -28,9 +29,8 @@ class Pattern:
         self.stuck = [job for job in self.decided if job.is_blocked]
         self.machine = verdicts[0].attempt.machine if blame is Blame.MACHINE else None
         self.schedd = sole({verdict.attempt.schedd for verdict in verdicts} - {None})
-        self.peers = {Blame.MACHINE: pool.on_machine[self.machine], Blame.SCHEDD: pool.of_schedd[self.schedd]}.get(
-            blame, []
-        )
+        of_host = {Blame.MACHINE: pool.on_machine[self.machine], Blame.SCHEDD: pool.of_schedd[self.schedd]}
+        self.peers = factor.members if factor else of_host.get(blame, [])
         self.successes = self._successes()
 
     def _successes(self) -> list[int]:
@@ -67,7 +67,8 @@ class Pattern:
     @property
     def streams(self) -> list[Stream]:
         """The logs of the daemons involved."""
-        involved = [("startd", self.machine), ("schedd", self.schedd)]
+        machine = self.typical.attempt.machine if self.factor and self.factor.trait.is_of_machines else self.machine
+        involved = [("startd", machine), ("schedd", self.schedd)]
         streams = [stream for daemon, host in involved if host for stream in self.pool.streams(daemon, host)]
         if self.typical.stage == "negotiation":
             streams += self.pool.all_streams("negotiator", "collector")
@@ -87,8 +88,11 @@ class Pattern:
     def clues(self) -> tuple[Clue, ...]:
         """What only the failures together show."""
         is_machines_fault = self.cause == "black_hole" or Case.of_verdict(self.pool, self.typical).audience is ADMIN
-        is_avoidable = self.is_owners_view and is_usable(self.machine) and is_machines_fault and len(self.verdicts) > 1
+        is_anothers = self.is_owners_view or self.machine in self.pool.aligned.names.glideins
+        is_avoidable = is_anothers and is_usable(self.machine) and is_machines_fault and len(self.verdicts) > 1
         return (
+            *([self.factor.clue] if self.factor else []),
+            *[Clue("owners_view")] * self.is_owners_view,
             *[Clue("runs_no_job")] * self.runs_no_job,
             *[Clue("hold_loop")] * self.is_hold_loop,
             *[Clue("avoidable")] * is_avoidable,
@@ -116,7 +120,7 @@ class Pattern:
     def needs_no_repair(self) -> bool:
         """Holds that have all been released, or whose jobs are gone."""
         is_over = bool(self.jobs) and not any(job.state == "held" for job in self.decided)
-        return self.cause == "job_held" and is_over and not (self.is_hold_loop or self.is_given_up)
+        return self.cause == "job_held" and is_over and not (self.is_hold_loop or self.is_given_up or self.factor)
 
     @cached_property
     def time_lost(self) -> int | None:

@@ -20,9 +20,11 @@ def severity_of_failures(pattern: Pattern) -> Severity:
     if pattern.cause == "evicted":  # policy at work, unless it keeps one job from finishing
         evictions = (sum(one.cause == "evicted" for one in pool.attempts(job.attempt_ids)) for job in pattern.stuck)
         return Severity.error if max(evictions, default=0) >= 3 else Severity.warning
+    # A whole site is tried whenever jobs are matched, so it falls silent only because no job is left to fail.
+    last_match = max((match.time for match in pool.correlated.matches), default=None) if pattern.factor else None
     keeps_failing = (
         pattern.recovered_at is None
-        and pool.is_recent(sorted(verdict.time for verdict in pattern.verdicts))
+        and pool.is_recent(sorted(verdict.time for verdict in pattern.verdicts), last_match)
         and pattern.last - pattern.first > 5 * SECOND
         and pattern.blame is not Blame.JOB
     )

@@ -14,7 +14,7 @@ from condorlog.diagnose import Diagnosis
 from condorlog.pipeline import analyse
 from condorlog.present.caveats import caveats
 from condorlog.present.explain import explanation
-from condorlog.present.facts import flow_of
+from condorlog.present.flow import job_flow
 from condorlog.present.output import replacing
 from condorlog.present.overview import overview
 from condorlog.present.page import Page
@@ -148,10 +148,10 @@ class Logs:
         return plots.timeline(self.attempts, self.cycles)
 
     def plot_flow(self) -> "Figure":
-        """From requests to runs, with what was lost at each step. Gives a matplotlib figure."""
+        """How many jobs came to each step, and why the others did not. Gives a matplotlib figure."""
         from condorlog.present import plots
 
-        return plots.flow(flow_of(self._diagnosis))
+        return plots.flow(job_flow(self._diagnosis).steps)
 
     def plot_cycles(self) -> "Figure":
         """Each negotiation cycle's matches, rejections and length. Gives a matplotlib figure."""

@@ -13,7 +13,8 @@ from condorlog.present.caveats import caveats
 from condorlog.present.coverage import unknown_shapes
 from condorlog.present.explain import explanation
 from condorlog.present.exports import exportable, records
-from condorlog.present.facts import flow_of, what_was_read
+from condorlog.present.facts import what_was_read
+from condorlog.present.flow import flow_of
 from condorlog.present.overview import secrets_in
 from condorlog.tables.selection import Selection
 

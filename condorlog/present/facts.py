@@ -1,51 +1,12 @@
-"""The few facts that head every summary: the verdict, what was read, and the flow from requests to runs."""
-
-from typing import NamedTuple
+"""The few facts that head every summary: the verdict, and what was read."""
 
 from condorlog.basics.times import DAY, to_datetime
 from condorlog.basics.words import agreeing, counted, listed, signed
-from condorlog.correlate.accounts import CLAIMED, MATCH, REJECTION, REQUEST, RUN
 from condorlog.diagnose import Diagnosis, Pool
 from condorlog.diagnose.outcome import verdict_line
-from condorlog.model.clues import has
 from condorlog.model.daemons import MAIN_LOGS
 from condorlog.present.collection import origin
 from condorlog.tables.selection import Selection
-
-
-class Flow(NamedTuple):
-    """One match can give several claims, and one claim several runs."""
-
-    requests: int
-    matched: int
-    claims: int
-    claims_failed: int
-    activated: int
-    ran: int
-
-
-def flow_of(diagnosis: Diagnosis) -> Flow:
-    verdicts, pool = diagnosis.verdicts, diagnosis.pool
-    attempts = [verdict.attempt for verdict in verdicts]
-    answers = {attempt.by("negotiator") for attempt in attempts}
-    matched = (
-        len(pool.correlated.matches) if verdicts is pool.verdicts else sum(answer.phase is MATCH for answer in answers)
-    )
-    runs = [verdict for verdict in verdicts if verdict.attempt.phase is RUN]
-    return Flow(
-        requests=matched + sum(answer.phase is REJECTION for answer in answers),
-        matched=matched,
-        claims=len({verdict.attempt.claim or verdict for verdict in runs}),
-        claims_failed=sum(attempt.phase in (REQUEST, CLAIMED) for attempt in attempts),
-        activated=sum(
-            verdict.ran
-            or verdict.attempt.by("startd").has("activated")
-            or verdict.attempt.by("shadow").has("run_accepted")
-            or (verdict.cause in ("starter_failed", "unknown") and not has(verdict.clues, "starting"))
-            for verdict in runs
-        ),
-        ran=sum(verdict.ran for verdict in verdicts),
-    )
 
 
 def headline(selected: Diagnosis, selection: Selection) -> str:

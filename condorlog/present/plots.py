@@ -8,8 +8,9 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from condorlog.basics.words import listed
 from condorlog.model.identifiers import short_names
-from condorlog.present.facts import Flow
+from condorlog.present.flow import FlowStep
 from condorlog.present.page import printable
 
 # Okabe and Ito's colours, and a marker for each failure, so that nothing depends on telling red from green.
@@ -93,32 +94,23 @@ def timeline(attempts: pd.DataFrame, cycles: pd.DataFrame) -> Figure:
     return figure
 
 
-def flow(counts: Flow) -> Figure:
-    steps = {
-        "matched": (counts.matched, counts.requests - counts.matched, "rejected"),
-        "claims": (counts.claims, counts.claims_failed, "failed"),
-        "activated": (counts.activated, 0, ""),
-        "ran": (counts.ran, max(counts.activated - counts.ran, 0), "did not start"),
-    }
-    figure = _Figure(figsize=(9, 2.8), layout="constrained")
+def flow(steps: list[FlowStep]) -> Figure:
+    if not steps:
+        return _empty("These logs name no job that needs a slot.")
+    figure = _Figure(figsize=(9, 3.2), layout="constrained")
     axes = figure.subplots()
-    passed, lost = ([step[column] for step in steps.values()] for column in (0, 1))
-    axes.barh(list(steps), passed, color=_GOOD)
-    ends = axes.barh(list(steps), lost, left=passed, color=_FAILURES[0][0], hatch="//", edgecolor="white")
-    axes.bar_label(
-        ends,
-        [f"{n:,}" + (f", and {n_lost:,} {fate}" if n_lost else "") for n, n_lost, fate in steps.values()],
-        padding=4,
-    )
-    axes.set_xlim(0, 1.35 * max(1, *(n + n_lost for n, n_lost, _ in steps.values())))
+    names, passed = [step.name for step in steps], [step.n_jobs for step in steps]
+    lost = [sum(n for _, n in step.losses) for step in steps]
+    axes.barh(names, passed, color=_GOOD)
+    ends = axes.barh(names, lost, left=passed, color=_FAILURES[0][0], hatch="//", edgecolor="white")
+    losses = (listed((f"{n:,} {cause}" for cause, n in step.losses), 3) for step in steps)
+    labels = [f"{n:,}" + f" (left behind: {why})" * bool(why) for n, why in zip(passed, losses, strict=True)]
+    axes.bar_label(ends, labels, padding=4)
+    axes.set_xlim(0, 1.7 * passed[0])
     axes.invert_yaxis()
     axes.xaxis.set_visible(False)
     axes.spines[["top", "right", "bottom"]].set_visible(False)
-    axes.set_title(
-        "From requests to runs. One match can give several claims, and one claim several runs.",
-        loc="left",
-        fontsize="medium",
-    )
+    axes.set_title("How far the jobs came", loc="left")
     return figure
 
 

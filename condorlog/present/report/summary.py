@@ -11,10 +11,10 @@ from condorlog.diagnose.outcome import has_fault, stuck_jobs
 from condorlog.model.identifiers import short_host
 from condorlog.present.caveats import caveats
 from condorlog.present.facts import headline, what_was_read
+from condorlog.present.flow import job_flow
 from condorlog.present.overview import StuckJob
 from condorlog.present.report import limits
 from condorlog.present.report.columns import tones
-from condorlog.present.report.flow import flow_steps
 from condorlog.present.report.reading import hosts_and_files
 from condorlog.present.report.sampling import (
     example_of_finding,
@@ -60,7 +60,7 @@ def summary_of(diagnosis: Diagnosis, selection: Selection) -> dict[str, Any]:
         "example_of_job": example_of_job,
         "stuck": [StuckJob.of(diagnosis, job) for job in listed_jobs(diagnosis)],
         "any_blocked": any(has_fault(diagnosis, job) for job in stuck),
-        "flow": flow_steps(diagnosis),
+        "flow": job_flow(diagnosis),
         "tones": tones(diagnosis.verdicts),
         "hosts": hosts[: limits.MOST_HOSTS],
         "files": files[: limits.MOST_FILES],

@@ -13,7 +13,6 @@ import pytest
 from condorlog.diagnose import Diagnosis
 from condorlog.pipeline import analyse
 from condorlog.present.report import limits, report_html
-from condorlog.present.report.flow import flow_steps
 from condorlog.present.report.handoffs import HANDOFFS
 from condorlog.tables.selection import Selection
 from condorlog_parsers.catalog import RULES
@@ -81,14 +80,6 @@ def test_attempts_keep_their_ids_under_filters(recorded: Recorded) -> None:
     selection = Selection(cause="claim_refused")
     columns = data_of(report_html(recorded("busy"), selection), "timeline")["attempts"]
     assert set(accumulate(columns["idSteps"])) == {v.id for v in selection.apply(recorded("busy")).verdicts}
-
-
-def test_flow_puts_each_loss_at_its_step(recorded: Recorded) -> None:
-    steps = {step.name: step for step in flow_steps(recorded("busy"))}
-    assert steps["Matched"].total == steps["Requests"].passed
-    assert steps["Claims"].losses == [("claim_refused", 15)]
-    assert steps["Ran"].losses == [("starter_failed", 48)]
-    assert flow_steps(recorded("vacated"))[-1].losses[0][0] == "evicted"
 
 
 def test_input_without_times_has_findings_and_no_script() -> None:

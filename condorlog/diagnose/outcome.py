@@ -55,7 +55,7 @@ def _problems(diagnosis: Diagnosis, problems: list[Finding]) -> Iterator[str]:
     current = [finding for finding in problems if finding.ongoing or finding.severity is Severity.error]
     if len(stuck) == 1 and all(stuck[0].id in finding.job_ids for finding in current):
         yield _of_job(diagnosis, stuck[0])
-        yield from (sentence(one.summary) for one in current[:2] if one is not diagnosis.finding_of(stuck[0]))
+        yield from (_beside_jobs(one) for one in current[:2] if one is not diagnosis.finding_of(stuck[0]))
     elif len(current) > 1:
         yield f"{len(current):,} problems."
         yield from (sentence(one.summary) for one in current[:2] if one.cause == "dag_failed")
@@ -81,7 +81,7 @@ def _notes(diagnosis: Diagnosis) -> Iterator[str]:
     others = others or [
         one for one in diagnosis.findings if one.cause == "unexplained_error" or (not blocked and _is_failure(one))
     ]
-    yield from (sentence(finding.summary) for finding in others[:1])
+    yield from (_beside_jobs(finding) if blocked else sentence(finding.summary) for finding in others[:1])
     own = [one for one in diagnosis.findings if any(diagnosis.pool.jobs[job].is_blocked for job in one.stuck_ids)]
     if len(blocked) == 1:
         yield _of_job(diagnosis, blocked[0])
@@ -89,6 +89,12 @@ def _notes(diagnosis: Diagnosis) -> Iterator[str]:
         yield from (sentence(finding.summary) for finding in own[:1])
         if n := len({job.id for job in blocked}.difference(*(finding.stuck_ids for finding in own[:1]))):
             yield f"{counted(n, 'other job' if own else 'job')} {agreeing(n, 'is', 'are')} still in the queue."
+
+
+def _beside_jobs(finding: Finding) -> str:
+    """Next to an idle job, a finding reads as its cause."""
+    proviso = f" That matters only to jobs that need {finding.only_for}."
+    return sentence(finding.summary) + proviso * bool(finding.only_for)
 
 
 def _is_failure(finding: Finding) -> bool:

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Mapping
 
-from condorlog.basics.words import listed
+from condorlog.basics.words import abridged, listed
 from condorlog.diagnose.results import Advice, Basis, Job
 from condorlog.model.steps import OWNER
 from condorlog_parsers.analyze import Stated
@@ -27,7 +27,7 @@ _STANDARD = {
     *("diskusage", "imagesize", "requestdisk", "requestmemory", "requestcpus", "requestgpus", "jobvmmemory"),
 }
 UNITS = {"RequestMemory": " MB", "RequestDisk": " KB"}
-_MOST_CLAUSES = 6
+_MOST_CLAUSES, _MOST_CHARACTERS = 6, 600
 _BARE_WORD = re.compile(r"(?:==|=\?=)\s*(?:target\.)?(?!true|false|undefined|my\.)([A-Za-z]\w*)[\s)]*$", re.IGNORECASE)
 
 
@@ -82,7 +82,10 @@ def _steps(expression: str, job_attributes: Mapping[str, Stated], known_false: b
             "the slots offer:"
         )
         return [Advice(text, tuple(dict.fromkeys(_offer(clause, values) for clause in of_slots)), OWNER)]
-    text = "Check each clause of the job's Requirements, custom ones first. Look for one that no slot meets:"
+    text = (
+        f"The job's Requirements is `{abridged(expression, _MOST_CHARACTERS)}`. Check each clause, custom ones first. "
+        "Look for one that no slot meets:"
+    )
     return [Advice(text, tuple(_test(clause, values) for clause in of_slots), OWNER)]
 
 

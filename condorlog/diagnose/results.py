@@ -277,6 +277,8 @@ class Finding(Result, frozen=True):
     steps: tuple[Advice, ...] = ()
     blocks: Blame | None = None
     """Whose jobs it can keep waiting without a trace in their attempts."""
+    only_for: str = ""
+    """What a job must need for this to bear on it, such as Docker."""
     clues: tuple[Clue, ...] = ()
     """What only its attempts together show."""
 

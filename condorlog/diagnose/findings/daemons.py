@@ -57,6 +57,7 @@ def _finding(pool: Pool, faults: list[Fault]) -> Finding:
         key=key_of(pool, case.reason_name or case.cause, case.host if len(faults) == 1 else None, case.daemon),
         ongoing=fault.ongoing,
         blocks=fault.blocks,
+        only_for=fault.only_for,
         quotes=tuple(
             map(Quote.of, list(dict.fromkeys(case.lines(*fault.also_quoted[:1], events[-1], *fault.also_quoted)))[:2])
         ),

@@ -11,6 +11,7 @@ import pandas as pd
 
 from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
+from condorlog.diagnose.spending import Ledger
 from condorlog.pipeline import analyse
 from condorlog.present.caveats import caveats
 from condorlog.present.explain import explanation
@@ -69,12 +70,12 @@ class Logs:
     """
 
     def __init__(self, diagnosis: Diagnosis) -> None:
-        self._diagnosis = diagnosis
+        self._diagnosis, self._ledger = diagnosis, Ledger(diagnosis.pool)
 
     @cached_property
     def findings(self) -> pd.DataFrame:
         """One row for each problem, however many attempts it hit; worst first."""
-        return table("findings", self._diagnosis)
+        return table("findings", self._diagnosis, ledger=self._ledger)
 
     @cached_property
     def jobs(self) -> pd.DataFrame:
@@ -88,8 +89,21 @@ class Logs:
 
     @cached_property
     def machines(self) -> pd.DataFrame:
-        """One row for each execute host, with how its tries went."""
-        return table("machines", self._diagnosis)
+        """One row for each execute host, with how its tries went and what the failed ones cost."""
+        return table("machines", self._diagnosis, ledger=self._ledger)
+
+    @cached_property
+    def time_spent(self) -> pd.DataFrame:
+        """One row for each job, with its time in spans that do not overlap. NA is for what the input does not show.
+
+        `event_log_would_fill` names the spans that are missing or partial without the job event log.
+        """
+        return table("time_spent", self._diagnosis, ledger=self._ledger)
+
+    @cached_property
+    def users(self) -> pd.DataFrame:
+        """One row for each user, with their jobs' time added up, and what failed tries cost them."""
+        return table("users", self._diagnosis, ledger=self._ledger)
 
     @cached_property
     def cycles(self) -> pd.DataFrame:

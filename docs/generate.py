@@ -22,6 +22,7 @@ DTYPES = {
     "text": "str",
     "integer": "int64",
     "optional integer": "Int64",
+    "number": "float64",
     "boolean": "bool",
     "optional boolean": "boolean",
     "time": "datetime64[us]",

@@ -149,14 +149,19 @@ def export(
 
     Example: `condorlog export logs.tar.gz --table attempts -o attempts.parquet`
     """
+    from condorlog.diagnose.spending import Ledger
     from condorlog.present.exports import exportable, writer_for
     from condorlog.present.output import check_output, replacing
+    from condorlog.present.spending import event_log_hint
 
     write = writer_for(output)
     check_output(output, paths_in(context.params))
     diagnosis, selection = analysed(context.params)
+    ledger = Ledger(diagnosis.pool)
     with replacing(output, diagnosis) as draft:
-        write(exportable(table, diagnosis, selection), draft)
+        write(exportable(table, diagnosis, selection, ledger), draft)
+    if table in ("time_spent", "users") and (hint := event_log_hint(selection.apply(diagnosis).jobs, ledger)):
+        tell(f"note: {hint}")
 
 
 @command

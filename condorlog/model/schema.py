@@ -6,6 +6,7 @@ Type = Literal[
     "text",
     "integer",
     "optional integer",
+    "number",
     "boolean",
     "optional boolean",
     "time",
@@ -44,6 +45,23 @@ _HOST = Column("text", "who wrote the log")
 _DAEMON = Column("text", "negotiator, schedd, startd, shadow, starter, master, collector and so on")
 _FILE = Column("text", "the path as given, followed by the path within an archive")
 _VERSION = Column("text", "HTCondor's version at the latest start in the logs")
+_SPANS = {
+    "waiting": Column("duration", "idle in the queue"),
+    "failed_tries": Column("duration", "in tries that failed, each from its match to its end"),
+    "starting": Column("duration", "from the match to the start of the program, without `transfer_in`"),
+    "transfer_in": Column("duration", "input files on their way, or queued for transfer"),
+    "running": Column("duration", "the program ran; it includes a transfer that the input does not show"),
+    "transfer_out": Column("duration", "from the end of the program to the end of the run"),
+    "held": Column("duration", "on hold"),
+}
+
+COSTS = {
+    "lost_in_tries": Column("duration", "the length of its failed tries; see [time lost](time.md#time-lost)"),
+    "lost_waiting": Column("duration", "how long jobs were idle between those tries and their next"),
+    "lost_on_hold": Column("duration", "how long jobs were on hold between those tries and their next"),
+    "core_hours_lost": Column("number", "those tries' hours on a slot times its cores, where the size is known"),
+    "time_unsized": Column("duration", "their time on slots of unknown size, which `core_hours_lost` leaves out"),
+}
 
 TABLES = {
     "events": Table(
@@ -137,6 +155,29 @@ TABLES = {
             "n_failed": Column("integer", "tries that failed, at any step"),
             "last_success": Column("time", "the start of its latest good run"),
             "first_failure": Column("time", "when a try first failed there"),
+            **COSTS,
+        },
+    ),
+    "users": Table(
+        "one user, with the spans of `time_spent` added up; a DAG's own job is left out",
+        {
+            "submitter": Column("text", "NA for the jobs whose user the input does not name"),
+            "n_jobs": Column("integer", "jobs that are added up"),
+            "n_complete": Column("integer", "those of them that are `complete`; for the others, spans lack a part"),
+            **_SPANS,
+            **COSTS,
+        },
+    ),
+    "time_spent": Table(
+        "one job, with its time in [spans that do not overlap](time.md); 0 only where the input shows there was none",
+        {
+            "schedd": _SCHEDD,
+            "job_id": _JOB_ID,
+            "submitter": _SUBMITTER,
+            **_SPANS,
+            "cores": Column("number", "of its latest run's slots, or else what its ad requests"),
+            "complete": Column("boolean", "the input shows every span, from its submission until it left the queue"),
+            "event_log_would_fill": Column("text", "the spans that are NA or partial for lack of its job event log"),
         },
     ),
     "findings": Table(
@@ -166,6 +207,7 @@ TABLES = {
             "status": Column("text", "`ongoing`, `resolved` (the failing step has since worked there) or `untested`"),
             "resolved_at": Column("time", "the first success after it, if it is resolved"),
             "site": Column("text", "the domain that its machines share, if the fault is a site's"),
+            **COSTS,
         },
     ),
     "cycles": Table(

@@ -9,13 +9,14 @@ import pandas as pd
 
 from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
+from condorlog.diagnose.spending import Ledger
 from condorlog.tables.build import table
 from condorlog.tables.selection import Selection
 
 
-def exportable(name: str, diagnosis: Diagnosis, selection: Selection) -> pd.DataFrame:
+def exportable(name: str, diagnosis: Diagnosis, selection: Selection, ledger: Ledger | None = None) -> pd.DataFrame:
     """Event IDs hold for one load only, so a finding's evidence leaves as `file:line`."""
-    frame = table(name, diagnosis, selection)
+    frame = table(name, diagnosis, selection, ledger)
     if name == "findings":
         cited = [
             [f"{quote.file}:{quote.line}" for quote in finding.quotes]

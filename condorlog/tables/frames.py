@@ -1,6 +1,6 @@
 """Gives plain Python values the types that the schema declares."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -13,15 +13,16 @@ _DTYPES = {
     "text": "str",
     "integer": "int64",
     "optional integer": "Int64",
+    "number": "float64",
     "boolean": "bool",
     "optional boolean": "boolean",
     "event IDs": "object",
 }
 
 
-def frame(name: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+def frame(name: str, rows: Iterable[Mapping[str, Any]], without: Container[str] = ()) -> pd.DataFrame:
     records = list(rows)
-    columns = TABLES[name].columns
+    columns = {key: column for key, column in TABLES[name].columns.items() if key not in without}
     return pd.DataFrame({key: _series([row[key] for row in records], column.type) for key, column in columns.items()})
 
 

@@ -1,4 +1,4 @@
-"""The rows of every table but `events`, as plain values."""
+"""The rows of every table but `events` and those of time spent, as plain values."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
@@ -8,6 +8,7 @@ import numpy as np
 
 from condorlog.basics.words import sentence
 from condorlog.correlate import Attempt, Phase
+from condorlog.correlate.beginnings import Beginnings
 from condorlog.diagnose import Diagnosis, Finding, Verdict
 from condorlog.diagnose.jobs.summary import job_summary
 from condorlog.events import Log
@@ -31,12 +32,11 @@ def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
         claim: number
         for number, claim in enumerate(dict.fromkeys(filter(None, (v.attempt.claim for v in pool.verdicts))))
     }
-    openers = {verdict.attempt.claim: verdict for verdict in reversed(pool.verdicts)}
+    beginnings = Beginnings([verdict.attempt for verdict in pool.verdicts])
     for verdict in diagnosis.verdicts:
         attempt, negotiator = verdict.attempt, verdict.attempt.by("negotiator")
         matched_at = negotiator.time if negotiator.phase is Phase.MATCH else None
         activation = attempt.by("startd").first("activated") or attempt.by("shadow").first("run_accepted")
-        opens_claim = attempt.claim is None or openers[attempt.claim] is verdict
         yield _job_columns(attempt.schedd, attempt.job_id, attempt.submitter) | {
             "attempt_id": verdict.id,
             "machine": attempt.machine,
@@ -45,11 +45,7 @@ def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
             "cycle_id": negotiator.cycle.number if negotiator.cycle else None,
             "match_no": match_numbers.get(negotiator),
             "claim_no": claim_numbers[attempt.claim] if attempt.claim else None,
-            "started_at": min(
-                account.event(0).time
-                for account in attempt.accounts.values()
-                if opens_claim or account is not negotiator
-            ),
+            "started_at": beginnings.of(attempt),
             "matched_at": matched_at,
             "claimed_at": _claimed_at(attempt),
             "activated_at": activation.time if activation else None,

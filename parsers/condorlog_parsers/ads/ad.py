@@ -17,6 +17,9 @@ KNOWN = (
     *("QDate", "JobStartDate", "EnteredCurrentStatus", "RemoteHost", "LastRemoteHost", "NumJobStarts", "NumHolds"),
     *("HoldReasonSubCode", "LastHoldReasonSubCode", "ExitCode", "ExitBySignal", "ExitSignal"),
     *("RequestMemory", "MemoryUsage", "ResidentSetSize", "RequestDisk", "DiskUsage"),
+    *("RequestCpus", "CpusProvisioned", "RemoteWallClockTime", "CompletionDate", "ServerTime"),
+    *("JobCurrentStartDate", "JobCurrentStartExecutingDate", "JobCurrentStartTransferOutputDate"),
+    *("TransferInQueued", "TransferInStarted", "TransferInFinished", "TransferOutQueued"),
 )
 """All that is read of a history file, or of the columns of `-autoformat`."""
 

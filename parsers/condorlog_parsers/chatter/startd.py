@@ -16,7 +16,7 @@ RULES = written_by(
         "23.9",
         "Allocating auto shares for slot type 1: {Cpus: auto, Memory: auto}",
         "slot type 1: Cpus: {4.00, Memory: 8192}",
-        "Cpus: 4.00, Memory: {8192, Swap: 0, Disk: 1000}",
+        "Cpus: {cpus=4.00}, Memory: {8192, Swap: 0, Disk: 1000}",
         "Backfill excess: Cpus={0.0, Memory=0}",
         "Local machine resource {GPUs} = 0",
         "Memory: Detected 8192 megs RAM",

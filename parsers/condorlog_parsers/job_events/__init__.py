@@ -64,6 +64,8 @@ class JobEvent:
     """With which the job or the POST script exited."""
     signal: int | None = None
     dag_node: str | None = None
+    cpus: int | None = None
+    """Of the slot."""
     usage: dict[str, int] = field(default_factory=dict)
     """`memory_used` and `memory_asked` in MB, `disk_used` and `disk_asked` in KB."""
     text_form: str | None = None
@@ -83,6 +85,7 @@ class JobEvent:
             "manner": manner,
             "status": self.signal or self.status,
             "dag_node": self.dag_node,
+            "cpus": self.cpus,
             "stamp": None if self.time else "missing",
         }
         return {name: value for name, value in values.items() if value is not None} | self.usage

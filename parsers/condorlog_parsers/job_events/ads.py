@@ -32,12 +32,13 @@ _ENDING = (
 )
 _USAGE = (
     "Partitionable Resources : Usage Request",
+    "Cpus : {Cpus}",
     "Disk (KB) : {DiskUsage} {RequestDisk}",
     "Memory (MB) : {MemoryUsage} {RequestMemory}",
 )
 _LINES = {
     0: ("Job submitted from host: {SubmitHost}", "{LogNotes}"),
-    1: ("Job executing on host: {ExecuteHost}", "SlotName: {SlotName}"),
+    1: ("Job executing on host: {ExecuteHost}", "SlotName: {SlotName}", "Cpus = {Cpus}"),
     2: ("Job file not executable.",),
     4: ("Job was evicted.", "(0) {Requeued}", *_ENDING, "{Reason}", "Code {ReasonCode} Subcode {ReasonSubCode}", *_USAGE),
     5: ("Job terminated.", *_ENDING, *_USAGE),

@@ -34,6 +34,8 @@ _ENDING = re.compile(
     r"(?:Abn|N)ormal termination \((?:return value (?P<status>-?\d{1,10})|signal (?P<signal>\d{1,9}))\)"
 )
 _RESOURCE = re.compile(r"(Memory|Disk) \([MK]B\) *+:((?: ++\d{1,18}\b){2,3})")
+# "Cpus = 2" in the entry of a start. In a table of resources, the last column is the slot's, or else the request.
+_CPUS = re.compile(r"^[ \t]*+Cpus *+(?:=|:(?: ++[\d.]++(?= ++\d))*+) ++(\d{1,6})[ \r]*+$", re.MULTILINE)
 _MEMORY_USED = re.compile(r"(?<!\d)(\d{1,18}) ++- ++MemoryUsage")
 _AFTER_REASON = re.compile(
     r"Code \d+ Subcode|Partitionable Resources|Trying to reconnect|Can ?not reconnect|Job terminated (?:by|of)"
@@ -66,6 +68,7 @@ def details(kind: str | None, headline: str, body: str) -> dict[str, Any]:
     reason = _reason(body) if kind in _WITH_REASON else ending and ending[0]
     address = _ADDRESS.search(_MASK.sub(r"\1", whole)) if kind in _WITH_ADDRESS else None
     node = _DAG_NODE.search(whole) if kind in ("submitted", "post_script_ended", "other_event") else None
+    cpus = _CPUS.search(body) if "Cpus" in body else None
     return {
         "kind": kind,
         "headline": headline,
@@ -77,6 +80,7 @@ def details(kind: str | None, headline: str, body: str) -> dict[str, Any]:
         "status": int(ending["status"]) if ending and ending["status"] else None,
         "signal": int(ending["signal"]) if ending and ending["signal"] else None,
         "dag_node": node[1] if node else None,
+        "cpus": int(cpus[1]) if cpus else None,
         "usage": _usage(body),
     }
 

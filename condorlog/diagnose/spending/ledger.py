@@ -1,0 +1,69 @@
+"""Works out a job's time when it is first asked for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from condorlog.correlate.beginnings import Beginnings
+from condorlog.diagnose.pool import Pool
+from condorlog.diagnose.results import Finding, Job, Verdict
+from condorlog.diagnose.spending.ads import with_ad
+from condorlog.diagnose.spending.costs import Cost
+from condorlog.diagnose.spending.course import Course, Lookups, may_have_failed
+from condorlog.diagnose.spending.open_runs import OpenRuns
+from condorlog.diagnose.spending.queues import UNWATCHED, Queues
+from condorlog.diagnose.spending.runs import RunSteps
+from condorlog.diagnose.spending.sizes import Sizes
+from condorlog.diagnose.spending.spans import RUNNING, Loss, Spent
+
+
+class Ledger:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._spent: dict[Job, Spent] = {}
+
+    @cached_property
+    def _lookups(self) -> Lookups:
+        attempts = [verdict.attempt for verdict in self._pool.verdicts]
+        return Lookups(Beginnings(attempts), RunSteps(), OpenRuns(self._pool), Sizes())
+
+    @cached_property
+    def _queues(self) -> Queues:
+        return Queues(self._pool)
+
+    def spent(self, job: Job) -> Spent:
+        if job not in self._spent:
+            self._spent[job] = Spent() if self._pool.is_undated else self._worked_out(job)
+        return self._spent[job]
+
+    def _worked_out(self, job: Job) -> Spent:
+        spent = Course(self._lookups, job, self._pool.attempts(job.attempt_ids), self._queues.of(job)).spent()
+        if job.dag is not None and not spent.totals and (judged := self._pool.dag_of.get(job.id)):
+            spent.add(RUNNING, judged.dag.last.time - judged.dag.first.time or None)
+        return with_ad(spent, job, job.ad[1]) if job.ad else spent
+
+    def job_of(self, verdict: Verdict) -> Job | None:
+        return self._pool.jobs.get((verdict.attempt.schedd, verdict.attempt.job_id or ""))
+
+    def loss(self, verdict: Verdict) -> Loss | None:
+        """None unless it is a try that failed."""
+        if not may_have_failed(verdict):
+            return None
+        if self._pool.is_undated:
+            return Loss(None, waiting=None, on_hold=None)
+        job = self.job_of(verdict)
+        spent = self.spent(job) if job else Course(self._lookups, None, [verdict], UNWATCHED).spent()
+        return spent.losses.get(verdict.id)
+
+    def costs_of_machines(self, verdicts: Iterable[Verdict]) -> dict[str, Cost]:
+        """Of those on which one of these tries failed."""
+        losses: defaultdict[str, list[Loss]] = defaultdict(list)
+        for verdict in verdicts:
+            if verdict.attempt.machine and (loss := self.loss(verdict)):
+                losses[verdict.attempt.machine].append(loss)
+        return {machine: Cost.of(own) for machine, own in losses.items()}
+
+    def cost_of_finding(self, finding: Finding) -> Cost:
+        """A finding with no failed try, such as a job that nothing matches, has only its `time_lost`."""
+        losses = list(filter(None, map(self.loss, self._pool.attempts(finding.attempt_ids))))
+        return Cost.of(losses) if losses else Cost()

@@ -20,7 +20,7 @@ import condorlog
 from condorlog import pipeline
 from condorlog.cli import app
 
-TABLES = ("attempts", "jobs", "findings", "machines", "cycles", "files", "kinds", "links")
+TABLES = ("attempts", "jobs", "findings", "machines", "cycles", "files", "kinds", "links", "users", "time_spent")
 MOST_STORIES = 12
 
 

@@ -89,6 +89,8 @@ def test_the_example_notebook_runs():
     results = [cell.outputs[-1]["data"] for cell in notebook.cells if cell.cell_type == "code"]
     assert "ep6.example.org cannot start any job" in results[0]["text/html"]
     assert sum("image/png" in result for result in results) == 2
+    costliest = [line.split()[0] for line in results[-2]["text/plain"].splitlines() if line.startswith("ep")][:2]
+    assert costliest == ["ep5.example.org", "ep6.example.org"]
 
 
 def test_times_are_naive_microseconds():

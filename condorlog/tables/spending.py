@@ -31,6 +31,6 @@ def findings(rows: Iterator[Row], diagnosis: Diagnosis, ledger: Ledger) -> Itera
 
 
 def machines(rows: Iterator[Row], diagnosis: Diagnosis, ledger: Ledger) -> Iterator[Row]:
-    costs, nothing = ledger.costs_of_machines(diagnosis.verdicts), Cost.of([])
+    costs = ledger.costs_of_machines(diagnosis.verdicts)
     for row in rows:
-        yield row | costs.get(row["machine"], nothing)._asdict()
+        yield row | costs.get(row["machine"], Cost())._asdict()

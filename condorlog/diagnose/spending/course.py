@@ -10,7 +10,7 @@ from condorlog.correlate.pairing import SLACK
 from condorlog.diagnose.results import Job, Verdict
 from condorlog.diagnose.spending.open_runs import OpenRuns
 from condorlog.diagnose.spending.queues import RELEASED, SUBMITTED, Queued
-from condorlog.diagnose.spending.runs import RunSteps, are_nodes_of_one_run
+from condorlog.diagnose.spending.runs import RunSteps, are_nodes_of_one_run, logged_end
 from condorlog.diagnose.spending.sizes import Sizes, size_of_job
 from condorlog.diagnose.spending.spans import (
     FAILED_TRIES,
@@ -199,11 +199,11 @@ class Course:
     def _ran(self, nodes: list[Verdict]) -> None:
         spent, attempt, is_last = self._spent, nodes[0].attempt, nodes[-1] is self._runs[-1]
         failed = next((node for node in nodes if _has_failed(node, is_last)), None)
-        begin, logged_end = self._begin(attempt), _logged_end(attempt)
-        is_going_on = logged_end is None and is_last and not failed and self._may_be_running(nodes[0])
-        end = self._lookups.open_runs.last_known(attempt) if is_going_on else logged_end or attempt.latest
+        begin, ended = self._begin(attempt), logged_end(attempt)
+        is_going_on = ended is None and is_last and not failed and self._may_be_running(nodes[0])
+        end = self._lookups.open_runs.last_known(attempt) if is_going_on else ended or attempt.latest
         self._now = end = max(begin, end)
-        is_whole = logged_end is not None and not attempt.resumed
+        is_whole = ended is not None and not attempt.resumed
         spent.n_whole_runs += not attempt.resumed
         sizes = [0 if attempt.is_local else self._lookups.sizes.of_slot(node.attempt) or self._size for node in nodes]
         cores = None if None in sizes else sum(filter(None, sizes))
@@ -216,7 +216,7 @@ class Course:
             on_slot = max(0, end - max(begin, attempt.time))
             self._failed(failed, Loss(end - begin or (0 if is_whole else None), on_slot, cores))
         else:
-            self._divide(nodes[0], begin, end, has_ended=logged_end is not None)
+            self._divide(nodes[0], begin, end, has_ended=ended is not None)
             self._blamed = None
             self._become(WAITING if attempt.course.has("being_requeued") else None)
 
@@ -249,10 +249,8 @@ class Course:
         if now is None:
             return
         if self._status and not (job and job.state == "finished"):
-            is_still_so = job and job.state == self._status and (job.is_blocked or spent.has_entries)
-            ends = [end for start, end in self._watched if start - SLACK <= now]
-            if is_still_so and ends:
-                self._reach(max(ends))
+            if job and job.state == self._status and (job.is_blocked or spent.has_submission):
+                self._reach(max([now, *(end for start, end in self._watched if start - SLACK <= now)]))
             self._count(self._status, None)
         first = self._verdicts[0].attempt.time if self._verdicts else now
         spent.is_watched = spent.has_submission or (bool(self._verdicts) and self._is_watched(first, first))
@@ -264,14 +262,10 @@ class Course:
             spent.cores = self._size
 
 
-def _logged_end(attempt: Attempt) -> int | None:
-    return attempt.by("starter").end if attempt.end is None else attempt.end
-
-
 def _has_failed(verdict: Verdict, is_last: bool) -> bool:
     attempt = verdict.attempt
     if verdict.is_failure:
         return not (is_last and attempt.end is None and verdict.cause in _PENDING)
     # With only the machines' logs, a run that has not ended may be one node of a parallel job.
-    is_over = bool(attempt.by("schedd") or attempt.course) or _logged_end(attempt) is not None
+    is_over = bool(attempt.by("schedd") or attempt.course) or logged_end(attempt) is not None
     return not is_last and is_over and may_have_failed(verdict)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from condorlog.correlate.accounts import ON_A_SLOT
 from condorlog.correlate.beginnings import Beginnings
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Finding, Job, Verdict
@@ -56,12 +57,13 @@ class Ledger:
         return spent.losses.get(verdict.id)
 
     def costs_of_machines(self, verdicts: Iterable[Verdict]) -> dict[str, Cost]:
-        """Of those on which one of these tries failed."""
-        losses: defaultdict[str, list[Loss]] = defaultdict(list)
+        """A machine is left out if the logs show only matches to it, and so not how its tries went."""
+        losses: defaultdict[str | None, list[Loss]] = defaultdict(list)
+        losses.update({stream.name: [] for stream in self._pool.all_streams("startd")})
         for verdict in verdicts:
-            if verdict.attempt.machine and (loss := self.loss(verdict)):
-                losses[verdict.attempt.machine].append(loss)
-        return {machine: Cost.of(own) for machine, own in losses.items()}
+            if (loss := self.loss(verdict)) or verdict.attempt.phase in ON_A_SLOT:
+                losses[verdict.attempt.machine] += filter(None, [loss])
+        return {machine: Cost.of(own) for machine, own in losses.items() if machine}
 
     def cost_of_finding(self, finding: Finding) -> Cost:
         """A finding with no failed try, such as a job that nothing matches, has only its `time_lost`."""

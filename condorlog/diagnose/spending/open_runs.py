@@ -11,6 +11,9 @@ from condorlog.correlate.pairing import SLACK
 from condorlog.diagnose.pool import Pool
 from condorlog.model.identifiers import parent_slot_id, slot_id
 
+_SILENT = ("negotiator", "shadow")
+"""Their logs can go on with no line for a run's end: a shadow that is killed writes none."""
+
 
 class OpenRuns:
     def __init__(self, pool: Pool) -> None:
@@ -20,7 +23,7 @@ class OpenRuns:
         """The end of the logs that would show its end. If it must have ended before that, its own last line."""
         if self._lost_its_place(attempt) or self._lost_its_shadow(attempt):
             return attempt.latest
-        streams = [account.stream for daemon, account in attempt.accounts.items() if daemon != "negotiator"]
+        streams = [account.stream for daemon, account in attempt.accounts.items() if daemon not in _SILENT]
         return max([attempt.latest, *(stream.end for stream in streams if stream.is_whole)])
 
     def _lost_its_place(self, attempt: Attempt) -> bool:
@@ -37,10 +40,9 @@ class OpenRuns:
 
     @cached_property
     def _last_taken(self) -> dict[Hashable, int]:
-        machines = {run.machine for run in self._runs if run.end is None}
         taken: defaultdict[Hashable, int] = defaultdict(int)
         for run in self._runs:
-            for place in self._places(run) if run.machine in machines and not run.resumed else ():
+            for place in self._places(run) if not run.resumed else ():
                 taken[place] = max(taken[place], run.time)
         return taken
 

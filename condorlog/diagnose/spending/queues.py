@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from condorlog.align import Stream
+from condorlog.basics.times import MINUTE
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Job, JobKey
 from condorlog.diagnose.sources import job_sources
@@ -14,6 +15,8 @@ from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import job_id
 
 SUBMITTED, RELEASED = "submitted", "job_released"
+_QUIET = 10 * MINUTE
+"""A log that ends this shortly before the others had nothing to say. One that ends earlier may have been cut."""
 _CHANGES = {SUBMITTED, RELEASED, "being_removed", "job_removed"}
 
 
@@ -52,4 +55,6 @@ class Queues:
 
     def _periods(self, schedd: str | None, event_log: Stream | None) -> list[tuple[int, int]]:
         streams = [*self._pool.streams("schedd", schedd), *self._pool.streams("shadow", schedd), event_log]
-        return [(stream.start, stream.end) for stream in streams if stream and stream.is_whole]
+        periods = [(stream.start, stream.end) for stream in streams if stream and stream.is_whole]
+        last = self._pool.end or 0
+        return [(start, last if end < last <= end + _QUIET else end) for start, end in periods]

@@ -17,7 +17,7 @@ class RunSteps:
 
     def of(self, attempt: Attempt, begin: int, end: int) -> Moments:
         told, shadow, starter = attempt.by(JOB_EVENTS), attempt.by("shadow"), attempt.by("starter")
-        launch = starter.last("job_started") or told.first(*LAUNCHES)
+        launch = starter.first("job_started") or told.first(*LAUNCHES)
         if attempt.is_local:
             return Moments(begin, attempt.time, None, None, _time(launch), None, end)
         # A shadow words the end of both transfers alike, so its first is the input's only if the log has the start.
@@ -29,13 +29,10 @@ class RunSteps:
         sending = _time(told.first("input_queued", "input_started"))
         if sending is None and arrival:
             sending = attempt.time
-        exited = starter.last("job_exited") if launch or starter.resumed else None
-        if exited and launch and exited.log is launch.log and exited.id < launch.id:  # Docker's own first process
-            exited = None
-        output = told.last("output_queued") or told.last("output_started")
-        if output and attempt.end is None:  # it may be a checkpoint
-            output = None
-        return Moments(begin, attempt.time, sending, _time(arrival), _time(launch), _time(output or exited), end)
+        # Before its end, a starter's exits may be those of other processes, such as condor_ssh_to_job's.
+        has_ended = logged_end(attempt) is not None
+        output = _output_start(told, has_ended) or (starter.last("job_exited") if has_ended else None)
+        return Moments(begin, attempt.time, sending, _time(arrival), _time(launch), _time(output), end)
 
     def _arrival(self, starter: Account) -> Event | None:
         """A starter's account leaves this line out, as no verdict needs it."""
@@ -44,6 +41,21 @@ class RunSteps:
         ids = self._transfers_in(starter.stream)
         at = bisect_left(ids, starter.ids[0])
         return starter.stream.event(ids[at]) if at < len(ids) and ids[at] < launching.id else None
+
+
+def logged_end(attempt: Attempt) -> int | None:
+    return attempt.by("starter").end if attempt.end is None else attempt.end
+
+
+def _output_start(told: Account, has_ended: bool) -> Event | None:
+    """Of the last transfer. One after which the job ran on was a checkpoint."""
+    entries = told.all("output_queued", "output_started", "output_arrived")
+    if has_ended and entries and entries[-1].kind == "output_arrived":
+        entries.pop()
+    began = None
+    while entries and entries[-1].kind != "output_arrived":
+        began = entries.pop()
+    return began
 
 
 def _transfers_in(stream: Stream) -> list[int]:

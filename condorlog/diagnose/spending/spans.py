@@ -15,14 +15,15 @@ class Loss(Struct, gc=False):
 
     in_try: int | None
     on_slot: int = 0
-    """The part of the try that had a slot. Each node of a parallel job has its own."""
+    """The part of the try that had a slot."""
     cores: float | None = None
+    """For a parallel job, of all its nodes."""
     waiting: int | None = 0
     """From its end to the job's next try."""
     on_hold: int | None = 0
 
 
-class Spent(Struct):
+class Spent(Struct, gc=False):
     """One job's time."""
 
     totals: dict[str, int] = {}

@@ -24,6 +24,7 @@ from condorlog.present.report.sampling import (
     listed_findings,
     listed_jobs,
 )
+from condorlog.present.report.spending import time_section
 from condorlog.tables.selection import Selection
 
 _FEW_FINDINGS = 6
@@ -61,6 +62,7 @@ def summary_of(diagnosis: Diagnosis, selection: Selection) -> dict[str, Any]:
         "stuck": [StuckJob.of(diagnosis, job) for job in listed_jobs(diagnosis)],
         "any_blocked": any(has_fault(diagnosis, job) for job in stuck),
         "flow": flow_steps(diagnosis),
+        "time": time_section(diagnosis),
         "tones": tones(diagnosis.verdicts),
         "hosts": hosts[: limits.MOST_HOSTS],
         "files": files[: limits.MOST_FILES],

@@ -46,6 +46,7 @@ def test_entries(text):
         slot="slot1_3@ep1.example.org",
         reason=None,
         hold_code=None,
+        cpus=1,
         line=3,
     )
     assert (held.reason, held.hold_code, held.line) == ("The job used more memory than it asked for", 34, 7)
@@ -192,3 +193,13 @@ def test_damage_to_one_entry_costs_no_other(seed):
         damaged = entry[:start] + junk + entry[start + chance.randrange(9) :]
         events = list(parse_job_events(f"{entry}{damaged}\n{entry}"))
         assert (events[0].reason, events[-1].reason) == (next(parse_job_events(entry)).reason,) * 2
+
+
+@pytest.mark.parametrize(
+    ("columns", "cpus"), [("0.02  1  2 ", 2), ("  1  16", 16), ("0  3  3", 3), ("  4", 4), ("0.5", None)]
+)
+def test_the_slots_cores_are_the_last_column(columns, cpus):
+    [entry] = parse_job_events(
+        f"005 (001.000.000) 2024-03-07 09:05:20 Job terminated.\n\t   Cpus    :   {columns}\n...\n"
+    )
+    assert entry.cpus == cpus

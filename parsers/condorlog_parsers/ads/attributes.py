@@ -7,6 +7,7 @@ import html
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 from condorlog_parsers.ads.ad import Ad, quoted
@@ -44,7 +45,10 @@ def parse_ads(text: str) -> list[Ad]:
 
 def history_ads(text: str, names: Iterable[str]) -> Iterator[Ad]:
     """The ads of a history file, with only these attributes."""
-    return _ads(_unwrapped(text, "|".join(names)))
+    # Grouped by their first letters, so that each line is compared with few of them.
+    groups = groupby(sorted(names), key=lambda name: name[0])
+    pattern = "|".join(f"{letter}(?:{'|'.join(name[1:] for name in group)})" for letter, group in groups)
+    return _ads(_unwrapped(text, pattern))
 
 
 def is_cut_short(text: str) -> bool:

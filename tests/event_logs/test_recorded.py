@@ -87,3 +87,10 @@ def test_an_entry_that_is_cut_short_is_named_and_the_rest_is_kept():
     logs = load({"log": text[:-4]})
     assert "1 job event left out" in logs.warnings[0]
     assert len(logs.jobs) == 6
+
+
+@pytest.mark.parametrize("form", ["text", "json", "xml"])
+def test_each_form_gives_the_cores_of_every_job_that_ran(form):
+    logs = load(of("forms", f"/job.{form}"))
+    ran = logs.attempts.query("ran")["job_id"]
+    assert set(logs.time_spent.set_index("job_id")["cores"][ran]) == {1}

@@ -88,6 +88,8 @@ def _xml_ads(text: str) -> list[tuple[int, Ad]]:
 
 
 def _as_text(ad: Ad) -> str:
+    if isinstance(slot := ad.get("ExecuteProps"), dict):
+        ad = slot | ad
     values = {name: " ".join(str(value).split()) for name, value in ad.items()}
     code = int(values[MARK])
     values["Gravity"] = "Message" if values.get("CriticalError") in ("0", "False") else "Error"

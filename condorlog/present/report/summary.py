@@ -21,6 +21,7 @@ from condorlog.present.report.sampling import (
     listed_findings,
     listed_jobs,
 )
+from condorlog.present.report.spending import time_section
 from condorlog.tables.selection import Selection
 
 
@@ -51,6 +52,7 @@ def summary_of(diagnosis: Diagnosis, selection: Selection) -> dict[str, Any]:
         "dags": dags[: limits.MOST_DAGS],
         "any_blocked": any(has_fault(diagnosis, job) for job in stuck),
         "flow": job_flow(diagnosis),
+        "time": time_section(diagnosis),
         "tones": tones(diagnosis.verdicts),
         "hosts": hosts[: limits.MOST_HOSTS],
         "files": files[: limits.MOST_FILES],

@@ -32,12 +32,13 @@ _ENDING = (
 )
 _USAGE = (
     "Partitionable Resources : Usage Request",
+    "Cpus : {Cpus}",
     "Disk (KB) : {DiskUsage} {RequestDisk}",
     "Memory (MB) : {MemoryUsage} {RequestMemory}",
 )
 _LINES = {
     0: ("Job submitted from host: {SubmitHost}", "{LogNotes}"),
-    1: ("Job executing on host: {ExecuteHost}", "SlotName: {SlotName}"),
+    1: ("Job executing on host: {ExecuteHost}", "SlotName: {SlotName}", "Cpus = {Cpus}"),
     2: ("Job file not executable.",),
     4: ("Job was evicted.", "(0) {Requeued}", *_ENDING, "{Reason}", "Code {ReasonCode} Subcode {ReasonSubCode}", *_USAGE),
     5: ("Job terminated.", *_ENDING, *_USAGE),
@@ -87,6 +88,8 @@ def _xml_ads(text: str) -> list[tuple[int, Ad]]:
 
 
 def _as_text(ad: Ad) -> str:
+    if isinstance(slot := ad.get("ExecuteProps"), dict):
+        ad = slot | ad
     values = {name: " ".join(str(value).split()) for name, value in ad.items()}
     code = int(values[MARK])
     values["Gravity"] = "Message" if values.get("CriticalError") in ("0", "False") else "Error"

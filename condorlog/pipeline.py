@@ -20,7 +20,7 @@ from condorlog.events import File
 from condorlog.events.history import read_histories
 from condorlog.events.parts import drop_undated, without_other_programs
 from condorlog.execution.cache import Cache, can_be_cached, is_cache_file
-from condorlog.execution.following import follow_hosts
+from condorlog.execution.following import follow_streams
 from condorlog.execution.parsing import parse_entries
 from condorlog.execution.workers import count_for, release_memory, started
 from condorlog.read import Entry, Input, Meter, list_inputs
@@ -79,11 +79,11 @@ def _run_stages(
             raise InputError(_nothing_recognised(files))
         with _stage("align"):
             aligned = align(files, year, offsets)
-        with _stage("follow each host"):
-            hosts = follow_hosts(aligned, workers)
-    with _stage("join the hosts"):
-        correlated = correlate(aligned, hosts)
-        del hosts  # half of its attempts are now part of others
+        with _stage("follow each daemon"):
+            followed = follow_streams(aligned, workers)
+    with _stage("join the daemons"):
+        correlated = correlate(aligned, followed)
+        del followed
     with _stage("diagnose"):
         return diagnose(aligned, correlated)
 

@@ -11,11 +11,12 @@ from condorlog.align.names import Names
 from condorlog.align.observations import LogObservations, ObservationKind, Observations, logs_to_compare
 from condorlog.align.streams import Stream
 from condorlog.align.zones import startd_start_times, zone_of
+from condorlog.basics.columns import Integers
 from condorlog.basics.errors import InputError
 from condorlog.basics.numbering import Numbering
 from condorlog.basics.times import HOUR, MINUTE, SECOND
 from condorlog.events import Log
-from condorlog.events.stamps import Integers, steps_back
+from condorlog.events.stamps import steps_back
 from condorlog.model.daemons import DAEMONS, Host, daemon_of
 from condorlog.model.identifiers import short_host
 from condorlog.model.manifest import HostClock

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from condorlog.align.observations import Observations, logs_to_compare
+from condorlog.basics.columns import Integers
 from condorlog.basics.times import HOUR, MINUTE, SECOND
 from condorlog.events import Log
-from condorlog.events.stamps import Integers
 
 QUARTER_HOUR = 15 * MINUTE
 _TOLERANCE = 2 * SECOND

@@ -8,10 +8,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from condorlog.align.names import Names
+from condorlog.basics.columns import Integers
 from condorlog.basics.numbering import Numbering
 from condorlog.events import Log, strings
 from condorlog.events.log import cached_in_log
-from condorlog.events.stamps import Integers
 from condorlog.model.daemons import Host, daemon_of
 from condorlog.model.identifiers import user
 

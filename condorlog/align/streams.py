@@ -14,10 +14,11 @@ import pyarrow as pa
 
 from condorlog.align.names import Names
 from condorlog.align.places import ROLES, place_of, slot_in_name
+from condorlog.basics.columns import Integers
 from condorlog.basics.times import HOUR, SECOND
 from condorlog.events import Event, File, Log, strings
 from condorlog.events.log import KeyedEvent, keyed_events
-from condorlog.events.stamps import Integers, run_starts
+from condorlog.events.stamps import run_starts
 from condorlog.model.daemons import daemon_of
 
 E = TypeVar("E", bound=Event)

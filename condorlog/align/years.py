@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from condorlog.basics.columns import Integers
 from condorlog.basics.times import DAY, SECOND, from_datetime, to_datetime
 from condorlog.events import File, Log
-from condorlog.events.stamps import INVALID, NO_YEAR, Integers, days_since_1970
+from condorlog.events.stamps import INVALID, NO_YEAR, days_since_1970
 from condorlog_parsers.patterns import BUILD_YEAR, EARLIER_EPOCH, NOW_EPOCH
 
 _YEARLESS_BEFORE = from_datetime(datetime(NO_YEAR + 1, 1, 2))

@@ -1,15 +1,22 @@
 """Follows each daemon's state, joins the daemons, and records what each side said. It decides no cause."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Self
 
-from condorlog.align import Aligned
+import numpy as np
+
+from condorlog.align import Aligned, Stream
+from condorlog.basics.columns import Integers
 from condorlog.correlate.accounts import MATCH, Account, Attempt, Claim, Phase
 from condorlog.correlate.crashes import Crash, find_crashes
 from condorlog.correlate.cycles import Cycle
 from condorlog.correlate.dagman import find_dags
 from condorlog.correlate.dags import Dag
-from condorlog.correlate.hosts import HostAttempts, follow_job_events
+from condorlog.correlate.following import Followed, follow
 from condorlog.correlate.join import join
+from condorlog.correlate.ordinary import SIDES, Runs, ordinary_runs, rows_left
+from condorlog.correlate.rows import Rows
 from condorlog.events import Event
 
 __all__ = ["Account", "Attempt", "Claim", "Correlated", "Crash", "Cycle", "Phase", "correlate"]
@@ -18,7 +25,10 @@ __all__ = ["Account", "Attempt", "Claim", "Correlated", "Crash", "Cycle", "Phase
 @dataclass(frozen=True)
 class Correlated:
     attempts: list[Attempt]
-    """In order of time."""
+    """All but the ordinary runs, in order of time."""
+    runs: Runs
+    n_runs_before: Integers
+    """For each of `attempts`, how many of `runs` come before it."""
     cycles: list[Cycle]
     matches: list[Account]
     claims: list[Claim]
@@ -30,22 +40,52 @@ class Correlated:
     crashes: list[Crash]
     dags: list[Dag]
 
+    def with_objects_for(self, jobs: Iterable[str | None]) -> Self:
+        """Moves the runs of these jobs to `attempts`."""
+        moved = self.runs.of_jobs(jobs)
+        if not len(moved):
+            return self
+        attempts, n_before = [*self.attempts, *self.runs.attempts(moved)], np.append(self.n_runs_before, moved)
+        order = np.argsort(n_before, kind="stable")
+        return replace(
+            self,
+            attempts=[attempts[at] for at in order.tolist()],
+            runs=self.runs.without(moved),
+            n_runs_before=(n_before - moved.searchsorted(n_before))[order],
+        )
 
-def correlate(aligned: Aligned, hosts: list[HostAttempts]) -> Correlated:
-    cycles = sorted((cycle for host in hosts for cycle in host.notes.cycles), key=lambda cycle: cycle.start)
+
+def correlate(aligned: Aligned, followed: dict[Stream, Followed]) -> Correlated:
+    notes = [one.notes for one in followed.values()]
+    cycles = sorted((cycle for own in notes for cycle in own.cycles), key=lambda cycle: cycle.start)
     for number, cycle in enumerate(cycles):
         cycle.number = number
-    submit_side = [attempt for host in hosts for attempt in host.submit_side]
-    execute_side = [attempt for host in hosts for attempt in host.execute_side]
-    others = [attempt for host in hosts for attempt in host.others]
-    told = follow_job_events(aligned.event_streams, aligned.names)
+    told = [account for stream in aligned.event_streams for account in follow(stream, aligned.names).accounts]
+    accounts: dict[Stream, list[Account]] = {stream: one.accounts for stream, one in followed.items()}
+    matches = [account for own in accounts.values() for account in own if account.phase is MATCH]
+    tables = {
+        daemon: Rows.together(
+            [rows for stream, one in followed.items() if stream.daemon == daemon for rows in one.tables]
+        )
+        for daemon in SIDES
+    }
+    others = (account for own in (told, *accounts.values()) for account in own if account.phase is not MATCH)
+    runs = ordinary_runs(tables, others, aligned)
+    for daemon, table in tables.items():
+        for account in table.accounts(rows_left(runs, daemon)):
+            accounts[account.stream].append(account)
+    for own in (own for stream, own in accounts.items() if stream.daemon in SIDES):
+        own.sort(key=lambda account: account.ids[0])  # the order must not depend on which were rows
+    attempts, n_runs_before = join(accounts, list(map(Attempt.of, told)), runs, aligned.streams)
     return Correlated(
-        attempts=join(submit_side, execute_side, others, told, aligned.streams),
+        attempts=attempts,
+        runs=runs,
+        n_runs_before=n_runs_before,
         cycles=cycles,
-        matches=[attempt.by("negotiator") for attempt in others if attempt.phase is MATCH],
-        claims=[claim for host in hosts for claim in host.notes.claims],
-        slots_seen={slot: time for host in hosts for slot, time in host.notes.slots_seen.items()},
-        queue_changes=[change for host in hosts for change in host.notes.queue_changes],
+        matches=matches,
+        claims=[claim for own in notes for claim in own.claims],
+        slots_seen={slot: time for own in notes for slot, time in own.slots_seen.items()},
+        queue_changes=[change for own in notes for change in own.queue_changes],
         crashes=find_crashes(aligned.streams),
         dags=find_dags(aligned),
     )

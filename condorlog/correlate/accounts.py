@@ -229,6 +229,17 @@ class Attempt(Facts, gc=False):
             self.latest = account.latest
         return self
 
+    def add_match(self, match: Account) -> None:
+        self.accounts["negotiator"] = match
+        self.schedd = self.schedd or match.schedd
+        self.slot = self.slot or match.slot
+        if not self.job_id and (self.phase is not RUN or self.by("startd").has("claim_established")):
+            self.job_id = match.job_id  # a match is for a group of similar jobs, so this is a best guess
+        if "@" not in (self.submitter or ""):
+            self.submitter = match.submitter
+        if match.latest > self.latest:
+            self.latest = match.latest
+
     def merge(self, other: "Attempt") -> Self:
         for account in other.accounts.values():
             self.add(account)

@@ -9,11 +9,11 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from condorlog.align import Names, Stream
+from condorlog.basics.columns import Integers
 from condorlog.basics.times import SECOND
 from condorlog.correlate.accounts import Claim, Draft
 from condorlog.correlate.cycles import Cycle
 from condorlog.events import Event, KeyedEvent, Log
-from condorlog.events.stamps import Integers
 
 Handler = TypeVar("Handler", bound=Callable[[Any, KeyedEvent], None])
 

@@ -1,49 +1,35 @@
 """Joins the daemons' accounts into attempts: first on each host, then between the hosts, then to the matches."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
+from itertools import chain
 from operator import attrgetter
-from typing import NamedTuple, Self
+
+import numpy as np
 
 from condorlog.align import Stream
-from condorlog.basics.record import Records
+from condorlog.basics.columns import Integers
 from condorlog.basics.times import DAY, MINUTE, SECOND
 from condorlog.correlate.accounts import CLAIMED, MATCH, ON_A_SLOT, REJECTION, REQUEST, RUN, Account, Attempt
 from condorlog.correlate.job_events import with_job_events
 from condorlog.correlate.matches import attach_matches, join_negotiation
+from condorlog.correlate.ordinary import Runs
 from condorlog.correlate.pairing import LAST_MOMENT, SLACK, Joiner, agree, both_run
 from condorlog.model.codes import ShadowExit
-from condorlog.model.daemons import JOB_EVENTS
+from condorlog.model.daemons import JOB_EVENTS, Host, daemon_of
 from condorlog.model.identifiers import claim_key, slot_id, sole
 
 
-class Side(NamedTuple):
-    """One host's accounts. `leads[i]` and `seconds[i]` are about the same try; further leads have no partner."""
-
-    leads: Records[Account]
-    seconds: Records[Account]
-
-    @classmethod
-    def of(cls, pairs: list[tuple[Account, Account]], singles: list[Account]) -> Self:
-        return cls(Records([*(lead for lead, _ in pairs), *singles]), Records(second for _, second in pairs))
-
-    def attempts(self) -> list[Attempt]:
-        attempts = list(map(Attempt.of, self.leads))
-        for attempt, second in zip(attempts, self.seconds, strict=False):
-            attempt.add(second)
-        return attempts
-
-
-def on_submit_host(schedds: list[Account], shadows: list[Account]) -> Side:
+def _on_submit_host(schedds: list[Account], shadows: list[Account]) -> list[Attempt]:
     joiner = Joiner(schedds, shadows)
     joiner.by_start(attrgetter("job_id", "pid"), both_run)
     joiner.by_end(attrgetter("job_id", "pid"))
     joiner.by_start(_job, lambda a, b: both_run(a, b) and not (a.pid and b.pid))
     joiner.by(_pid, lambda a, b: not (a.job_id and b.job_id), SLACK, LAST_MOMENT)
-    return Side.of([(shadow, schedd) for schedd, shadow in joiner.pairs], joiner.lefts + joiner.rights)
+    return _attempts([(shadow, schedd) for schedd, shadow in joiner.pairs], joiner.lefts + joiner.rights)
 
 
-def on_execute_host(startds: list[Account], starters: list[Account]) -> Side:
+def _on_execute_host(startds: list[Account], starters: list[Account]) -> list[Attempt]:
     def same_starter(startd: Account, starter: Account) -> bool:
         refused = startd.end is not None and not startd.has("activated")
         return both_run(startd, starter) and len({startd.pid, starter.pid} - {None}) < 2 and not refused
@@ -62,23 +48,46 @@ def on_execute_host(startds: list[Account], starters: list[Account]) -> Side:
             lambda a, b: b.resumed and same_starter(a, b) and agree(a, b) and a.time <= b.time <= a.last_moment,
             DAY,
         )
-    return Side.of(joiner.pairs, joiner.lefts + joiner.rights)
+    return _attempts(joiner.pairs, joiner.lefts + joiner.rights)
+
+
+def _attempts(pairs: list[tuple[Account, Account]], singles: list[Account]) -> list[Attempt]:
+    return [*(Attempt.of(lead).add(second) for lead, second in pairs), *map(Attempt.of, singles)]
 
 
 def join(
-    submit: list[Attempt], execute: list[Attempt], others: list[Attempt], told: list[Attempt], streams: list[Stream]
-) -> list[Attempt]:
-    """`told` are the tries that job event logs tell of."""
+    accounts: dict[Stream, list[Account]], told: list[Attempt], runs: Runs, streams: list[Stream]
+) -> tuple[list[Attempt], Integers]:
+    """The attempts in order, and for each how many ordinary runs come before it. `told` are from job event logs."""
+    submit, execute, others = list[Attempt](), list[Attempt](), list[Attempt]()
+    for host in _by_host(accounts):
+        by_daemon: defaultdict[str | None, list[Account]] = defaultdict(list)
+        for stream in host:
+            for account in accounts[stream]:
+                by_daemon[stream.daemon if account.phase in ON_A_SLOT else None].append(account)
+        submit += _on_submit_host(by_daemon.pop("schedd", []), by_daemon.pop("shadow", []))
+        execute += _on_execute_host(by_daemon.pop("startd", []), by_daemon.pop("starter", []))
+        others += map(Attempt.of, chain(by_daemon.pop(None, []), *by_daemon.values()))
     tries = [attempt for attempt in _between_hosts(submit, execute) if not attempt.incidental]
     _share_among_nodes(tries)
     tries = _with_other_daemons(tries, [one for one in others if one.phase in ON_A_SLOT])
     slotless = [one for one in others if one.phase not in ON_A_SLOT and not one.incidental]
     tries, slotless = with_job_events(tries, slotless, told)
-    unused_matches = attach_matches(tries, [one for one in slotless if one.phase is MATCH], streams)
+    unused_matches = attach_matches(tries, runs, [one for one in slotless if one.phase is MATCH], streams)
     answers = join_negotiation([one for one in slotless if one.phase is not MATCH], streams)
-    attempts = _in_order([*unused_matches, *answers, *tries])
-    _name_schedds(attempts)
-    return attempts
+    attempts, n_before = _in_order([*unused_matches, *answers, *tries], runs)
+    _name_schedds(attempts, runs)
+    return attempts, n_before
+
+
+def _by_host(streams: Collection[Stream]) -> list[list[Stream]]:
+    """If a submit host has no name it could be any of them, so all form one group."""
+    all_are_named = all(stream.name for stream in streams if daemon_of(stream.daemon).host is Host.SUBMIT)
+    hosts: defaultdict[Hashable, list[Stream]] = defaultdict(list)
+    for stream in streams:
+        host = daemon_of(stream.daemon).host
+        hosts[host, (all_are_named and stream.name) if host is Host.SUBMIT else stream.origin].append(stream)
+    return list(hosts.values())
 
 
 def _with_other_daemons(tries: list[Attempt], others: list[Attempt]) -> list[Attempt]:
@@ -90,16 +99,16 @@ def _with_other_daemons(tries: list[Attempt], others: list[Attempt]) -> list[Att
     return tries
 
 
-def _name_schedds(attempts: list[Attempt]) -> None:
+def _name_schedds(attempts: list[Attempt], runs: Runs) -> None:
     """An unnamed schedd is taken to be the named one if there is only one."""
-    schedds = {attempt.schedd for attempt in attempts}
+    schedds = {attempt.schedd for attempt in attempts}.union(runs.schedd.distinct())
     if None in schedds and (only := sole(schedds - {None})):
         for attempt in attempts:
             if attempt.job_id and not attempt.by("schedd"):
                 attempt.schedd = only
 
 
-def _in_order(attempts: list[Attempt]) -> list[Attempt]:
+def _in_order(attempts: list[Attempt], runs: Runs) -> tuple[list[Attempt], Integers]:
     """A cycle can match a job and then reject it in the name of similar jobs. That rejection follows the try."""
     rejections = {_request(one): one for one in attempts if one.phase is REJECTION and one.by("negotiator")}
     rejected_jobs, places = {job for _, _, job in rejections}, dict[Attempt, tuple[int, int, int, str]]()
@@ -109,7 +118,11 @@ def _in_order(attempts: list[Attempt]) -> list[Attempt]:
             own = _place_in_time(attempt)
             places[rejection] = min(places.get(rejection, own), own)
     moved = {one: (*max(_place_in_time(one), place), "after") for one, place in places.items()}
-    return sorted(attempts, key=lambda one: moved.get(one) or _place_in_time(one))
+    keys = [moved.get(one) or _place_in_time(one) for one in attempts]
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    moment = np.dtype([("time", np.int64), ("line", np.int64)])
+    of_runs = np.rec.fromarrays([runs.time, runs.first_line], dtype=moment)
+    return [attempts[at] for at in order], of_runs.searchsorted(np.array([keys[at][:2] for at in order], moment))
 
 
 def _request(attempt: Attempt) -> tuple[Hashable, str | None, str | None]:

@@ -7,7 +7,8 @@ from operator import attrgetter
 
 from condorlog.align import Stream
 from condorlog.basics.times import MINUTE, SECOND
-from condorlog.correlate.accounts import NEGOTIATION, RUN, Account, Attempt
+from condorlog.correlate.accounts import NEGOTIATION, Account, Attempt, Claim
+from condorlog.correlate.ordinary import Runs
 from condorlog.correlate.pairing import SLACK, Joiner
 from condorlog.model.identifiers import parent_slot_id, user
 
@@ -15,27 +16,31 @@ _TIME = attrgetter("time")
 _LONGEST_WAIT = 35 * MINUTE  # REQUEST_CLAIM_TIMEOUT is 30
 
 
-def attach_matches(attempts: list[Attempt], matches: list[Attempt], streams: list[Stream]) -> list[Attempt]:
+def attach_matches(attempts: list[Attempt], runs: Runs, matches: list[Attempt], streams: list[Stream]) -> list[Attempt]:
     """Gives each attempt its match. Returns the matches whose outcome the logs do not show."""
     by_slot: defaultdict[Hashable, list[Account]] = defaultdict(list)
     for match in sorted(matches, key=_TIME):
         for key in {(match.machine, parent_slot_id(match.slot)), (match.machine, None)}:
             by_slot[key].append(match.by("negotiator"))
 
-    of_claim: dict[Hashable, Account | None] = {}
-    for attempt in sorted(attempts, key=_TIME):
+    of_claim: dict[Claim | None, Account | None] = {}
+    openers = runs.attempts(runs.openers)
+    for attempt in sorted([*openers, *attempts], key=_TIME):
         claim = attempt.claim
         if claim is None or claim not in of_claim:
             older_than_log = claim.resumed if claim else attempt.resumed
             candidates = None if older_than_log else by_slot.get((attempt.machine, parent_slot_id(attempt.slot)))
             of_claim[claim] = _match_for(attempt, candidates) if candidates else None
         if match_account := of_claim[claim]:
-            _attach(attempt, match_account)
+            attempt.add_match(match_account)
 
-    used = {attempt.by("negotiator") for attempt in attempts}
+    runs.matches = {opener.claim: of_claim[opener.claim] for opener in openers}
+    runs.submitters = {opener.claim: opener.submitter for opener in openers}
+
+    used = {attempt.by("negotiator") for attempt in attempts} | set(runs.matches.values())
     unused = [match for match in matches if match.by("negotiator") not in used]
     latest_try = dict.fromkeys(((match.schedd, match.job_id) for match in unused), 0)
-    for attempt in attempts if unused else ():
+    for attempt in [*attempts, *runs.attempts(runs.of_jobs(job for _, job in latest_try))] if unused else ():
         if (job := (attempt.schedd, attempt.job_id)) in latest_try:
             latest_try[job] = max(attempt.latest, latest_try[job])
     by_daemon = {(stream.daemon, stream.name): stream for stream in streams}
@@ -46,18 +51,6 @@ def attach_matches(attempts: list[Attempt], matches: list[Attempt], streams: lis
         return job_went_on and any(stream and stream.covers(match.time) for stream in logs)
 
     return [match for match in unused if not was_not_needed(match)]
-
-
-def _attach(attempt: Attempt, match: Account) -> None:
-    attempt.accounts["negotiator"] = match
-    attempt.schedd = attempt.schedd or match.schedd
-    attempt.slot = attempt.slot or match.slot
-    if not attempt.job_id and (attempt.phase is not RUN or attempt.by("startd").has("claim_established")):
-        attempt.job_id = match.job_id  # a match is for a group of similar jobs, so this is a best guess
-    if "@" not in (attempt.submitter or ""):
-        attempt.submitter = match.submitter
-    if match.latest > attempt.latest:
-        attempt.latest = match.latest
 
 
 def _match_for(attempt: Attempt, matches: list[Account]) -> Account | None:

@@ -6,10 +6,10 @@ from itertools import accumulate, repeat
 
 import numpy as np
 
+from condorlog.basics.columns import Integers
 from condorlog.basics.times import SECOND
 from condorlog.correlate.accounts import Account, Attempt
 from condorlog.events import Event, Log
-from condorlog.events.stamps import Integers
 
 # A daemon's name stands for its first line in an attempt. Other lines go with the line before them in their log.
 _STEPS = (

@@ -14,7 +14,7 @@ SLACK = 3 * SECOND
 """Stamps are whole seconds, and clocks that agree within two seconds are left as they are."""
 LAST_MOMENT = attrgetter("last_moment")
 _TIME = attrgetter("time")
-_WINDOW = 5 * MINUTE
+WINDOW = 5 * MINUTE
 _MOST_CANDIDATES = 64
 
 Try = TypeVar("Try", bound=Account | Attempt)
@@ -35,7 +35,7 @@ class Joiner(Generic[Try]):
         self,
         key: Key[Try],
         fits: Fits[Try],
-        window: int = _WINDOW,
+        window: int = WINDOW,
         moment: Callable[[Try], int] = _TIME,
         only_unique: bool = False,
     ) -> None:
@@ -93,10 +93,14 @@ def agree(left: Facts, right: Facts) -> bool:
         return claim_key(left.claim_id) == claim_key(right.claim_id)
     if left.schedd != right.schedd and left.schedd and right.schedd:
         return False
-    if left.slot == right.slot:
+    return slots_agree(left.slot, right.slot)
+
+
+def slots_agree(left: str | None, right: str | None) -> bool:
+    if left == right:
         return True
-    ours, theirs = slot_id(left.slot), slot_id(right.slot)
-    return ours is None or theirs in (None, ours, parent_slot_id(left.slot)) or ours == parent_slot_id(right.slot)
+    ours, theirs = slot_id(left), slot_id(right)
+    return ours is None or theirs in (None, ours, parent_slot_id(left)) or ours == parent_slot_id(right)
 
 
 def _is_before(early: Try, late: Try) -> bool:

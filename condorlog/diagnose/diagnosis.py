@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from typing import Self
 
+from condorlog.diagnose.ordinary import Jobs, Verdicts, place_of_job
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Finding, Job, JobKey, Status, Verdict
-from condorlog.model.identifiers import job_order
 
 
 @dataclass(frozen=True)
 class Diagnosis:
     pool: Pool
     """Every attempt and job, whatever the filter."""
-    verdicts: list[Verdict]
-    jobs: list[Job]
+    verdicts: Verdicts
+    jobs: Jobs
     findings: list[Finding]
     """Worst first."""
     all_findings: list[Finding]
@@ -22,7 +22,7 @@ class Diagnosis:
 
     @classmethod
     def of(cls, pool: Pool, findings: list[Finding]) -> Self:
-        jobs = sorted(pool.jobs.values(), key=lambda job: (job.schedd or "", *job_order(job.job_id)))
+        jobs = Jobs(sorted(pool.jobs.unusual.values(), key=place_of_job), pool.verdicts.rows, pool.ordinary)
         finding_ids = {one: finding.id for finding in findings for one in finding.attempt_ids + finding.stuck_ids}
         return cls(pool, pool.verdicts, jobs, findings, findings, finding_ids)
 

@@ -111,6 +111,7 @@ def _stays(correlated: Correlated) -> list[tuple[str | None, str | None, int, in
     stays = [(claim.machine, claim.slot, claim.start, claim.end) for claim in correlated.claims]
     # A slot is gone for the rest of the cycle that matched it, however late the claim follows.
     used = {attempt.by("negotiator") for attempt in correlated.attempts if attempt.phase in (RUN, MATCH)}
+    used.update(filter(None, correlated.runs.matches.values()))
     for match in filter(used.__contains__, correlated.matches):
         stays.append((match.machine, match.slot, match.cycle.start if match.cycle else match.time, match.time))
     for attempt in correlated.attempts:

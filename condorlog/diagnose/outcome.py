@@ -16,7 +16,7 @@ ENOUGH_FOR_NO_FAULT = 0.9
 
 
 def stuck_jobs(diagnosis: Diagnosis) -> list[Job]:
-    stuck = [job for job in diagnosis.jobs if job.is_blocked]
+    stuck = [job for job in diagnosis.jobs.unusual if job.is_blocked]
     return sorted(stuck, key=lambda job: diagnosis.finding_ids.get(job.id, len(diagnosis.all_findings) + 1))
 
 
@@ -40,7 +40,7 @@ def fates(diagnosis: Diagnosis) -> Counter[str]:
             return "unknown"
         return "stuck" if has_fault(diagnosis, job) else "waiting"
 
-    return Counter(map(fate, diagnosis.jobs))
+    return Counter(map(fate, diagnosis.jobs.unusual)) + Counter(ran=len(diagnosis.jobs.rows))
 
 
 def verdict_line(diagnosis: Diagnosis) -> str:
@@ -68,7 +68,7 @@ def _problems(diagnosis: Diagnosis, problems: list[Finding]) -> Iterator[str]:
         is_said = is_of_jobs and not current[0].blocks and set(current[0].job_ids) == {job.id for job in stuck}
         yield from [f"{_jobs_are(len(stuck))} stuck."] * bool(stuck and not is_said)
     else:
-        has_recovered = not blocked and any(job.cause == "ok" for job in diagnosis.jobs)
+        has_recovered = not blocked and diagnosis.jobs.n_ok
         yield ("No job is seen to be stuck now. Earlier: " if has_recovered else "") + sentence(problems[0].summary)
     if n_more := len(problems) - max(len(current), 1):
         yield f"There {agreeing(n_more, 'was', 'were')} also {counted(n_more, 'earlier problem')}."
@@ -103,14 +103,14 @@ def _is_failure(finding: Finding) -> bool:
 
 
 def _nothing_found(diagnosis: Diagnosis) -> str:
-    n_ran = sum(job.cause == "ok" for job in diagnosis.jobs) or sum(verdict.ran for verdict in diagnosis.verdicts)
+    n_ran = diagnosis.jobs.n_ok or diagnosis.verdicts.n_ran
     counts = (ad for file in diagnosis.pool.aligned.files for ad in unnamed_ads(file))
     n_ran += sum(n_jobs_in(ad) for ad in counts if state_in(ad) in ("running", "finished"))
     if unread := [log.file.rpartition("/")[2] for log in diagnosis.pool.barely_understood(ENOUGH_FOR_NO_FAULT)]:
         return f"Too little of {listed(dict.fromkeys(unread), 2)} was understood to rule out a fault."
     if {stream.daemon for stream in diagnosis.pool.aligned.streams} == {"dagman"} and diagnosis.pool.dags:
         return _of_dags(diagnosis)
-    if n_ran and len(diagnosis.pool.local_runs) == sum(verdict.ran for verdict in diagnosis.pool.verdicts) > 0:
+    if n_ran and len(diagnosis.pool.local_runs) == diagnosis.pool.verdicts.n_ran > 0:
         return "These logs show jobs starting only on the submit host, so they cannot show that the pool works."
     if not diagnosis.jobs and not diagnosis.pool.aligned.streams and slot_ads(diagnosis.pool.aligned):
         return "These are only the slots' ads. To try a job against them, add `condor_q -long JOB_ID`."
@@ -126,8 +126,9 @@ def _nothing_found(diagnosis: Diagnosis) -> str:
 def _setbacks(diagnosis: Diagnosis, n_ran: int) -> str | None:
     """Whoever brings an event log or a history asks about those jobs, and not only whether the pool works."""
     pool = diagnosis.pool
-    told = [job for job in diagnosis.jobs if (last := pool.deciding(job)) and last.attempt.is_only_in_event_log]
-    told += [job for job in diagnosis.jobs if job.basis is Basis.AD and not pool.aligned.streams]
+    jobs = diagnosis.jobs.unusual
+    told = [job for job in jobs if (last := pool.deciding(job)) and last.attempt.is_only_in_event_log]
+    told += [job for job in jobs if job.basis is Basis.AD and not pool.aligned.streams]
     if failed := [job for job in told if bad_ending(pool, job)]:
         others = f" {counted(len(failed) - 1, 'other job')} also ended with an error." * (len(failed) > 1)
         return f"{_of_job(diagnosis, failed[0])}{others} HTCondor started {counted(n_ran, 'job')} without a fault."

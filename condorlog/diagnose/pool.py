@@ -9,6 +9,7 @@ from condorlog.basics.times import DAY, HOUR, UNDATED, to_datetime
 from condorlog.basics.words import counted
 from condorlog.correlate import Correlated, Cycle
 from condorlog.diagnose.idleness import Idleness
+from condorlog.diagnose.ordinary import NO_ROWS, JobsByKey, Verdicts
 from condorlog.diagnose.results import Job, JobKey, JudgedDag, Verdict
 from condorlog.events import Log
 from condorlog.model.clues import has
@@ -46,7 +47,7 @@ class Coverage:
     def is_picked(self, stream: Stream) -> bool:
         """Whether someone chose these lines, so that an error counts even if it is not seen to go on."""
         is_short = sum(map(len, self.aligned.logs[:_A_SCREENFUL])) < _A_SCREENFUL
-        return not stream.is_whole or (is_short and not self.correlated.attempts)
+        return not stream.is_whole or (is_short and not (self.correlated.attempts or self.correlated.runs))
 
     def barely_understood(self, share: float = 0.5) -> list[Log]:
         """The logs that verdicts rest on, of which less than this share of the messages have a kind."""
@@ -77,31 +78,43 @@ class Coverage:
 class Pool(Coverage):
     """The coverage, with every attempt and job by its ID."""
 
-    def __init__(
-        self, coverage: Coverage, verdicts: list[Verdict], jobs: dict[JobKey, Job], dags: list[JudgedDag]
-    ) -> None:
+    def __init__(self, coverage: Coverage, verdicts: Verdicts, jobs: dict[JobKey, Job], dags: list[JudgedDag]) -> None:
         vars(self).update(vars(coverage))
-        self.verdicts, self.jobs, self.dags = verdicts, jobs, dags
+        self.verdicts, self.ordinary, self.dags = verdicts, verdicts.ordinary, dags
+        self.jobs = JobsByKey(jobs, self.ordinary)
         self.dag_of = {(one.schedd, one.dag.job_id): one for one in dags}
         self.waiting = [job for job in jobs.values() if job.outlook and job.is_blocked]
-        self.schedds = {schedd for schedd, _ in jobs}
-        self.on_machine: defaultdict[str | None, list[Verdict]] = defaultdict(list)
-        self.of_schedd: defaultdict[str | None, list[Verdict]] = defaultdict(list)
+        self.schedds = {schedd for schedd, _ in jobs}.union(self.ordinary.of_schedd)
         self.local_runs: list[Verdict] = []
         """Those that went well on a submit host. They do not show that a schedd can use the pool."""
-        for verdict in verdicts:
+        self._by_id = {verdict.id: verdict for verdict in verdicts.unusual}
+        self._on_machine: defaultdict[str | None, list[Verdict]] = defaultdict(list)
+        self._of_schedd: defaultdict[str | None, list[Verdict]] = defaultdict(list)
+        for verdict in verdicts.unusual:
             if verdict.cause == "ok" and verdict.attempt.is_local:
                 self.local_runs.append(verdict)
                 continue
-            self.of_schedd[verdict.attempt.schedd].append(verdict)
+            self._of_schedd[verdict.attempt.schedd].append(verdict)
             if verdict.stage not in ("negotiation", "match"):
-                self.on_machine[verdict.attempt.machine].append(verdict)
+                self._on_machine[verdict.attempt.machine].append(verdict)
+        self.n_schedds = len({*self._of_schedd, *self.ordinary.of_schedd} - {None})
+        """Of those with an attempt on the pool."""
+
+    def on_machine(self, machine: str | None) -> Verdicts:
+        rows = self.ordinary.on_machine.get(machine, NO_ROWS)
+        return Verdicts(self._on_machine.get(machine, []), rows, self.ordinary)
+
+    def of_schedd(self, schedd: str | None) -> Verdicts:
+        return Verdicts(self._of_schedd.get(schedd, []), self.ordinary.of_schedd.get(schedd, NO_ROWS), self.ordinary)
+
+    def attempt(self, attempt_id: int) -> Verdict:
+        return self._by_id.get(attempt_id) or self.ordinary.verdict(attempt_id)
 
     def attempts(self, ids: Iterable[int]) -> list[Verdict]:
-        return list(map(self.verdicts.__getitem__, ids))
+        return list(map(self.attempt, ids))
 
     def deciding(self, job: Job) -> Verdict | None:
-        return None if job.deciding_id is None else self.verdicts[job.deciding_id]
+        return None if job.deciding_id is None else self.attempt(job.deciding_id)
 
     def telling(self, job: Job) -> Verdict | None:
         """The first attempt that failed as the deciding one did. Or the one that lent it its reason."""
@@ -109,7 +122,7 @@ class Pool(Coverage):
         if last is None or not last.is_failure or last.cause == "job_held":
             return last
         if lender := next((clue.fields["attempt_id"] for clue in last.clues if clue.kind == "borrowed"), None):
-            return self.verdicts[int(lender)]
+            return self.attempt(int(lender))
         traits = attrgetter("cause", "reason", "detail", "attempt.machine")
         return next(
             one
@@ -119,7 +132,7 @@ class Pool(Coverage):
 
     def jobs_of(self, verdicts: Iterable[Verdict]) -> list[Job]:
         keys = dict.fromkeys((verdict.attempt.schedd, verdict.attempt.job_id or "") for verdict in verdicts)
-        return [self.jobs[key] for key in keys if key in self.jobs]
+        return list(filter(None, map(self.jobs.get, (key for key in keys if key[1]))))
 
     def name(self, jobs: list[Job]) -> str:
         """`job 1.0 of ap2`, or `3 jobs`."""

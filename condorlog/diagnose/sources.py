@@ -32,7 +32,8 @@ class JobSources:
 
 def job_sources(aligned: Aligned, correlated: Correlated) -> dict[JobKey, JobSources]:
     files = [file for file in aligned.files if file.job_events or file.ads or file.analyses]
-    keys = _Keys({(one.schedd, one.job_id) for one in correlated.attempts if one.job_id} if files else set())
+    tried = ((one.schedd, one.job_id) for one in correlated.attempts if one.job_id)
+    keys = _Keys({*tried, *correlated.runs.job_keys()} if files else set())
     sources: defaultdict[JobKey, JobSources] = defaultdict(JobSources)
     for stream in aligned.event_streams:
         for event in stream.keyed_events([log.rows(_OF_THE_JOB) for log in stream.logs]):

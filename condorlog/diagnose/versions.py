@@ -1,8 +1,11 @@
 """Which version of HTCondor a machine ran at some moment."""
 
-from bisect import bisect_right
 from collections import defaultdict
 
+import numpy as np
+
+from condorlog.basics.columns import Coded, Integers
+from condorlog.basics.numbering import Numbering
 from condorlog.diagnose.jobs.slot_ads import slot_ads
 from condorlog.diagnose.pool import Coverage
 from condorlog_parsers.ads.ad import text_of
@@ -23,8 +26,11 @@ class Versions:
         for starts in self._starts.values():
             starts.sort()
 
-    def at(self, machine: str | None, time: int) -> str | None:
-        """None before the first banner, since that start may have been an upgrade."""
-        starts = self._starts.get(machine)
-        n_before = bisect_right(starts, time, key=lambda start: start[0]) if starts else 0
-        return starts[n_before - 1][1] if starts and n_before else None
+    def at(self, machines: Coded, times: Integers) -> Coded:
+        """None before a machine's first banner, since that start may have been an upgrade."""
+        numbers, codes = Numbering[str | None]({None: 0}), np.zeros(len(times), np.int32)
+        for machine, rows in machines.groups().items() if self._starts else ():
+            if starts := self._starts.get(machine):
+                own = np.array([0, *(numbers[version] for _, version in starts)])
+                codes[rows] = own[np.searchsorted([time for time, _ in starts], times[rows], "right")]
+        return Coded(codes, list(numbers))

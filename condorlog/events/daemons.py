@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from condorlog.basics.columns import Integers
 from condorlog.basics.numbering import Numbering
 from condorlog.basics.times import SECOND
 from condorlog.events import strings
 from condorlog.events.labels import daemon_in, daemon_named_by
 from condorlog.events.log import Log
 from condorlog.events.shapes import Shape
-from condorlog.events.stamps import Integers, fill_gaps, steps_back
+from condorlog.events.stamps import fill_gaps, steps_back
 from condorlog.model.daemons import DAEMONS, MAIN_LOGS, daemon_of
 from condorlog.model.identifiers import parse_address
 from condorlog_parsers.catalog import ROUTINE_KINDS

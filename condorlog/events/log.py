@@ -13,13 +13,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from condorlog.basics.columns import Integers
 from condorlog.basics.record import Record
 from condorlog.basics.times import UNDATED
 from condorlog.events import strings
 from condorlog.events.labels import path_of
 from condorlog.events.scan import Messages
 from condorlog.events.shapes import Shape
-from condorlog.events.stamps import Integers
 from condorlog.model.identifiers import job_id
 from condorlog.read.pages import Text, TextPage, unpacked
 from condorlog_parsers.phrases import all_phrases, phrases_in
@@ -179,9 +179,11 @@ class Log:
     def n_recognised(self) -> int:
         return len(self) - len(self.rows({None}))
 
-    def by_shape(self, values: list[Any], rows: Integers | slice = slice(None)) -> NDArray[Any]:
+    def by_shape(
+        self, values: list[Any], rows: Integers | slice = slice(None), dtype: type | None = None
+    ) -> NDArray[Any]:
         """Given one value for each shape, gives each message its shape's value."""
-        return np.array(values).take(self.messages.shape_ids[rows])
+        return np.asarray(np.array(values, dtype)[self.messages.shape_ids[rows]])
 
     @cached_property
     def kinds(self) -> set[str | None]:

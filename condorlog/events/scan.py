@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from condorlog.basics.columns import Integers
 from condorlog.basics.numbering import Numbering
 from condorlog.events.shapes import Shape, shape_of
-from condorlog.events.stamps import INVALID, Integers, StampForm, fill_gaps, read_stamps, run_starts
+from condorlog.events.stamps import INVALID, StampForm, fill_gaps, read_stamps, run_starts
 from condorlog.read.lines import DistinctLines, lines_of, open_block
 from condorlog.read.pages import Text, TextPage
 

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from condorlog.basics.columns import Integers
 from condorlog.basics.times import DAY, SECOND, UNDATED
 from condorlog_parsers.header import MONTHS
-
-Integers = NDArray[np.int64]
 
 NO_YEAR = 1972
 """The placeholder for a missing year: a leap year, so that 29 February is valid."""

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from condorlog.events.stamps import Integers
+from condorlog.basics.columns import Integers
 
 
 def gathered(text: bytes, begins: Integers, ends: Integers) -> bytes:

@@ -1,4 +1,4 @@
-"""Runs the followers of each host in a worker."""
+"""Runs the follower of each daemon's log in a worker."""
 
 import io
 import pickle
@@ -6,38 +6,39 @@ from collections.abc import Sequence
 from typing import Any
 
 from condorlog.align import Aligned, Names, Stream
-from condorlog.correlate.hosts import HostAccounts, HostAttempts, by_host, follow_host
+from condorlog.correlate.following import Followed, follow, to_follow
 from condorlog.execution.workers import Workers, release_memory
 
 _MANY_MESSAGES = 500_000
 
 
-def follow_hosts(aligned: Aligned, workers: Workers) -> list[HostAttempts]:
-    def here(hosts: list[list[Stream]]) -> list[HostAttempts]:
-        return list(map(HostAttempts, _follow_each(hosts, aligned.names)))
+def follow_streams(aligned: Aligned, workers: Workers) -> dict[Stream, Followed]:
+    def here(streams: list[Stream]) -> list[Followed]:
+        return _follow_each(streams, aligned.names)
 
-    def elsewhere(hosts: list[list[Stream]]) -> list[HostAttempts]:
-        packed = workers.submit(_follow_and_pack, hosts, aligned.names).result()
-        return list(map(HostAttempts, _unpacked_with(_parts(hosts), packed)))
+    def elsewhere(streams: list[Stream]) -> list[Followed]:
+        packed = workers.submit(_follow_and_pack, streams, aligned.names).result()
+        return list(_unpacked_with(_parts(streams), packed))
 
-    return workers.share(by_host(aligned.streams), _size, here, elsewhere)
-
-
-def _size(host: list[Stream]) -> int:
-    return sum(len(log) for stream in host for log in stream.logs)
+    streams = to_follow(aligned.streams)
+    return dict(zip(streams, workers.share(streams, _size, here, elsewhere), strict=True))
 
 
-def _parts(hosts: list[list[Stream]]) -> list[object]:
-    return [part for host in hosts for stream in host for part in (stream, *stream.logs)]
+def _size(stream: Stream) -> int:
+    return sum(map(len, stream.logs))
 
 
-def _follow_and_pack(hosts: list[list[Stream]], names: Names) -> bytes:
-    return _packed_without(_parts(hosts), _follow_each(hosts, names))
+def _parts(streams: list[Stream]) -> list[object]:
+    return [part for stream in streams for part in (stream, *stream.logs)]
 
 
-def _follow_each(hosts: list[list[Stream]], names: Names) -> list[HostAccounts]:
-    followed = [follow_host(host, names) for host in hosts]
-    if sum(map(_size, hosts)) > _MANY_MESSAGES:
+def _follow_and_pack(streams: list[Stream], names: Names) -> bytes:
+    return _packed_without(_parts(streams), _follow_each(streams, names))
+
+
+def _follow_each(streams: list[Stream], names: Names) -> list[Followed]:
+    followed = [follow(stream, names) for stream in streams]
+    if sum(map(_size, streams)) > _MANY_MESSAGES:
         release_memory()
     return followed
 

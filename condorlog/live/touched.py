@@ -24,7 +24,7 @@ def visits(ads: list[Ad], diagnosis: Diagnosis | None, job: str | None, schedd: 
     found = [Visit(startd_of(slot, slot.rpartition("@")[2]), slot, True) for slot in slots]
     if diagnosis is None:
         return found
-    verdicts = diagnosis.verdicts
+    verdicts = list(diagnosis.verdicts) if job is None else []
     if job is not None:
         asked, with_ads = Selection(job), set(map(job_of, ads))  # a DAG's nodes are among the ads
         jobs = [

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import msgspec
 
 from condorlog.diagnose import Diagnosis
+from condorlog.diagnose.ordinary import NO_ROWS, Jobs
 from condorlog.diagnose.outcome import verdict_line
 from condorlog.present.caveats import caveats
 from condorlog.present.coverage import unknown_shapes
@@ -63,8 +65,9 @@ def diagnosis_document(diagnosis: Diagnosis, selection: Selection) -> Document:
 
 def _job_rows(selected: Diagnosis) -> Iterator[list[Document]]:
     """A busy pool's jobs would take half as much memory again, were their rows all made at once."""
-    for at in range(0, len(selected.jobs), _ROWS_AT_ONCE):
-        part = replace(selected, jobs=selected.jobs[at : at + _ROWS_AT_ONCE])
+    jobs = iter(selected.jobs)
+    while some := list(islice(jobs, _ROWS_AT_ONCE)):
+        part = replace(selected, jobs=Jobs(some, NO_ROWS, selected.pool.ordinary))
         yield records(exportable("jobs", part, Selection()))
 
 

@@ -34,7 +34,7 @@ _NOT_MADE_YET = (
 def explanation(diagnosis: Diagnosis, selection: Selection) -> Page:
     page = Page()
     if selection.job is not None:
-        jobs = Selection(selection.job, selection.user, selection.schedd).jobs_in(diagnosis)
+        jobs = list(Selection(selection.job, selection.user, selection.schedd).jobs_in(diagnosis))
         if not jobs:
             _add_unnamed_job(page, diagnosis, selection)
         elif "." not in selection.job and len(jobs) > 1:
@@ -141,7 +141,7 @@ def _fates(fates: Counter[tuple[str, str]]) -> str:
 def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> None:
     """The negotiator names one job for each group of like jobs, so most idle jobs are in no log."""
     pool, wanted = diagnosis.pool, job_id(selection.job) or selection.job
-    siblings = Selection(job=cluster_of(wanted), schedd=selection.schedd).jobs_in(diagnosis)
+    siblings = list(Selection(job=cluster_of(wanted), schedd=selection.schedd).jobs_in(diagnosis))
     namesakes = sorted({f"({_whose(job) or 'no known owner'})" for job in Selection(selection.job).jobs_in(diagnosis)})
     schedd = _schedd_of(diagnosis, selection, siblings)
     mentions = [] if namesakes else mentions_of(pool, schedd, wanted)
@@ -183,23 +183,22 @@ def _add_unnamed_job(page: Page, diagnosis: Diagnosis, selection: Selection) -> 
 
 
 def _schedd_of(diagnosis: Diagnosis, selection: Selection, siblings: list[Job]) -> str | None:
-    schedds = {job.schedd for job in siblings or diagnosis.jobs}
+    schedds = {job.schedd for job in siblings} or set(diagnosis.pool.schedds)
     schedds |= {stream.name for stream in diagnosis.pool.all_streams("schedd") if not siblings}
     return sole({name for name in schedds if is_host(selection.schedd, name)}) or selection.schedd
 
 
 def _add_machine(page: Page, whole: Diagnosis, selection: Selection) -> None:
     pool, diagnosis = whole.pool, selection.apply(whole)
-    known = {stream.name for stream in pool.aligned.streams if stream.daemon == "startd"} | {
-        verdict.attempt.machine for verdict in whole.verdicts
-    }
+    known = {stream.name for stream in pool.all_streams("startd")}
+    known.update(pool.ordinary.on_machine, (verdict.attempt.machine for verdict in whole.verdicts.unusual))
     machines = sorted(name for name in known if name and is_host(selection.machine, name))
     if not machines:
         others = listed(sorted(pool.short(name) for name in known if name), 8)
         raise InputError(
             f"No machine called {selection.machine} is in these logs{f'; they have {others}' if others else ''}."
         )
-    tries = diagnosis.verdicts
+    tries = list(diagnosis.verdicts)
     if tries:
         failed = Counter(verdict.cause for verdict in tries if verdict.is_failure)
         how = f" ({', '.join(f'{n:,} {cause}' for cause, n in failed.most_common())})" if failed else ""

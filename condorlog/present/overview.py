@@ -74,7 +74,7 @@ def _counts(diagnosis: Diagnosis) -> str:
     }
     n_jobs = fates(diagnosis)
     parts = [f"{n_jobs[fate]:,} {agreeing(n_jobs[fate], *verbs)}" for fate, verbs in words.items() if n_jobs[fate]]
-    failures = (one for one in diagnosis.verdicts if one.is_failure and not CAUSES[one.cause].is_wait)
+    failures = (one for one in diagnosis.verdicts.unusual if one.is_failure and not CAUSES[one.cause].is_wait)
     failed = Counter(verdict.stage for verdict in failures if verdict.cause != "black_hole")  # counted above
     steps = {"claim": "claim", "activation": "start", "execution": "run"}
     losses = ", ".join(counted(failed[stage], noun) for stage, noun in steps.items() if failed[stage])
@@ -106,7 +106,7 @@ def add_finding(page: Page, pool: Pool, finding: Finding, paths: list[str] | Non
     steps = list(finding.steps[:2])
     stuck = [pool.jobs[job] for job in finding.stuck_ids if pool.jobs[job].attempt_ids]
     if paths is not None and stuck and (len(finding.steps) > len(steps) or finding.id == 1):
-        schedd = ("--schedd", stuck[0].schedd) if stuck[0].schedd and len(pool.of_schedd.keys() - {None}) > 1 else ()
+        schedd = ("--schedd", stuck[0].schedd) if stuck[0].schedd and pool.n_schedds > 1 else ()
         steps = [
             *steps,
             Advice(

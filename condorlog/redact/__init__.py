@@ -49,7 +49,7 @@ def _chosen_jobs(diagnosis: Diagnosis, selection: Selection) -> list[Job]:
         if selection.schedd is not None:
             raise InputError("--schedd only says whose job is meant, so it needs --job.")
         return []
-    if jobs := selection.jobs_in(diagnosis):
+    if jobs := list(selection.jobs_in(diagnosis)):
         return jobs
     whose = f" of {selection.schedd}" if selection.schedd else ""
     raise InputError(f"No log names job {selection.job}{whose}. Redact without --job, to share what blocks the pool.")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from condorlog.align import Names, Stream
+from condorlog.basics.columns import Integers
 from condorlog.basics.errors import InputError
 from condorlog.correlate.order import places_in_time
 from condorlog.diagnose import Diagnosis
+from condorlog.diagnose.ordinary import Verdicts
 from condorlog.events import Log
-from condorlog.events.stamps import Integers
 from condorlog.model.daemons import JOB_EVENTS
 from condorlog.model.identifiers import job_id
 from condorlog.model.schema import TABLES
@@ -67,7 +69,8 @@ def _in_order(diagnosis: Diagnosis, pieces: list[dict[str, pa.Array]]) -> pd.Dat
         return frame("events", [])
     table = pa.concat_tables(map(pa.table, pieces))
     ids, pool = table["event_id"].to_numpy(), diagnosis.pool
-    order = np.lexsort([ids, places_in_time(pool.aligned.logs, pool.correlated.attempts)[ids]])
+    attempts = chain(pool.correlated.attempts, (one.attempt for one in Verdicts([], pool.verdicts.rows, pool.ordinary)))
+    order = np.lexsort([ids, places_in_time(pool.aligned.logs, attempts)[ids]])
     events: pd.DataFrame = table.take(order).to_pandas()
     return without_times(events) if pool.is_undated else events
 

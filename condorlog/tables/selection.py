@@ -3,11 +3,17 @@
 import re
 from dataclasses import dataclass, fields, replace
 from datetime import datetime, time
+from functools import partial
 from typing import Self
 
+import numpy as np
+
+from condorlog.basics.columns import Flags
 from condorlog.basics.errors import InputError
 from condorlog.basics.times import DAY, HOUR, MINUTE, SECOND, from_datetime, to_datetime
+from condorlog.correlate.ordinary import Runs
 from condorlog.diagnose import Diagnosis, Finding, Job, Pool, Verdict
+from condorlog.diagnose.ordinary import Jobs
 from condorlog.model.causes import CAUSES, Blame
 from condorlog.model.identifiers import job_id, short_host, user
 
@@ -76,8 +82,24 @@ class Selection:
             and self.overlaps(job.first_seen, job.last_seen)
         )
 
-    def jobs_in(self, diagnosis: Diagnosis) -> list[Job]:
-        return [job for job in diagnosis.jobs if self.has_job(diagnosis.pool, job) and self._is_theirs(diagnosis, job)]
+    def has_runs(self, runs: Runs) -> Flags:
+        """What `has_verdict` and `has_job` give for each ordinary run."""
+        is_kept = np.full(len(runs), self.cause in (None, "ok"))
+        if self.job is not None:
+            found = runs.of_jobs([self.job]) if "." in self.job else runs.of_cluster(self.job)
+            is_kept &= np.isin(np.arange(len(runs)), found)
+        if self.user is not None:
+            is_kept &= runs.submitter.where(self.is_user)
+        for wanted, hosts in ((self.schedd, runs.schedd), (self.machine, runs.machine)):
+            is_kept &= wanted is None or hosts.where(partial(is_host, wanted))
+        is_kept &= self.since is None or runs.end >= self.since
+        is_kept &= self.until is None or runs.time <= self.until
+        return is_kept
+
+    def jobs_in(self, diagnosis: Diagnosis) -> Jobs:
+        pool = diagnosis.pool
+        of_runs = self.has_runs(pool.ordinary.runs)
+        return diagnosis.jobs.where(lambda job: self.has_job(pool, job) and self._is_theirs(diagnosis, job), of_runs)
 
     def _is_theirs(self, diagnosis: Diagnosis, subject: Job | Verdict) -> bool:
         finding = diagnosis.finding_of(subject) if self.audience else None
@@ -107,7 +129,10 @@ class Selection:
             return diagnosis
         return replace(
             diagnosis,
-            verdicts=[one for one in diagnosis.verdicts if self.has_verdict(one) and self._is_theirs(diagnosis, one)],
+            verdicts=diagnosis.verdicts.where(
+                lambda one: self.has_verdict(one) and self._is_theirs(diagnosis, one),
+                self.has_runs(diagnosis.pool.ordinary.runs),
+            ),
             jobs=self.jobs_in(diagnosis),
             findings=[finding for finding in diagnosis.findings if self.has_finding(diagnosis.pool, finding)],
         )

@@ -12,8 +12,10 @@ from condorlog.events import KeyedEvent
 from condorlog.model.identifiers import job_id, parse_address
 
 _ClaimKey = tuple[str | None, str | None]
-_AFTERMATH = 5 * SECOND
-_REQUEST_FAILURES = (
+_SOON = 5 * SECOND
+NO_SHADOW = "shadow_not_created", "shadow_not_started"
+AFTERMATH = "shadow_exit_explained", "too_many_exceptions", "dedicated_claims_released"
+REQUEST_FAILURES = (
     "claim_not_accepted",
     "claim_unanswered",
     "claim_canceled",
@@ -87,7 +89,7 @@ class ScheddFollower(Follower):
     def _detail(self, event: KeyedEvent) -> None:
         self.remember(event)
 
-    @on(*_REQUEST_FAILURES)
+    @on(*REQUEST_FAILURES)
     def _request_failed(self, event: KeyedEvent) -> None:
         """One failure takes up to four lines, in varying order, and only some of them name the job."""
         said = self._account(REQUEST, event)
@@ -124,7 +126,7 @@ class ScheddFollower(Follower):
     def _run_on_claim(self, deleted: Draft) -> Draft | None:
         """The last run on the deleted claim. The line names that run's job, or `2.-1` if the job was held."""
         run = self._latest_run.get(deleted.job_id)
-        if run and run.machine is None and deleted.time - run.time <= _AFTERMATH:
+        if run and run.machine is None and deleted.time - run.time <= _SOON:
             run.machine, run.slot, run.submitter = deleted.machine, deleted.slot, deleted.submitter
             return run
         if run and run.claim and run.claim is self._claim_for.get(deleted.job_id) and run.machine == deleted.machine:
@@ -226,7 +228,7 @@ class ScheddFollower(Follower):
         if created := self.recall(event, lambda detail: detail.kind == "scheduler_job_starting"):
             self._local_run(event).events[:0] = created
 
-    @on("shadow_not_created", "shadow_not_started")
+    @on(*NO_SHADOW)
     def _no_shadow(self, event: KeyedEvent) -> None:
         """The first of these lines names neither job nor claim, and the second is not always written."""
         run = self._account(RUN, event)
@@ -262,7 +264,7 @@ class ScheddFollower(Follower):
         elif run.claim and run.claim.end is None:
             self._between_jobs[run.machine, run.slot].append(run)
 
-    @on("shadow_exit_explained", "too_many_exceptions", "dedicated_claims_released")
+    @on(*AFTERMATH)
     def _aftermath(self, event: KeyedEvent) -> None:
         if self._just_ended and event.time - (self._just_ended.end or 0) <= SAME_MOMENT:
             self._just_ended.events.append(event)
@@ -295,7 +297,7 @@ class ScheddFollower(Follower):
     def _stopped_by_schedd(self, event: KeyedEvent) -> None:
         job = event.job_id
         run = self._latest_run.get(job)
-        if run and (run.end is None or event.time - run.end <= _AFTERMATH):
+        if run and (run.end is None or event.time - run.end <= _SOON):
             run.events.append(event)
         elif event.kind != "vacate_sent":
             self.keep(self._account(QUEUE, event))
@@ -307,7 +309,7 @@ class ScheddFollower(Follower):
             return  # the schedd says so of a local job that condor_hold has stopped, and keeps it
         self.notes.queue_changes.append((self.stream.name, event))
         latest = self._latest_run.get(event.job_id)
-        is_idle = latest is None or (latest.end is not None and event.time - latest.end > _AFTERMATH)
+        is_idle = latest is None or (latest.end is not None and event.time - latest.end > _SOON)
         if event.kind == "job_removed" and is_idle and is_by_policy(event):
             self.keep(self._account(QUEUE, event))
 

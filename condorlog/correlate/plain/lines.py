@@ -1,9 +1,6 @@
 """A daemon's lines as columns, for taking its commonest runs in bulk."""
 
-from array import array
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
-from itertools import repeat
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,72 +8,93 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from condorlog.align import Stream
+from condorlog.basics.columns import Coded, Flags, Integers
 from condorlog.basics.numbering import Numbering
-from condorlog.correlate.accounts import RUN, Account
+from condorlog.correlate.rows import CODED, Rows
 from condorlog.events import strings
-from condorlog.events.stamps import Integers, run_starts
+from condorlog.events.job_keys import job_keys
+from condorlog.events.stamps import run_starts
 
-Flags = NDArray[np.bool_]
-
-
-class FieldColumn:
-    """One field of every line. Lines with the same value have the same number, and -1 if they lack it."""
-
-    def __init__(self, column: pa.Array) -> None:
-        numbers, values = strings.numbered(column)
-        self._values: list[str | None] = values.to_pylist()
-        self.numbers = np.where(numbers == self._values.index(None), -1, numbers) if column.null_count else numbers
-
-    def is_one_of(self, *values: str) -> Flags:
-        return np.array([*(value in values for value in self._values), False]).take(self.numbers)
-
-    def at(self, places: Integers, convert: Callable[[Any], object] = str) -> list[Any]:
-        numbers, which = np.unique(self.numbers[places], return_inverse=True)
-        values = [None if number < 0 else convert(self._values[number]) for number in numbers.tolist()]
-        return list(np.array(values, object)[which].tolist())
+_AT_ONCE = 100_000  # lines whose fields are in memory as text
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class LineColumns:
     """The lines of some kinds, in the order in which they were written."""
 
     def __init__(self, stream: Stream, rows: list[Integers]) -> None:
-        self._stream, self._rows = stream, list(zip(stream.logs, rows, strict=True))
+        self.stream, self._rows = stream, list(zip(stream.logs, rows, strict=True))
         codes = Numbering[str | None]()
-        parts = [
-            (own + log.first_id, log.times_at(own), log.by_shape([codes[shape.kind] for shape in log.shapes], own))
-            for log, own in self._rows
-        ]
+        kinds = (log.by_shape([codes[shape.kind] for shape in log.shapes], own, np.uint8) for log, own in self._rows)
+        self._kinds = np.concatenate(list(kinds))
         self._names = list(codes)
-        self.ids, self.times, self._kinds = map(np.concatenate, zip(*parts, strict=True))
+        self.times = np.concatenate([log.times_at(own) for log, own in self._rows])
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.times)
 
     def are(self, *kinds: str) -> Flags:
-        return np.array([name in kinds for name in self._names]).take(self._kinds)
+        return np.asarray(np.array([name in kinds for name in self._names])[self._kinds])
 
     def by_kind(self, letters: Mapping[str, int], default: int) -> NDArray[np.uint8]:
-        return np.array([letters.get(name or "", default) for name in self._names], np.uint8).take(self._kinds)
+        return np.asarray(np.array([letters.get(name or "", default) for name in self._names], np.uint8)[self._kinds])
 
-    def fields(self, *names: str) -> list[FieldColumn]:
-        parts = zip(*(log.columns(names, rows) for log, rows in self._rows), strict=True)
-        return [FieldColumn(pa.concat_arrays(columns)) for columns in parts]
+    def jobs_and(self, *names: str) -> tuple[Integers, list[Coded]]:
+        """Each line's job key, and these fields. Equal values have equal codes, and a missing one has -1."""
+        jobs, done = np.empty(len(self), np.int64), 0
+        fields = [Coded(np.empty(len(self), np.int32), []) for _ in names]
+        numberings = [Numbering[str]() for _ in names]
+        for log, rows in self._rows:
+            for at in range(0, len(rows), _AT_ONCE):
+                job_column, *columns = log.columns(("job_id", *names), rows[at : at + _AT_ONCE])
+                span = slice(done, done := done + len(job_column))
+                jobs[span] = job_keys(job_column)
+                for field, numbers, column in zip(fields, numberings, columns, strict=True):
+                    field.codes[span] = _codes(column, numbers)
+        return jobs, [Coded(field.codes, [*numbers, None]) for field, numbers in zip(fields, numberings, strict=True)]
 
-    def runs(self, cited: Integers, firsts: Integers, **facts: Iterable[object]) -> list[Account]:
-        """Builds accounts. `cited` lists the lines of all runs in turn, and `firsts` where each run starts."""
-        spans = list(map(slice, (8 * firsts).tolist(), [*(8 * firsts[1:]).tolist(), None]))
-        codes, ids = self._kinds[cited].tobytes(), self.ids[cited].tobytes()
-        kinds_of = cache(lambda codes: tuple(self._names[code] for code in array("q", codes)))
-        facts |= {
-            "phase": repeat(RUN),
-            "resumed": repeat(False),
-            "incidental": repeat(False),
-            "latest": self.times[cited[np.append(firsts[1:], len(cited)) - 1]].tolist() if spans else [],
-            "stream": repeat(self._stream),
-            "kinds": [kinds_of(codes[span]) for span in spans],
-            "packed_ids": [ids[span] for span in spans],
-        }
-        return list(map(Account, *(facts.get(name, repeat(None)) for name in Account.__struct_fields__)))
+    def field(self, name: str, places: Integers) -> Coded:
+        """For a field that few lines are asked for."""
+        order, numbers, done = np.argsort(places), Numbering[str](), 0
+        codes = np.empty(len(places), np.int32)
+        for log, rows in self._rows:
+            own = order[slice(*places[order].searchsorted([done, done + len(rows)]))]
+            if len(own):
+                codes[own] = _codes(log.column(name, rows[places[own] - done]), numbers)
+            done += len(rows)
+        return Coded(codes, [*numbers, None])
+
+    def runs(
+        self, cited: Integers, firsts: Integers, time: Integers, end: Integers, job: Integers, pid: Coded, **facts: Any
+    ) -> Rows:
+        """`cited` lists the lines of all runs in turn, and `firsts` where each run starts. A fact can be a constant."""
+        bounds = np.append(firsts, len(cited))
+        facts |= {"stream": self.stream, "kinds": self._kinds_of(cited, bounds)}
+        coded = {name: facts.get(name) for name in CODED}
+        ids = np.concatenate([rows + log.first_id for log, rows in self._rows])[cited]
+        return Rows(
+            {"time": time, "end": end, "latest": self.times[cited[bounds[1:] - 1]], "pid": pid.map(int).array()},
+            {name: fact if isinstance(fact, Coded) else Coded.constant(fact, len(job)) for name, fact in coded.items()},
+            job,
+            ids,
+            bounds,
+        )
+
+    def _kinds_of(self, cited: Integers, bounds: Integers) -> Coded:
+        """Runs with the same kinds in the same order are found by a hash of those."""
+        kinds, begins, lengths = self._kinds[cited], bounds[:-1], np.diff(bounds)
+        hashes, open_runs = np.zeros(len(begins), np.uint64), np.arange(len(begins))
+        for place in range(lengths.max(initial=0)):
+            open_runs = open_runs[lengths[open_runs] > place]
+            hashes[open_runs] = (hashes[open_runs] + kinds[begins[open_runs] + place] + np.uint64(1)) * _SCATTER
+        _, firsts, which = np.unique(hashes, return_index=True, return_inverse=True)
+        spelt = (kinds[bounds[first] : bounds[first + 1]].tolist() for first in firsts)
+        return Coded(which.astype(np.int32), [tuple(map(self._names.__getitem__, own)) for own in spelt])
+
+
+def _codes(column: pa.Array, numbers: Numbering[str]) -> NDArray[np.int32]:
+    which, values = strings.numbered(column)
+    return np.array([-1 if value is None else numbers[value] for value in values.to_pylist()], np.int32)[which]
 
 
 def count_by(owners: Integers, flags: Flags) -> Integers:
@@ -88,3 +106,8 @@ def first_of_each(owners: Integers, flags: Flags) -> Integers:
     """The place of each owner's first flagged line. The owners must be in ascending order."""
     places = np.flatnonzero(flags)
     return places[run_starts(owners[places])]
+
+
+def differs(values: NDArray[Any]) -> Flags:
+    """Whether each value is the first, or another than the one before."""
+    return np.append(True, values[1:] != values[:-1])[: len(values)]

@@ -9,13 +9,15 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from condorlog.align import Names, Stream
+from condorlog.align import Names
+from condorlog.basics.columns import Coded, Flags, Integers
 from condorlog.basics.times import HOUR
-from condorlog.correlate.accounts import Account, Claim
+from condorlog.correlate.accounts import Claim
 from condorlog.correlate.followers.startd import WITH_A_STARTER
-from condorlog.correlate.plain.lines import FieldColumn, Flags, LineColumns
-from condorlog.events.stamps import Integers, run_starts
-from condorlog.model.identifiers import job_id, parent_slot_id
+from condorlog.correlate.plain.lines import LineColumns
+from condorlog.correlate.rows import Rows
+from condorlog.events.stamps import run_starts
+from condorlog.model.identifiers import parent_slot_id
 
 Letters = NDArray[np.uint8]
 
@@ -44,14 +46,15 @@ _PLAIN_CLAIM = re.compile(
 )
 
 
-def plain_claims(lines: LineColumns, stream: Stream, names: Names) -> tuple[list[Account], Flags]:
-    slot, job, shadow, owner, pid, state, activity = lines.fields(
-        "slot", "job_id", "shadow_addr", "submitter", "starter_pid", "state", "old_activity"
-    )
+def plain_startd_claims(lines: LineColumns, names: Names) -> tuple[Rows, Flags]:
+    job, fields = lines.jobs_and("slot", "shadow_addr", "submitter", "starter_pid", "state", "old_activity")
+    slot, shadow, owner, pid, state, activity = fields
+    machine = lines.stream.name
     letters = lines.by_kind({kind: ord(letter) for kind, letter in _LETTERS.items()}, ord(_ODD_FOR_ALL))
-    letters[_are(letters, "p") & ~state.is_one_of("Preempting")] = ord("u")
-    letters[_are(letters, "p") & activity.is_one_of(*WITH_A_STARTER)] = ord("P")
+    letters[_are(letters, "p") & ~state.where(lambda name: name == "Preempting")] = ord("u")
+    letters[_are(letters, "p") & activity.where(WITH_A_STARTER.__contains__)] = ord("P")
     letters[_are(letters, "P") & (lines.are("startd_stopping", "drain_requested").cumsum() > 0)] = ord("?")
+    letters[_are(letters, "J") & (job < 0)] = ord("?")
     slots = _slots(letters, slot)
     places = _plain_lines(lines, letters, slots)
     word = letters[places]
@@ -59,35 +62,34 @@ def plain_claims(lines: LineColumns, stream: Stream, names: Names) -> tuple[list
     def where(letter: str) -> Integers:
         return places[_are(word, letter)]
 
-    slot_names = slot.at(where("e"), lambda prefix: names.slot(prefix, stream.name))
+    slot_names, owners = slot[where("e")].map(lambda prefix: names.slot(prefix, machine)), owner[where("o")]
     claim_of = _are(word, "a").cumsum() - 1
     overs = where("c")[run_starts(claim_of[_are(word, "c")])]
     starts, ends = lines.times[where("e")].tolist(), lines.times[overs].tolist()
-    owners = owner.at(where("o"))
-    claims = np.array(list(map(Claim, repeat(stream.name), slot_names, starts, ends, repeat(None), owners)), object)
-    claims_of_runs = claims[claim_of[_are(word, "Q")]].tolist()
+    claims = list(map(Claim, repeat(machine), slot_names.tolist(), starts, ends, repeat(None), owners.tolist()))
+    claim_of = claim_of[_are(word, "Q")]
 
     is_running = (_are(word, "A").cumsum() - _are(word, "X").cumsum()).astype(bool)
     is_cited = is_running | _are(word, "aoeQJX")
     cited = word[is_cited]
-    accounts = lines.runs(
+    rows = lines.runs(
         places[is_cited],
         np.flatnonzero(np.roll(_are(cited, "X"), 1)),
-        time=lines.times[where("Q")].tolist(),
-        end=lines.times[where("G")].tolist(),
-        schedd=shadow.at(where("Q"), names.submit_host),
-        job_id=job.at(where("J"), job_id),
-        pid=pid.at(where("X"), int),
-        machine=repeat(stream.name),
-        claim=claims_of_runs,
-        slot=[claim.slot for claim in claims_of_runs],
-        submitter=[claim.submitter for claim in claims_of_runs],
+        lines.times[where("Q")],
+        lines.times[where("G")],
+        job[where("J")],
+        pid[where("X")],
+        schedd=shadow[where("Q")].map(names.submit_host),
+        machine=machine,
+        claim=Coded(claim_of, claims),
+        slot=slot_names[claim_of],
+        submitter=owners[claim_of],
     )
     done = np.zeros(len(lines), bool)
     done[places] = True
-    unclaimed = np.flatnonzero(_are(letters, "u") & state.is_one_of("Unclaimed"))
+    unclaimed = np.flatnonzero(_are(letters, "u") & state.where(lambda name: name == "Unclaimed"))
     done[unclaimed[np.unique(slots[unclaimed], return_index=True)[1]]] = False  # the follower notes a slot's first
-    return accounts, done
+    return rows, done
 
 
 def _are(letters: Letters, wanted: str) -> Flags:
@@ -95,16 +97,16 @@ def _are(letters: Letters, wanted: str) -> Flags:
     return flags
 
 
-def _slots(letters: Letters, slot: FieldColumn) -> Integers:
+def _slots(letters: Letters, slot: Coded) -> Integers:
     """Each line's slot. It is the next line's for an accepted request (which names the parent) and a starter's exit.
 
     If that next line is missing, the line is marked as unusual.
     """
-    slots, is_whole = slot.numbers.copy(), np.zeros(len(letters), bool)
+    slots, is_whole = slot.codes.copy(), np.zeros(len(letters), bool)
     for group in ("aoe", "XG"):
         firsts = np.array([found.start() for found in re.finditer(group.encode(), letters.tobytes())], np.int64)
         if group == "aoe":
-            parents = (np.array(slot.at(firsts + step, parent_slot_id), object) for step in (0, 1))
+            parents = (slot[firsts + step].map(parent_slot_id).array(object) for step in (0, 1))
             firsts = firsts[np.equal(*parents) & (slots[firsts + 1] == slots[firsts + 2])]
         slots[firsts] = slots[firsts + 1]
         is_whole[firsts[:, None] + np.arange(len(group))] = True

@@ -3,13 +3,15 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, compress
 
+import numpy as np
 from msgspec.structs import replace
 
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Attempt, Correlated, Crash, Phase
 from condorlog.correlate.accounts import MATCH, NEGOTIATION, REJECTION, RUN
+from condorlog.correlate.ordinary import ended_well
 from condorlog.diagnose.attempts.black_holes import black_holes
 from condorlog.diagnose.attempts.claims import failed_claim, vanished_machines
 from condorlog.diagnose.attempts.event_rules import ruling_on_entries
@@ -24,9 +26,10 @@ from condorlog.diagnose.attempts.reasoning import Reasoner
 from condorlog.diagnose.attempts.repeats import borrowed_reasons, requeue_loops, tries_in_loops
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.attempts.run import Run
-from condorlog.diagnose.attempts.run_rules import is_plain_success, ruling_on_run
+from condorlog.diagnose.attempts.run_rules import ruling_on_run
 from condorlog.diagnose.attempts.stated import stated_rulings
 from condorlog.diagnose.attempts.waits import suspended_runs, transfer_queues
+from condorlog.diagnose.ordinary import Ordinary, Verdicts
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import CERTAIN, JobKey, Verdict
 from condorlog.diagnose.sources import JobSources
@@ -50,34 +53,51 @@ _RULE_OF = {
 }
 
 
-def judge_attempts(coverage: Coverage, sources: dict[JobKey, JobSources]) -> list[Verdict]:
-    harmless = _warm_up(coverage.correlated) | set(sessions_for_stale_ads(coverage))
-    attempts = [attempt for attempt in coverage.correlated.attempts if attempt not in harmless]
-    told = attempts if coverage.aligned.event_streams else ()
+def judge_attempts(coverage: Coverage, sources: dict[JobKey, JobSources]) -> Verdicts:
+    attempts, ordinary = _numbered(coverage)
+    told = attempts.values() if coverage.aligned.event_streams else ()
     last_told = set({(one.schedd, one.job_id): one for one in told if one.by(JOB_EVENTS)}.values())
-    rulings = [None if is_plain_success(one) else _ruling(one, coverage, one in last_told) for one in attempts]
-    reasoner = Reasoner(
-        coverage, [one for one, ruling in zip(attempts, rulings, strict=True) if not ruling or ruling.cause == "ok"]
-    )
+    rulings = {
+        number: _ruling(one, coverage, one in last_told) for number, one in attempts.items() if not _ended_well(one)
+    }
+    good = {number: one for number, one in attempts.items() if number not in rulings or rulings[number].cause == "ok"}
+    reasoner, place = Reasoner(coverage, good, ordinary), {number: at for at, number in enumerate(attempts)}
     verdicts = [
-        reasoner.verdict(number, attempt, ruling) if ruling else Verdict(number, attempt, "ok", None, CERTAIN, True)
-        for number, (attempt, ruling) in enumerate(zip(attempts, rulings, strict=True))
+        reasoner.verdict(number, one, rulings[number])
+        if number in rulings
+        else Verdict(number, one, "ok", None, CERTAIN, True)
+        for number, one in attempts.items()
     ]
     # Each of these is a generator, and so sees what those before it have revised.
     revisions = (
         stated_rulings(verdicts, sources),
-        vanished_machines(verdicts),
+        vanished_machines(verdicts, ordinary),
         requeue_loops(verdicts),
-        black_holes(coverage, verdicts),
+        black_holes(coverage, verdicts, ordinary),
         transfer_queues(coverage, verdicts),
         suspended_runs(coverage, verdicts),
     )
     for verdict, ruling in chain(*revisions):
-        verdicts[verdict.id] = reasoner.verdict(verdict.id, verdict.attempt, ruling)
-    crashes = coverage.correlated.crashes
-    for verdict in chain(_traced_to_crashes(verdicts, crashes), borrowed_reasons(verdicts), tries_in_loops(verdicts)):
-        verdicts[verdict.id] = verdict
-    return verdicts
+        verdicts[place[verdict.id]] = reasoner.verdict(verdict.id, verdict.attempt, ruling)
+    traced = _traced_to_crashes(verdicts, coverage.correlated.crashes)
+    for verdict in chain(traced, borrowed_reasons(verdicts), tries_in_loops(verdicts, ordinary)):
+        verdicts[place[verdict.id]] = verdict
+    return Verdicts(verdicts, np.arange(len(ordinary.runs)), ordinary)
+
+
+def _numbered(coverage: Coverage) -> tuple[dict[int, Attempt], Ordinary]:
+    """IDs count through the attempts and the ordinary runs together, in order of time."""
+    correlated = coverage.correlated
+    harmless = _warm_up(correlated) | set(sessions_for_stale_ads(coverage))
+    is_kept = [attempt not in harmless for attempt in correlated.attempts]
+    n_runs_before, runs = correlated.n_runs_before[np.array(is_kept, bool)], np.arange(len(correlated.runs))
+    ids = (n_runs_before + np.arange(len(n_runs_before))).tolist()
+    ordinary = Ordinary(correlated.runs, runs + n_runs_before.searchsorted(runs, "right"))
+    return dict(zip(ids, compress(correlated.attempts, is_kept), strict=True)), ordinary
+
+
+def _ended_well(attempt: Attempt) -> bool:
+    return ended_well(attempt.by("schedd").exit_code, attempt.by("schedd").kinds, attempt.by("shadow").kinds)
 
 
 def _ruling(attempt: Attempt, coverage: Coverage, is_last_told: bool) -> Ruling:

@@ -9,6 +9,7 @@ from condorlog.correlate.followers.startd import REFUSALS
 from condorlog.diagnose.attempts.refusal import refusal_of
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.clues import clues_in, trouble, trouble_in
+from condorlog.diagnose.ordinary import Ordinary
 from condorlog.diagnose.results import CERTAIN, LIKELY, POSSIBLE, Verdict
 from condorlog.events import Event
 from condorlog.model.clues import Clue
@@ -22,18 +23,20 @@ def failed_claim(attempt: Attempt) -> Ruling:
     return _as_the_startd_tells(attempt) or _as_the_schedd_tells(attempt)
 
 
-def vanished_machines(verdicts: list[Verdict]) -> Iterator[tuple[Verdict, Ruling]]:
+def vanished_machines(verdicts: list[Verdict], ordinary: Ordinary) -> Iterator[tuple[Verdict, Ruling]]:
     """A machine goes silent under a job, and from then on no claim reaches it. Its ad outlives it."""
-    lost: set[str | None] = set()
+    lost: dict[str | None, Verdict] = {}
     for verdict in verdicts:
         machine = verdict.attempt.machine
         if verdict.cause == "connection_lost" and machine:
-            lost.add(machine)
+            lost[machine] = verdict
         elif verdict.cause == "startd_unreachable" and machine in lost:
+            if ordinary.ran_between(machine, lost[machine], verdict):
+                continue
             clues = *(clue for clue in verdict.clues if clue.kind == "trouble"), Clue("went_silent")
             yield verdict, Ruling(verdict.cause, verdict.confidence, verdict.evidence, clues=clues)
         elif verdict.stage not in ("negotiation", "match"):
-            lost.discard(machine)
+            lost.pop(machine, None)
 
 
 def _as_the_startd_tells(attempt: Attempt) -> Ruling | None:

@@ -8,12 +8,13 @@ from functools import cache
 
 import numpy as np
 
+from condorlog.basics.columns import Integers
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Account, Attempt
 from condorlog.correlate.follower import follower_of
 from condorlog.diagnose.clues import is_telling
+from condorlog.diagnose.ordinary import Ordinary
 from condorlog.events import Event, Log
-from condorlog.events.stamps import Integers
 from condorlog.model.daemons import daemon_of
 from condorlog.model.identifiers import job_id, parent_slot_id, slot_id
 from condorlog_parsers.catalog import ROUTINE_KINDS
@@ -24,8 +25,8 @@ _MOST_COMPARED = 40
 
 
 class NearbyLines:
-    def __init__(self, good: list[Attempt]) -> None:
-        self._good = good
+    def __init__(self, good: dict[int, Attempt], ordinary: Ordinary) -> None:
+        self._good, self._ordinary = good, ordinary
         self._candidates = cache(_candidates)
         self._usual = cache(self._find_usual)
 
@@ -51,8 +52,10 @@ class NearbyLines:
 
     def _find_usual(self, daemon: str) -> set[str] | None:
         """None if no attempt that went well has lines of that daemon."""
-        accounts = [account for attempt in self._good if (account := attempt.by(daemon))]
-        spread = accounts[:: len(accounts) // _MOST_COMPARED + 1]
+        good, ordinary = self._good, self._ordinary
+        ids = np.sort(np.append(ordinary.ids[ordinary.runs.has(daemon)], [at for at in good if good[at].by(daemon)]))
+        chosen = ids[:: len(ids) // _MOST_COMPARED + 1].astype(int).tolist()
+        spread = [(good.get(at) or ordinary.verdict(at).attempt).by(daemon) for at in chosen]
         return {masked(event.words) for one in spread for event in self._of(one, is_known=False)} if spread else None
 
     def _of(self, account: Account, is_known: bool) -> Iterator[Event]:

@@ -12,6 +12,7 @@ from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.attempts.run import Run, job_ran
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.clues import clues_in, is_telling, system_errors_in
+from condorlog.diagnose.ordinary import Ordinary
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import LIKELY, Verdict
 from condorlog.events import Event
@@ -22,8 +23,8 @@ from condorlog_parsers.unknown import reads_as_error
 
 
 class Reasoner:
-    def __init__(self, coverage: Coverage, good: list[Attempt]) -> None:
-        self._coverage, self._nearby = coverage, NearbyLines(good)
+    def __init__(self, coverage: Coverage, good: dict[int, Attempt], ordinary: Ordinary) -> None:
+        self._coverage, self._nearby = coverage, NearbyLines(good, ordinary)
         self._rejections: dict[Hashable, Verdict] = {}
 
     def verdict(self, number: int, attempt: Attempt, ruling: Ruling) -> Verdict:

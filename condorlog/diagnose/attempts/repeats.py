@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from condorlog.basics.times import HOUR, SECOND
 from condorlog.correlate.accounts import RUN
 from condorlog.diagnose.attempts.ruling import Revised, Ruling
+from condorlog.diagnose.ordinary import Ordinary
 from condorlog.diagnose.results import CERTAIN, POSSIBLE, Verdict
 from condorlog.model.clues import Clue, has
 from condorlog.reasons import is_specific
@@ -23,7 +24,7 @@ def requeue_loops(verdicts: list[Verdict]) -> Revised:
         yield verdict, Ruling("job_requeued", CERTAIN, (verdict.attempt.course.first("being_requeued"),))
 
 
-def tries_in_loops(verdicts: list[Verdict]) -> Iterator[Verdict]:
+def tries_in_loops(verdicts: list[Verdict], ordinary: Ordinary) -> Iterator[Verdict]:
     """A try that the logs end in is not "running" if those before it failed, and it has lasted no longer than they."""
     earlier: defaultdict[object, list[Verdict]] = defaultdict(list)
     for verdict in verdicts:
@@ -32,6 +33,8 @@ def tries_in_loops(verdicts: list[Verdict]) -> Iterator[Verdict]:
             continue
         has_failed = verdict.cause != "ok" and (verdict.cause != "unknown" or attempt.end is not None)
         keys = attempt.machine or attempt.stream, (attempt.schedd, attempt.job_id or attempt.stream)
+        if (before := earlier.get(keys[0])) and ordinary.ran_between(attempt.machine, before[-1], verdict):
+            before.clear()
         if attempt.end is not None or has_failed:
             for key in keys:
                 earlier[key] = [*earlier[key][-2:], verdict] if has_failed else []

@@ -5,13 +5,12 @@ So the rules are tried in order, and the first thing that went wrong comes befor
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from condorlog.basics.times import MINUTE
 from condorlog.basics.words import duration
-from condorlog.correlate import Attempt
 from condorlog.correlate.followers.shadow import NO_SETUP
 from condorlog.correlate.followers.starter import BREAKDOWNS, NO_LAUNCH
+from condorlog.correlate.ordinary import HELD_BY_SCHEDD, HELD_BY_SHADOW
 from condorlog.diagnose.attempts.refusal import refusal_of
 from condorlog.diagnose.attempts.ruling import Ruling
 from condorlog.diagnose.attempts.run import AT_ONCE, Run
@@ -21,8 +20,6 @@ from condorlog.events import Event
 from condorlog.model.clues import Clue
 from condorlog.model.codes import EVICTED_BY_STARTD, JOB_FINISHED, ShadowExit, StarterExit
 
-_HELD_BY_SHADOW = ("going_on_hold", "directory_missing")
-_HELD_BY_SCHEDD = ("held_after_run", "job_held")
 _SHADOW_CANNOT_RUN = {
     ShadowExit.DPRINTF_ERROR,
     ShadowExit.NO_MEM,
@@ -33,19 +30,6 @@ _SHADOW_CANNOT_RUN = {
 _COMMON_FILES_FAILED = {ShadowExit.CXFER_FAILED_REQUEUE, ShadowExit.CXFER_FAILED_HOLD, ShadowExit.MAPPING_FAILED}
 
 
-def is_plain_success(attempt: Attempt) -> bool:
-    """What `_finished` would find, for the nine runs in ten that are not worth trying the rules on."""
-    return attempt.by("schedd").exit_code in JOB_FINISHED and _tell_of_success(
-        attempt.by("schedd").kinds, attempt.by("shadow").kinds
-    )
-
-
-@lru_cache(maxsize=1000)
-def _tell_of_success(by_schedd: tuple[str | None, ...], by_shadow: tuple[str | None, ...]) -> bool:
-    doubts = {*_HELD_BY_SHADOW, *_HELD_BY_SCHEDD, "result_lost"}
-    return "job_terminated" in by_shadow and doubts.isdisjoint((*by_schedd, *by_shadow))
-
-
 def ruling_on_run(run: Run) -> Ruling:
     ruling = next(filter(None, (rule(run) for rule in _RULES)), None) or _still_well(run)
     if run.exit_code is not None and ruling.cause != "ok":
@@ -54,7 +38,7 @@ def ruling_on_run(run: Run) -> Ruling:
 
 
 def _held(run: Run) -> Ruling | None:
-    hold = run.shadow.first(*_HELD_BY_SHADOW) or run.schedd.first(*_HELD_BY_SCHEDD)
+    hold = run.shadow.first(*HELD_BY_SHADOW) or run.schedd.first(*HELD_BY_SCHEDD)
     if not hold and run.exit_code not in (ShadowExit.SHOULD_HOLD, ShadowExit.MISSED_DEFERRAL_TIME):
         return None
     stated = run.shadow.first("going_on_hold") or run.schedd.first("job_held")

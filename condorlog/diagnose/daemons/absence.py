@@ -120,6 +120,7 @@ def unused_claims(coverage: Coverage, verdicts: list[Verdict]) -> Iterator[Fault
         claim for claim in coverage.correlated.claims if claim.end is None and not claim.resumed and claim.machine
     ]
     used = {account.claim for one in verdicts for account in one.attempt.accounts.values()} if waiting else set()
+    used.update(*(coverage.correlated.runs.coded(daemon, "claim").distinct() for daemon in ("schedd", "startd")))
     by_user: defaultdict[str | None, list[Claim]] = defaultdict(list)
     for claim in waiting:
         if claim not in used and user(claim.submitter) != "DedicatedScheduler":

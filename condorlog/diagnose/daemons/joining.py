@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 from condorlog.align import Stream
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.basics.words import listed
+from condorlog.correlate import Account
 from condorlog.correlate.follower import NOT_AGREED
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.clues import clues_in, is_telling, trouble, trouble_in
@@ -72,7 +74,7 @@ class _Outsider:
 
 def failures_to_join(coverage: Coverage, verdicts: list[Verdict]) -> Iterator[Fault]:
     outsiders = [one for one in _outsiders(coverage) if _still_fails(coverage, one)]
-    flocking = [one for one in outsiders if _has_another_pool(verdicts, one)]
+    flocking = [one for one in outsiders if _has_another_pool(coverage, verdicts, one)]
     outsiders = [one for one in outsiders if one not in flocking and not _is_back(coverage, verdicts, one)]
     cut_off = [one for one in outsiders if one.stream and not one.was_reached]
     alone = [one for one in outsiders if one not in cut_off]
@@ -191,7 +193,7 @@ def _still_fails(coverage: Coverage, one: _Outsider) -> bool:
 def _is_back(coverage: Coverage, verdicts: list[Verdict], one: _Outsider) -> bool:
     """The negotiator has used its ad since, or the collector has taken a new one."""
     since = one.events[-1].time
-    answers = filter(None, (verdict.attempt.by("negotiator") for verdict in verdicts if verdict.attempt.time > since))
+    answers = _answers(coverage, [verdict for verdict in verdicts if verdict.attempt.time > since])
     if any(
         answer.time > since and one.host == (answer.schedd if one.daemon == "schedd" else answer.machine)
         for answer in answers
@@ -203,13 +205,20 @@ def _is_back(coverage: Coverage, verdicts: list[Verdict], one: _Outsider) -> boo
     )
 
 
-def _has_another_pool(verdicts: list[Verdict], one: _Outsider) -> bool:
+def _answers(coverage: Coverage, verdicts: list[Verdict]) -> Iterator[Account]:
+    """What the negotiator said of these attempts, and of the ordinary runs."""
+    own = (verdict.attempt.by("negotiator") for verdict in verdicts)
+    return filter(None, chain(own, coverage.correlated.runs.matches.values()))
+
+
+def _has_another_pool(coverage: Coverage, verdicts: list[Verdict], one: _Outsider) -> bool:
     """A schedd that a negotiator serves all the while does get through to some other collector."""
     if one.daemon != "schedd":
         return False
     since = one.events[0].time
-    answers = (verdict.attempt.by("negotiator") for verdict in verdicts if verdict.attempt.schedd == one.host)
-    managers = {answer.stream.host for answer in answers if answer and answer.time > since} - {None}
+    answers = _answers(coverage, [verdict for verdict in verdicts if verdict.attempt.schedd == one.host])
+    managers = {answer.stream.host for answer in answers if answer.schedd in (None, one.host) and answer.time > since}
+    managers.discard(None)
     has_no_address = _has_no_address(one.events[-1])
     if managers and (has_no_address or (one.collector and not is_ip(one.collector))):
         return managers != {one.collector}

@@ -21,7 +21,7 @@ def judge_dags(coverage: Coverage, jobs: dict[JobKey, Job]) -> tuple[dict[JobKey
     dags = coverage.correlated.dags
     if not dags:
         return jobs, []
-    jobs, schedds = dict(jobs), {schedd for schedd, _ in jobs}
+    jobs, schedds = dict(jobs), {schedd for schedd, _ in jobs}.union(coverage.correlated.runs.schedd.distinct())
     schedd_of = {dag: _schedd(dag, jobs, schedds) for dag in dags}
     by_job = {(schedd_of[dag], dag.job_id): dag for dag in dags if dag.job_id}
     parents: dict[Dag, Dag] = {}

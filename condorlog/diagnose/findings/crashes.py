@@ -28,7 +28,7 @@ from condorlog.model.daemons import MAIN_LOGS
 
 def crash_findings(pool: Pool, dead: list[Fault]) -> Iterator[Finding]:
     consequences: defaultdict[Crash, list[Verdict]] = defaultdict(list)
-    for verdict in pool.verdicts:
+    for verdict in pool.verdicts.unusual:
         if verdict.crash_id is not None:
             consequences[pool.correlated.crashes[verdict.crash_id]].append(verdict)
     crashes = pool.correlated.crashes
@@ -127,8 +127,7 @@ def _works_again(pool: Pool, crash: Crash) -> int | None:
     tries = {"startd": pool.on_machine, "schedd": pool.of_schedd}.get(crash.daemon)
     if tries is None:
         return crash.back_at
-    later = (one for one in tries.get(crash.host, []) if one.attempt.time >= (crash.back_at or 0) and has_worked(one))
-    return next((verdict.attempt.time for verdict in later), None)
+    return next((time for time in tries(crash.host).starts(has_worked) if time >= (crash.back_at or 0)), None)
 
 
 def _trigger(pool: Pool, crashes: list[Crash]) -> Verdict | None:
@@ -137,7 +136,7 @@ def _trigger(pool: Pool, crashes: list[Crash]) -> Verdict | None:
         return None
     failed = [
         verdict
-        for verdict in pool.on_machine.get(crashes[0].host, [])
+        for verdict in pool.on_machine(crashes[0].host).unusual
         if verdict.cause in ("claim_refused", "claim_lost") and verdict.attempt.by("startd")
     ]
     before = [next((one for one in failed if abs(crash.time - one.time) <= AT_ONCE), None) for crash in crashes]

@@ -76,7 +76,7 @@ def _proofs(pattern: Pattern) -> list[int]:
         return sorted(pattern.successes)
     must_finish = pattern.typical.ran and pattern.cause != "connection_lost"
     peers = pattern.pool.verdicts if pattern.blame is Blame.POOL else pattern.peers
-    return sorted(one.attempt.time for one in peers if has_worked(one) and (one.attempt.end or not must_finish))
+    return peers.starts(lambda one: has_worked(one) and (one.attempt.end or not must_finish))
 
 
 def _when_all_had_run(pattern: Pattern) -> int | None:

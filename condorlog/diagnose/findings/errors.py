@@ -7,8 +7,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from condorlog.align import Stream
+from condorlog.basics.columns import Integers
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.basics.words import times
+from condorlog.correlate.ordinary import SIDES
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.clues import system_errors_in
 from condorlog.diagnose.daemons.fault import goes_on
@@ -16,7 +18,6 @@ from condorlog.diagnose.findings.telling import finding
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import POSSIBLE, Finding, Quote
 from condorlog.events import Event, Log, strings
-from condorlog.events.stamps import Integers
 from condorlog.model.causes import Severity
 from condorlog.model.clues import has
 from condorlog.model.daemons import Host, daemon_of
@@ -31,12 +32,13 @@ Lines = list[tuple[Log, Integers]]
 
 def unexplained_errors(pool: Pool, findings: list[Finding]) -> Iterator[Finding]:
     quoted = {quote.event.id for one in findings for quote in one.quotes if quote.event}
-    quoted |= {event.id for verdict in pool.verdicts if verdict.clues for event in verdict.cited}
+    quoted |= {event.id for verdict in pool.verdicts.unusual if verdict.clues for event in verdict.cited}
     at_fault = {host for one in findings if one.severity > Severity.note for host in (one.machine, one.schedd) if host}
     shared = (verdict for one in findings if has(one.clues, "shared") for verdict in pool.attempts(one.attempt_ids))
     at_fault |= {verdict.attempt.machine for verdict in shared if verdict.attempt.machine}
     at_fault |= {pool.central_manager for one in findings if one.stage == "negotiation" and pool.central_manager}
-    has_run = {daemon for one in pool.verdicts[:1000] if one.cause == "ok" for daemon in one.attempt.accounts}
+    has_run = {daemon for one in pool.verdicts.unusual if one.cause == "ok" for daemon in one.attempt.accounts}
+    has_run.update(daemon for daemon in SIDES if pool.ordinary.runs.has(daemon).any())
     alike: defaultdict[tuple[str | None, str], list[tuple[Stream, Lines]]] = defaultdict(list)
     for stream in pool.aligned.streams:
         # What a shadow or a starter says in runs that go well does no harm, and what it says in others is theirs.
@@ -112,9 +114,8 @@ def _burst(line: Event) -> list[Event]:
 def _finding(pool: Pool, stream: Stream, lines: Lines, burst: list[Event], n_logs: int) -> Finding:
     first, latest, n = lines[0][0].event(lines[0][1][0]), _latest(lines), _count(lines)
     ongoing, is_flood = goes_on(latest, stream.end), n >= _FLOOD
-    has_run_since = any(
-        one.ran and one.attempt.time > first.time and not one.attempt.is_local for one in reversed(pool.verdicts)
-    )
+    starts = pool.verdicts.starts(lambda one: one.ran and not one.attempt.is_local)
+    has_run_since = bool(starts) and starts[-1] > first.time
     story = [f"{times(n).capitalize()}, {pool.span(first.time, latest[-1].time)}."]
     story += ["Such a flood also pushes older lines out of the logs."] * is_flood
     story += [f"{n_logs - 1:,} more logs of a {stream.daemon} have it too."] * (n_logs > 1)

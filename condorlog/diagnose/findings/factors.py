@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from condorlog.diagnose.findings.tries import Column, Counts, Mask, Trait, Tries, is_try
+from condorlog.basics.columns import Flags, Integers
+from condorlog.diagnose.findings.tries import Column, Trait, Tries, is_try
+from condorlog.diagnose.ordinary import Verdicts
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Verdict
 from condorlog.model.causes import CAUSES, Blame
@@ -41,11 +43,11 @@ class Rates(NamedTuple):
 class Factor:
     """The tries that share one value of one trait, set against the others."""
 
-    def __init__(self, tries: Tries, column: Column, code: int, failed: Mask, unexplained: Mask) -> None:
+    def __init__(self, tries: Tries, column: Column, code: int, failed: Flags, unexplained: Flags) -> None:
         self.trait, self.value = column.trait, column.values[code] or ""
         self.inside = unexplained & (column.codes == code)
         self.outside = unexplained & ~self.inside & (column.codes != 0)
-        self.failures = tries.chosen(failed & self.inside)
+        self.failures = tries.chosen(failed & self.inside).unusual
         self._tries, self._column, self._failed = tries, column, failed
         self.blame = CAUSES[self.failures[0].cause].blame
         if not self.trait.is_of_machines:  # it may be the machines, if only these jobs use them
@@ -54,7 +56,7 @@ class Factor:
             self.outside &= np.isin(tries.clusters, tries.clusters[failed & self.inside])
 
     @cached_property
-    def members(self) -> list[Verdict]:
+    def members(self) -> Verdicts:
         return self._tries.chosen(self.inside)
 
     @property
@@ -79,9 +81,9 @@ class Factor:
                 found.add(trait)
                 yield trait, values[code] or ""
 
-    def _sides(self, failures: list[Verdict]) -> tuple[Mask, Mask]:
+    def _sides(self, failures: list[Verdict]) -> tuple[Flags, Flags]:
         first, last = min(one.time for one in failures), max(one.time for one in failures)
-        alike = [one for one in self._tries.chosen(self._failed) if first <= one.time <= last]
+        alike = [one for one in self._tries.chosen(self._failed).unusual if first <= one.time <= last]
         then = self._tries.beside(failures) & ~self._failed | self._tries.where(alike)
         return then & self.inside, then & self.outside
 
@@ -130,7 +132,7 @@ def _is_widespread(failures: list[Verdict]) -> bool:
 
 def _factors(tries: Tries, failures: list[Verdict]) -> list[Factor]:
     """The groups that explain failures of one kind, best first. No try is in two."""
-    failed, unexplained = tries.where(failures), np.ones(len(tries.ids), bool)
+    failed, unexplained = tries.where(failures), np.ones(len(tries), bool)
     found: list[Factor] = []
     while best := next((one for one in _candidates(tries, failed, unexplained) if one.explains), None):
         found.append(best)
@@ -140,8 +142,8 @@ def _factors(tries: Tries, failures: list[Verdict]) -> list[Factor]:
     return [factor for factor in found if factor.rates(factor.failures).is_far_worse]
 
 
-def _candidates(tries: Tries, failed: Mask, unexplained: Mask) -> Iterator[Factor]:
-    if not _is_widespread(left := tries.chosen(failed & unexplained)):
+def _candidates(tries: Tries, failed: Flags, unexplained: Flags) -> Iterator[Factor]:
+    if not _is_widespread(left := tries.chosen(failed & unexplained).unusual):
         return
     counted, ranked = tries.beside(left) & unexplained, []
     for column in tries.columns:
@@ -153,10 +155,10 @@ def _candidates(tries: Tries, failed: Mask, unexplained: Mask) -> Iterator[Facto
         yield Factor(tries, column, code, failed, unexplained)
 
 
-def _evidence(n_failed: Counts, n_tries: Counts, all_failed: Counts, all_tries: Counts) -> NDArray[np.float64]:
+def _evidence(n_failed: Integers, n_tries: Integers, all_failed: Integers, all_tries: Integers) -> NDArray[np.float64]:
     """The log of how much likelier the counts are if a group has a failure rate of its own. 0 if that is the lower."""
 
-    def fit(failed: Counts, tries: Counts) -> NDArray[np.float64]:
+    def fit(failed: Integers, tries: Integers) -> NDArray[np.float64]:
         counts = np.array([failed, tries - failed], float)
         return np.asarray((counts * np.log(np.maximum(counts, 1) / np.maximum(tries, 1))).sum(axis=0))
 

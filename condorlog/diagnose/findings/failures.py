@@ -17,7 +17,7 @@ _BETWEEN_TWO_HOSTS = ("startd_unreachable", "claim_denied", "claim_lost", "conne
 
 
 def failure_findings(pool: Pool) -> Iterator[Finding]:
-    failures = [verdict for verdict in pool.verdicts if verdict.is_failure and not verdict.follows_crash]
+    failures = [verdict for verdict in pool.verdicts.unusual if verdict.is_failure and not verdict.follows_crash]
     factors = common_factors(pool, failures)
     for factor in factors:
         blame = Blame.SCHEDD if factor.trait is Trait.schedd else Blame.GROUP
@@ -56,7 +56,8 @@ def _scattered(failures: list[Verdict]) -> set[tuple[str, str | None]]:
 
 def _jobs_that_fail_everywhere(pool: Pool, failures: list[Verdict]) -> set[tuple[str, str | None, str | None]]:
     """A job that fails alike on several machines, each of which runs other jobs, takes its trouble with it."""
-    working = {verdict.attempt.machine for verdict in pool.verdicts if verdict.cause == "ok"} - {None}
+    working = {verdict.attempt.machine for verdict in pool.verdicts.unusual if verdict.cause == "ok"} - {None}
+    working.update(pool.ordinary.on_machine)
     machines: defaultdict[tuple[str, str | None, str | None], set[str | None]] = defaultdict(set)
     for verdict in failures:
         if verdict.attempt.job_id and verdict.attempt.machine in working:
@@ -76,9 +77,10 @@ def _schedds_cut_off(pool: Pool, failures: list[Verdict]) -> set[tuple[str, str 
         (cause, schedd)
         for (cause, schedd), verdicts in groups.items()
         if len({verdict.attempt.machine for verdict in verdicts}) >= 3
-        and not any(
-            other.cause == "ok" and verdicts[0].time <= other.time <= verdicts[-1].time
-            for other in pool.of_schedd[schedd]
-        )
+        and not any(verdicts[0].time <= time <= verdicts[-1].time for time in pool.of_schedd(schedd).starts(_is_ok))
         and (verdicts[-1].time > verdicts[0].time or cause != "startd_unreachable")
     }
+
+
+def _is_ok(verdict: Verdict) -> bool:
+    return verdict.cause == "ok"

@@ -107,7 +107,7 @@ def _extent(episode: Episode) -> str:
     n, n_tries, span = len(pattern.verdicts), len(pattern.peers), pattern.pool.span(pattern.first, pattern.last)
     if episode.n_episodes > 1:
         return f"{times(n).capitalize()}, {span}, in one of {episode.n_episodes} such outages."
-    n_runs = sum(verdict.ran for verdict in pattern.peers)
+    n_runs = pattern.peers.n_ran
     if not pattern.machine or (n_runs if pattern.typical.ran else n_tries) == 1:
         return f"{times(n).capitalize()}, {span}."
     if pattern.typical.ran:

@@ -6,6 +6,7 @@ from functools import cached_property
 from condorlog.align import Stream
 from condorlog.diagnose.case import Case, is_usable
 from condorlog.diagnose.findings.factors import Factor
+from condorlog.diagnose.ordinary import NO_ROWS, Verdicts
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Job, Verdict, ids_of
 from condorlog.model.causes import Blame
@@ -29,27 +30,21 @@ class Pattern:
         self.stuck = [job for job in self.decided if job.is_blocked]
         self.machine = verdicts[0].attempt.machine if blame is Blame.MACHINE else None
         self.schedd = sole({verdict.attempt.schedd for verdict in verdicts} - {None})
-        of_host = {Blame.MACHINE: pool.on_machine[self.machine], Blame.SCHEDD: pool.of_schedd[self.schedd]}
-        self.peers = factor.members if factor else of_host.get(blame, [])
+        of_host = {Blame.MACHINE: pool.on_machine(self.machine), Blame.SCHEDD: pool.of_schedd(self.schedd)}
+        self.peers = factor.members if factor else of_host.get(blame, Verdicts([], NO_ROWS, pool.ordinary))
         self.successes = self._successes()
 
     def _successes(self) -> list[int]:
         """When the culprit got past the step at which these attempts failed."""
         if self.blame is Blame.POOL and self.typical.stage != "negotiation":
-            return [one.attempt.time for one in self.pool.verdicts if one.cause == "ok" and not one.attempt.is_local]
+            return self.pool.verdicts.starts(lambda one: one.cause == "ok" and not one.attempt.is_local)
         if self.blame is Blame.POOL:
             return [cycle.start for cycle in self.pool.correlated.cycles if cycle.n_slots]
         if self.typical.stage == "negotiation":
-            return [
-                verdict.attempt.by("negotiator").time
-                for verdict in self.peers
-                if verdict.stage != "negotiation" and verdict.attempt.by("negotiator")
-            ]
-        return [
-            verdict.attempt.time
-            for verdict in self.peers
-            if verdict.ran and verdict.id not in self.ids and verdict.cause != "unknown"
-        ]
+            answers = (one.attempt.by("negotiator") for one in self.peers.unusual if one.stage != "negotiation")
+            matches = self.pool.ordinary.runs.match[self.peers.rows].tolist()
+            return [answer.time for answer in (*answers, *matches) if answer]
+        return self.peers.starts(lambda one: one.ran and one.id not in self.ids and one.cause != "unknown")
 
     @cached_property
     def last_success(self) -> int | None:
@@ -103,7 +98,7 @@ class Pattern:
     def runs_no_job(self) -> bool:
         """It fails every job, whoever's it is, and none is running there."""
         has_worked = any(time > self.first for time in self.successes)
-        is_busy = any(verdict.cause == "ok" and verdict.attempt.end is None for verdict in self.peers)
+        is_busy = any(verdict.cause == "ok" and verdict.attempt.end is None for verdict in self.peers.unusual)
         if self.is_owners_view and len(self.jobs) < 3:  # an event log may leave out everyone else's jobs
             return False
         never_start = self.cause == "starter_failed" and not any(verdict.ran for verdict in self.verdicts)

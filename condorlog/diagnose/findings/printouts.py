@@ -26,7 +26,7 @@ _PARTICULARS = re.compile(r"[^\s/\\@]*+[/\\@]\S*+|\d+")
 
 def printout_findings(pool: Pool) -> Iterator[Finding]:
     groups: defaultdict[Hashable, list[Job]] = defaultdict(list)
-    named = [job for job in pool.jobs.values() if job.basis in (Basis.AD, Basis.SLOT_ADS, Basis.ANALYSIS)]
+    named = [job for job in pool.jobs.unusual.values() if job.basis in (Basis.AD, Basis.SLOT_ADS, Basis.ANALYSIS)]
     for job in (*named, *_unnamed_jobs(pool)):
         if job.is_stuck or job.cause in ("job_held", "removed_by_policy"):
             is_waiting = job.stage == "match"
@@ -37,11 +37,11 @@ def printout_findings(pool: Pool) -> Iterator[Finding]:
 
 def _unnamed_jobs(pool: Pool) -> Iterator[Job]:
     """A reason that a named job has too is only somebody's quotation of it."""
-    told = {(job.cause, job.reason) for job in pool.jobs.values()}
+    told = {(job.cause, job.reason) for job in pool.jobs.unusual.values()}
     host = pool.aligned.names.host
     for file in pool.aligned.files:
         jobs = [with_ad(Job(host(schedd_of(ad)), _stand_in(ad)), file, ad) for ad in unnamed_ads(file)]
-        jobs = [with_slot_ads(pool.aligned, [job], []).get(job.id, job) for job in jobs]
+        jobs = [with_slot_ads(pool.aligned, [job], {}).get(job.id, job) for job in jobs]
         masked = (analysis for analysis in file.analyses if not analysis.job_id)
         jobs += [with_analysis(Job(host(one.schedd or one.schedd_addr), _NO_ID), file, one) for one in masked]
         for job in (with_reason(pool, job) for job in jobs):

@@ -1,21 +1,21 @@
 """Every try on a machine as columns, so that failures can be set against successes."""
 
-from collections.abc import Hashable
+from collections.abc import Iterable
 from enum import StrEnum
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from condorlog.basics.numbering import Numbering
+from condorlog.basics.columns import Coded, Flags, Integers
 from condorlog.basics.times import SECOND
+from condorlog.diagnose.ordinary import Verdicts
 from condorlog.diagnose.pool import Pool
-from condorlog.diagnose.results import Verdict, ids_of
+from condorlog.diagnose.results import Verdict
 from condorlog.diagnose.versions import Versions
-from condorlog.model.identifiers import cluster_of, domain, user
-
-Mask = NDArray[np.bool_]
-Counts = NDArray[np.intp]
+from condorlog.events.job_keys import clusters_and_procs, job_key
+from condorlog.model.identifiers import domain, user
 
 _STAGES = "claim", "activation", "execution"
 _SAME_CYCLE = 5 * SECOND
@@ -40,46 +40,59 @@ class Column(NamedTuple):
     """One trait of every try, as an index into `values`. Index 0 is for the tries that do not show it."""
 
     trait: Trait
-    codes: Counts
+    codes: Integers
     values: list[str | None]
 
-    def counts(self, mask: Mask) -> Counts:
+    def counts(self, mask: Flags) -> Integers:
         """For each value from index 1."""
         return np.bincount(self.codes[mask], minlength=len(self.values))[1:]
 
 
 class Tries:
     def __init__(self, pool: Pool) -> None:
-        self.verdicts = list(filter(is_try, pool.verdicts))
-        attempts = [verdict.attempt for verdict in self.verdicts]
-        self.ids = np.array(ids_of(self.verdicts))
-        self.starts = np.array([attempt.time for attempt in attempts])
-        self.ends = np.array([attempt.last_moment for attempt in attempts])
-        self.reached = np.array([_STAGES.index(verdict.stage or "execution") for verdict in self.verdicts])
-        clusters: Numbering[Hashable] = Numbering()
-        self.clusters = np.array([clusters[attempt.schedd, cluster_of(attempt.job_id)] for attempt in attempts])
-        machines = _column(Trait.site, [attempt.machine for attempt in attempts])
-        self.machines, versions = machines.codes, Versions(pool)
-        sites = (_column(Trait.site, [name and domain(name, n) for name in machines.values]) for n in _LABELS)
+        self._unusual, self._ordinary = list(filter(is_try, pool.verdicts.unusual)), pool.ordinary
+        self._place = {verdict.id: at for at, verdict in enumerate(self._unusual)}
+        attempts, runs = [verdict.attempt for verdict in self._unusual], pool.ordinary.runs
+
+        def numbers(own: list[int], of_runs: Integers) -> Integers:
+            return np.append(np.array(own, np.int64), of_runs)
+
+        def coded(own: Iterable[str | None], of_runs: Coded) -> Coded:
+            return Coded.together([Coded.of(own), of_runs])
+
+        self.starts = numbers([one.time for one in attempts], runs.time)
+        self.ends = numbers([one.last_moment for one in attempts], runs.end)
+        self.reached = np.full(len(self), _STAGES.index("execution"), np.int8)
+        self.reached[: len(attempts)] = [_STAGES.index(verdict.stage or "execution") for verdict in self._unusual]
+        machines = coded((one.machine for one in attempts), runs.machine)
+        schedds = coded((one.schedd for one in attempts), runs.schedd)
+        clusters, _ = clusters_and_procs(numbers([job_key(one.job_id) for one in attempts], runs.job))
+        self.machines, self.clusters = machines.codes, clusters * len(schedds.values) + schedds.codes
         self.columns = [
-            *(site._replace(codes=site.codes[machines.codes]) for site in sites),
-            _column(Trait.version, [versions.at(attempt.machine, attempt.time) for attempt in attempts]),
-            _column(Trait.schedd, [attempt.schedd for attempt in attempts]),
-            _column(Trait.user, [user(attempt.submitter) for attempt in attempts]),
+            *(_column(Trait.site, machines.map(partial(domain, most_labels=n))) for n in _LABELS),
+            _column(Trait.version, Versions(pool).at(machines, self.starts)),
+            _column(Trait.schedd, schedds),
+            _column(Trait.user, coded((one.submitter for one in attempts), runs.submitter).map(user)),
         ]
 
-    def where(self, verdicts: list[Verdict]) -> Mask:
-        return np.isin(self.ids, ids_of(verdicts))
+    def __len__(self) -> int:
+        return len(self.starts)
 
-    def chosen(self, mask: Mask) -> list[Verdict]:
-        return [self.verdicts[at] for at in np.flatnonzero(mask).tolist()]
+    def where(self, failures: list[Verdict]) -> Flags:
+        is_chosen = np.zeros(len(self), bool)
+        is_chosen[[self._place[verdict.id] for verdict in failures]] = True
+        return is_chosen
 
-    def beside(self, failures: list[Verdict]) -> Mask:
+    def chosen(self, mask: Flags) -> Verdicts:
+        unusual = list(compress(self._unusual, mask[: len(self._unusual)].tolist()))
+        return Verdicts(unusual, np.flatnonzero(mask[len(self._unusual) :]), self._ordinary)
+
+    def beside(self, failures: list[Verdict]) -> Flags:
         """The tries that faced the same step at the same time. Others say nothing of a short outage."""
         first, last = min(one.time for one in failures), max(one.time for one in failures)
         stage = min(_STAGES.index(one.stage or "") for one in failures)
         if _STAGES[stage] == "execution":
-            faced: Mask = (self.reached == stage) & (self.starts <= last) & (self.ends >= first)
+            faced: Flags = (self.reached == stage) & (self.starts <= last) & (self.ends >= first)
         else:
             first = min(one.attempt.time for one in failures)
             faced = (self.reached > stage) & (self.starts >= first - _SAME_CYCLE) & (self.starts <= last + _SAME_CYCLE)
@@ -93,6 +106,6 @@ def is_try(verdict: Verdict) -> bool:
     )
 
 
-def _column(trait: Trait, values: list[str | None]) -> Column:
-    codes: Numbering[str | None] = Numbering({None: 0})
-    return Column(trait, np.array([codes[value] for value in values], np.intp), list(codes))
+def _column(trait: Trait, values: Coded) -> Column:
+    numbered = Coded.together([Coded.constant(None, 0), values])
+    return Column(trait, numbered.codes, numbered.values)

@@ -21,7 +21,7 @@ _RULED_OUT = {
 
 def unexplained_findings(pool: Pool, explained: set[JobKey]) -> Iterator[Finding]:
     groups: defaultdict[Hashable, list[Job]] = defaultdict(list)
-    for job in pool.jobs.values():
+    for job in pool.jobs.unusual.values():
         if job.is_blocked and job.id not in explained and (job.cause == "unknown" or job.deciding_id is None):
             groups[
                 job.cause, job.stage, (job.cause == "unknown" and job.reason) or job.detail, job.deciding_id is None

@@ -21,7 +21,7 @@ _MADE_LATE = "The schedd makes the rest of this cluster only as these jobs start
 
 def waiting_findings(pool: Pool) -> Iterator[Finding]:
     groups: defaultdict[Hashable, list[Job]] = defaultdict(list)
-    for job in pool.jobs.values():
+    for job in pool.jobs.unusual.values():
         if job.outlook and job.basis is Basis.LOGS:
             groups[job.cause, job.outlook, job.reason if has(job.clues, "passed_over") else job.detail].append(job)
     for jobs in groups.values():
@@ -119,7 +119,7 @@ def _nodes(pool: Pool, job: Job, jobs: list[Job], rejections: list[Verdict]) -> 
 
 def _unnamed(pool: Pool) -> Iterator[Finding]:
     """Rejections that name no job: a schedd's bare counts, and groups or submitters that were skipped whole."""
-    rejections = [verdict for verdict in pool.verdicts if verdict.is_rejection]
+    rejections = [verdict for verdict in pool.verdicts.unusual if verdict.is_rejection]
     named = {verdict.attempt.schedd for verdict in rejections if verdict.attempt.job_id}
     groups: defaultdict[Hashable, list[Verdict]] = defaultdict(list)
     for verdict in rejections:

@@ -13,6 +13,7 @@ from condorlog.diagnose.jobs.event_logs import with_events
 from condorlog.diagnose.jobs.slot_ads import with_slot_ads
 from condorlog.diagnose.jobs.states import judged, with_queue_changes
 from condorlog.diagnose.jobs.waiting import Waiting
+from condorlog.diagnose.ordinary import Verdicts
 from condorlog.diagnose.pool import Coverage
 from condorlog.diagnose.results import Job, JobKey, Verdict
 from condorlog.diagnose.sources import JobSources
@@ -23,10 +24,12 @@ from condorlog.reasons import correction_for
 
 
 def judge_jobs(
-    coverage: Coverage, verdicts: list[Verdict], sources: dict[JobKey, JobSources], faults: list[Fault]
+    coverage: Coverage, verdicts: Verdicts, sources: dict[JobKey, JobSources], faults: list[Fault]
 ) -> dict[JobKey, Job]:
+    """All but the ordinary jobs."""
+    by_id = {verdict.id: verdict for verdict in verdicts.unusual}
     attempts: defaultdict[JobKey, list[Verdict]] = defaultdict(list)
-    for verdict in verdicts:
+    for verdict in verdicts.unusual:
         if verdict.attempt.job_id:
             attempts[verdict.attempt.schedd, verdict.attempt.job_id].append(verdict)
     latest_match = {(match.schedd, match.job_id): match for match in coverage.correlated.matches}
@@ -45,7 +48,7 @@ def judge_jobs(
     waiting = Waiting(coverage, verdicts, faults)
     for key, job in jobs.items():
         if job.is_stuck and job.deciding_id is not None:
-            deciding = verdicts[job.deciding_id]
+            deciding = by_id[job.deciding_id]
             if deciding.is_rejection:
                 jobs[key] = waiting.with_outlook(job, attempts[key], deciding)
             else:
@@ -54,7 +57,7 @@ def judge_jobs(
                 jobs[key] = replace(
                     job, has_gone_quiet=_has_gone_quiet(coverage, job, attempts[key], deciding), clues=()
                 )
-    jobs |= with_slot_ads(coverage.aligned, jobs.values(), verdicts) if sources else {}
+    jobs |= with_slot_ads(coverage.aligned, jobs.values(), by_id) if sources else {}
     return jobs | {key: with_reason(coverage, job) for key, job in jobs.items() if job.clues or job.deciding_id is None}
 
 

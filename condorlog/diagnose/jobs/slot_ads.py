@@ -1,7 +1,7 @@
 """What the slots' ads add to a job's: each side's clauses, and the slots that each rules out."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from importlib.util import find_spec
 
 from msgspec.structs import replace
@@ -45,7 +45,7 @@ def _is_whole(ad: Ad) -> bool:
     return "Requirements" in ad and all(name.lower() in names for name in requests_in(ad["Requirements"].value))
 
 
-def with_slot_ads(aligned: Aligned, jobs: Iterable[Job], verdicts: list[Verdict]) -> dict[JobKey, Job]:
+def with_slot_ads(aligned: Aligned, jobs: Iterable[Job], verdicts: Mapping[int, Verdict]) -> dict[JobKey, Job]:
     """The jobs to which a trial against the slots' ads adds something."""
     groups, changed = _alike(jobs), {}
     slots = slot_ads(aligned) if groups and not lacks_evaluator(aligned) else []

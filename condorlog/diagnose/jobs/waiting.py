@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from condorlog.basics.words import agreeing, listed
 from condorlog.correlate import Attempt, Cycle
 from condorlog.diagnose.daemons import Fault
+from condorlog.diagnose.ordinary import Verdicts
 from condorlog.diagnose.pool import Coverage, cycles_of
 from condorlog.diagnose.results import Job, Outlook, Quote, Verdict
 from condorlog.model.causes import Blame, Severity
@@ -18,7 +19,7 @@ _LEAST_PASSED_OVER = 3  # cycles
 
 
 class Waiting:
-    def __init__(self, coverage: Coverage, verdicts: list[Verdict], faults: list[Fault]) -> None:
+    def __init__(self, coverage: Coverage, verdicts: Verdicts, faults: list[Fault]) -> None:
         self._coverage, self._verdicts, self._faults = coverage, verdicts, faults
 
     def with_outlook(self, job: Job, attempts: list[Verdict], deciding: Verdict) -> Job:
@@ -61,7 +62,10 @@ class Waiting:
 
     @cached_property
     def _last_start_on_a_part(self) -> dict[Cycle | None, Attempt]:
-        runs = (verdict.attempt for verdict in self._verdicts if verdict.ran and verdict.attempt.by("negotiator"))
+        verdicts, ordinary = self._verdicts, self._verdicts.ordinary
+        # The runs on one claim have the same match and the same slot, so its last will do.
+        lasts = Verdicts(verdicts.unusual, ordinary.runs.closers, ordinary)
+        runs = (verdict.attempt for verdict in lasts if verdict.ran and verdict.attempt.by("negotiator"))
         on_parts = (run for run in runs if slot_id(run.slot) != parent_slot_id(run.slot))
         in_order = sorted(on_parts, key=lambda run: run.by("negotiator").ids[0])
         return {cycle: run for run in in_order if (cycle := run.by("negotiator").cycle)}

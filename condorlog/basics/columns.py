@@ -1,0 +1,101 @@
+"""Columns in which values repeat, so that Python code runs once for each distinct value and not for each row."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from condorlog.basics.numbering import Numbering
+
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Coded:
+    """For each row, the place of its value in `values`. A value can stand there twice."""
+
+    codes: NDArray[Any]
+    values: list[Any]
+
+    @classmethod
+    def of(cls, rows: Iterable[Hashable]) -> Self:
+        numbers = Numbering[Hashable]()
+        return cls(np.fromiter(map(numbers.__getitem__, rows), np.int32), list(numbers))
+
+    @classmethod
+    def constant(cls, value: object, n_rows: int) -> Self:
+        return cls(np.zeros(n_rows, np.int8), [value])
+
+    @classmethod
+    def together(cls, parts: Sequence["Coded"]) -> Self:
+        """One after another, and with each value once."""
+        numbers = Numbering[Hashable]()
+        renumbered = [np.array(list(map(numbers.__getitem__, part.values)), np.int32) for part in parts]
+        narrow = np.min_scalar_type(-len(numbers) - 1)
+        codes = (own.astype(narrow)[part.codes] for own, part in zip(renumbered, parts, strict=True))
+        return cls(np.concatenate([np.empty(0, narrow), *codes]), list(numbers))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Integers | Flags | slice) -> "Coded":
+        return Coded(self.codes[rows], self.values)
+
+    def tolist(self) -> list[Any]:
+        return list(map(self.values.__getitem__, self.codes.tolist()))
+
+    def distinct(self) -> list[Any]:
+        """The values that some row has."""
+        return list(dict.fromkeys(map(self.values.__getitem__, self._used().tolist())))
+
+    def map(self, convert: Callable[[Any], object]) -> "Coded":
+        used, places = self._used(), np.zeros(len(self.values), np.int32)
+        places[used] = np.arange(len(used))
+        return Coded(places[self.codes], [convert(self.values[code]) for code in used.tolist()])
+
+    def array(self, dtype: type = np.int64) -> NDArray[Any]:
+        return np.asarray(np.array(self.values, dtype)[self.codes])
+
+    def where(self, test: Callable[[Any], object]) -> Flags:
+        return self.map(lambda value: bool(test(value))).array(bool)
+
+    def equals(self, wanted: object) -> Flags:
+        return self.where(lambda value: value == wanted)
+
+    def groups(self) -> dict[Any, Integers]:
+        """The rows of each value, for a column that `together` made."""
+        order = np.argsort(self.codes, kind="stable")
+        parts = np.split(order, self.codes[order].searchsorted(np.arange(1, len(self.values))))
+        return {value: rows for value, rows in zip(self.values, parts, strict=False) if len(rows)}
+
+    def _used(self) -> Integers:
+        is_used = np.zeros(len(self.values), bool)
+        is_used[self.codes] = True
+        return np.flatnonzero(is_used)
+
+
+def each(function: Callable[..., object], *columns: Coded) -> Coded:
+    """The function of each row's values."""
+    which = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        _, firsts, which = np.unique(which * len(column.values) + column.codes % len(column.values), True, True)
+    return Coded(which.astype(np.int32), list(map(function, *(column[firsts].tolist() for column in columns))))
+
+
+def ranges(begins: Integers, ends: Integers) -> Integers:
+    """All places of these spans, span after span."""
+    counts = ends - begins
+    return np.asarray(np.arange(counts.sum()) + (ends - counts.cumsum()).repeat(counts))
+
+
+def lookup(keys: Integers, wanted: Integers) -> Integers:
+    """Where each wanted key stands in `keys`: -1 if nowhere, and -2 if more than once."""
+    order = np.argsort(keys, kind="stable")
+    begins, ends = (keys[order].searchsorted(wanted, side) for side in _SIDES)
+    return np.select([ends == begins + 1, ends == begins], [np.append(order, -1)[begins], -1], -2)
+
+
+_SIDES: Any = "left", "right"

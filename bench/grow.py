@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from ipaddress import IPv4Address
+from itertools import islice, product
 from pathlib import Path
 
 from bench.recording import STAMP_FORMAT, Passage, busy_cycles, recording
@@ -71,6 +72,16 @@ def grow_retries(folder: Path, retries: int) -> None:
             start_up = [passage for passage in passages if passage.time < first]
             same_jobs_later = ([Copy(0, 0, retry * CYCLE_INTERVAL)] for retry in range(retries))
             _write(folder / path, _log(start_up, cycle, same_jobs_later))
+
+
+def grow_small_files(folder: Path, n_files: int, size: int) -> None:
+    """The beginnings of the execute hosts' logs, on as many machines as it takes."""
+    own = {path: passages for path, passages in recording().items() if path.parts[0].startswith("ep")}
+    for rack, (path, passages) in islice(product(range(n_files), own.items()), n_files):
+        copy, (host, *inside) = Copy(rack, rack, timedelta()), path.parts
+        text = "".join(passage.template % copy for passage in passages[:10])
+        name = "ep" + copy[f"machine {host.removeprefix('ep')}"]
+        _write(folder.joinpath(name, *inside), [text[: text.rfind("\n", 0, size) + 1]])
 
 
 def _log(start_up: list[Passage], work: list[Passage], rota: Iterable[list[Copy]]) -> Iterator[str]:

@@ -25,6 +25,14 @@ CHATTER = {
         "Checksum of {path} is {hex}",
     ],
 }
+UNKNOWN = [
+    "Spooling {path} for {name}",
+    "Checksum of {path} is {hex}",
+    "Adding {name} to the cache of sessions under {hex}",
+    "Job attribute {name} is now {path}",
+    "Failed over to the second copy of {path} ({hex})",
+    "SECMAN: entry {hex} belongs to {name}@example.org",
+]
 
 
 def add_variety(folder: Path) -> None:
@@ -33,6 +41,24 @@ def add_variety(folder: Path) -> None:
         if path.stem in CHATTER:
             lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
             path.write_text("".join(_with_chatter(lines, CHATTER[path.stem], random)), encoding="utf-8")
+
+
+def write_unknown(folder: Path, megabytes: float) -> None:
+    """A SchedLog in which all lines but the first are unknown and distinct, as with verbose logging."""
+    random, lines, size = Random(0), ["03/07/26 10:00:00 (pid:14) ** condor_schedd (CONDOR_SCHEDD) STARTING UP\n"], 0
+    while size < megabytes * 1e6:
+        minutes, seconds = divmod(len(lines) // 200, 60)
+        stamp = f"03/07/26 {10 + minutes // 60}:{minutes % 60:02}:{seconds:02} (pid:14) (D_FULLDEBUG) "
+        lines.append(stamp + _filled(random.choice(UNKNOWN), random) + "\n")
+        size += len(lines[-1])
+    folder.mkdir(parents=True)
+    (folder / "SchedLog").write_text("".join(lines), encoding="utf-8")
+
+
+def _filled(message: str, random: Random) -> str:
+    word = random.randbytes(24).translate(LETTERS).decode()
+    name, path = word[:8], f"/data/{word[:8]}/{word[8:14]}/{word[14:]}"
+    return message.format(name=name, path=path, hex=random.randbytes(16).hex())
 
 
 def distinct_share(folder: Path) -> float:
@@ -51,8 +77,5 @@ def _with_chatter(lines: list[str], chatter: list[str], random: Random) -> Itera
     for line in lines:
         header = HEADER.match(line)
         if header and "**" not in line:  # nothing interrupts a banner
-            for message in chatter:
-                word = random.randbytes(24).translate(LETTERS).decode()
-                name, path = word[:8], f"/data/{word[:8]}/{word[8:14]}/{word[14:]}"
-                yield header[0] + message.format(name=name, path=path, hex=random.randbytes(16).hex()) + "\n"
+            yield from (f"{header[0]}{_filled(message, random)}\n" for message in chatter)
         yield line

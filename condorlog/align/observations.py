@@ -1,22 +1,21 @@
 """Things that two hosts both log, such as a job's start. Comparing them gives clock offsets and host names."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from condorlog.align.names import Names
 from condorlog.basics.columns import Integers
 from condorlog.basics.numbering import Numbering
 from condorlog.events import Log, strings
+from condorlog.events.job_keys import NO_JOB, clusters_and_procs, job_keys
 from condorlog.events.log import cached_in_log
 from condorlog.model.daemons import Host, daemon_of
 from condorlog.model.identifiers import user
 
 _JOB_BITS = 40
-_FIELDS = ("slot", "startd_addr", "schedd_addr", "submitter", "command")
 
 
 class ObservationKind(NamedTuple):
@@ -89,14 +88,26 @@ def logs_to_compare(logs: list[Log]) -> list[Log]:
     return [log for log in logs if log.daemon in KINDS and daemon_of(log.daemon).parent not in daemons]
 
 
+class _Form(NamedTuple):
+    kind: str
+    slot: str | None
+    startd_addr: str | None
+    schedd_addr: str | None
+    submitter: str | None
+    command: str | None
+
+
+_FIELDS = _Form._fields[1:]
+
+
 class _ObservedLines(NamedTuple):
     """The lines that give observations, before host names are resolved."""
 
     rows: Integers
     jobs: Integers
-    forms: list[tuple[str, dict[str, str | None]]]
+    forms: list[_Form]
     """Each kind and set of fields that occurs."""
-    which: Integers
+    which: NDArray[np.int32]
 
 
 @cached_in_log
@@ -105,12 +116,23 @@ def observed_lines(log: Log) -> _ObservedLines:
     rows = log.rows(kinds)
     # An execute host's lines are always about that host, so only the command matters.
     fields = _FIELDS[-1:] if daemon_of(log.daemon).host is Host.EXECUTE else _FIELDS
-    jobs, *columns = log.columns(("job_id", *fields), rows)
-    which, values = strings.combinations(columns)
     kind_numbers = log.by_shape([kinds.index(s.kind) if s.kind in kinds else 0 for s in log.shapes], rows)
-    forms, which = np.unique(which * len(kinds) + kind_numbers, return_inverse=True)
-    named = [(kinds[form % len(kinds)], dict(zip(fields, values[form // len(kinds)], strict=True))) for form in forms]
-    return _ObservedLines(rows, _job_numbers(jobs), named, which)
+    forms, jobs, which = Numbering[_Form](), np.empty(len(rows), np.int64), np.empty(len(rows), np.int32)
+    done = 0
+    for job_column, *columns in log.in_parts(("job_id", *fields), rows):
+        span = slice(done, done := done + len(job_column))
+        own, values = strings.combinations([strings.of_integers(kind_numbers[span]), *columns])
+        which[span] = np.array([forms[_form(kinds, fields, *one)] for one in values])[own]
+        jobs[span] = _job_numbers(job_keys(job_column))
+    return _ObservedLines(rows, jobs, list(forms), which)
+
+
+def _form(kinds: tuple[str, ...], names: tuple[str, ...], kind: Any, *values: str | None) -> _Form:
+    """A slot's name says more than its address, which is long, and of its name only the host matters."""
+    fields = dict(zip(names, values, strict=True))
+    if slot := fields.get("slot"):
+        fields |= {"slot": f"@{slot.rpartition('@')[2]}" if "@" in slot else slot, "startd_addr": None}
+    return _Form(kinds[kind], *map(fields.get, _FIELDS))
 
 
 class LogObservations:
@@ -120,8 +142,8 @@ class LogObservations:
         rows, jobs, forms, which = observed_lines(log)
         self.labels: list[Label] = []
         table = np.full((len(forms), 2), -1)
-        for at, (kind, fields) in enumerate(forms):
-            for place, label in enumerate(_labels(kind, fields.get, names)):
+        for at, form in enumerate(forms):
+            for place, label in enumerate(_labels(form, names)):
                 table[at, place] = len(self.labels)
                 self.labels.append(label)
         lines, places = np.nonzero(table[which] >= 0)
@@ -149,40 +171,35 @@ class LogObservations:
         return zip(subjects, map(seen.select, parts), strict=False)
 
 
-def _labels(kind: str, field: Callable[[str], str | None], names: Names) -> Iterator[Label]:
+def _labels(line: _Form, names: Names) -> Iterator[Label]:
     """The observations that a line of this kind gives: at most two."""
-    session = ObservationKind("schedd", f"session {user(field('submitter'))}")
+    kind = line.kind
+    session = ObservationKind("schedd", f"session {user(line.submitter)}")
     match kind:
         case "remote_job" | "job_launching":
             yield None, RUN
         case "claim_accepted" | "claim_failed":
             yield None, _CLAIM
         case "permission_denied" | "claim_not_found":
-            if what := {"REQUEST_CLAIM": _CLAIM, "NEGOTIATE": _DENIED}.get(field("command") or ""):
+            if what := {"REQUEST_CLAIM": _CLAIM, "NEGOTIATE": _DENIED}.get(line.command or ""):
                 yield None, what
         case "negotiating":
             yield None, session
         case "submitter_started" | "negotiate_not_sent":
-            if schedd := names.host(field("schedd_addr")):
+            if schedd := names.host(line.schedd_addr):
                 yield schedd, session if kind == "submitter_started" else _DENIED
-        case "shadow_started" if field("submitter") and not field("slot"):
+        case "shadow_started" if line.submitter and not line.slot:
             pass  # a reconnect, of which the startd says nothing
-        case _ if machine := names.machine(field("slot"), field("startd_addr")):
+        case _ if machine := names.machine(line.slot, line.startd_addr):
             yield machine, RUN if kind in ("shadow_started", "claim_reused", "run_accepted") else _CLAIM
             match = ObservationKind("schedd", f"match {machine}", has_job=True)
-            if kind == "matched" and (schedd := names.host(field("schedd_addr"))):
+            if kind == "matched" and (schedd := names.host(line.schedd_addr)):
                 yield schedd, match
             elif kind in ("shadow_started", "claim_not_accepted"):
                 yield None, match
 
 
-def _job_numbers(column: pa.Array) -> Integers:
-    """Turns job IDs into numbers, however they are padded; 0 for a missing ID or one with -1."""
-    characters = strings.characters(column)
-    cluster, proc = np.zeros((2, len(column)), np.int64)
-    for place in characters.T:
-        is_digit, is_mark = place - ord("0") < 10, (place == ord(".")) | (place == ord(","))
-        cluster = np.where(is_mark, proc + 1, cluster)
-        proc = np.where(is_digit, proc * 10 + (place - ord("0")), proc * ~is_mark)
-    is_job = (cluster != 0) & ~(characters == ord("-")).any(axis=1)
-    return np.where(is_job, (cluster * 1_000_003 + proc) % ((1 << _JOB_BITS) - 1) + 1, 0)
+def _job_numbers(keys: Integers) -> Integers:
+    """Fewer bits than a key has, and 0 for no job."""
+    cluster, proc = clusters_and_procs(keys)
+    return np.where(keys == NO_JOB, 0, (cluster * 1_000_003 + proc) % ((1 << _JOB_BITS) - 1) + 1)

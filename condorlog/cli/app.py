@@ -4,6 +4,7 @@ import errno
 import gc
 import logging
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -72,11 +73,19 @@ def until_the_pipe_closes() -> Iterator[None]:
         _discard(sys.stdout)
 
 
+def _leave(number: int, _: object) -> None:
+    """By an exception, so that drafts of output files are removed and workers are stopped."""
+    sys.exit(128 + number)
+
+
 def main() -> None:
     gc.disable()  # the result lives until the program ends, so collecting would only walk it
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the caller
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:  # nohup ignores one
+            signal.signal(number, _leave)
     logging.basicConfig(format="condorlog: warning: %(message)s")
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

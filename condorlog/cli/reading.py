@@ -15,10 +15,12 @@ if TYPE_CHECKING:
 def analysed(arguments: dict[str, Any]) -> "tuple[Diagnosis, Selection]":
     """Reads what the common arguments name, and warns of what limits the result."""
     from condorlog.execution.cluster import connected
+    from condorlog.execution.workers import return_large_blocks
     from condorlog.pipeline import analyse
     from condorlog.present.caveats import caveats
     from condorlog.present.terminal import progress_bar
 
+    return_large_blocks()
     selection = selection_in(arguments)
     selection.between(arguments.get("since"), arguments.get("until"), None)  # a typo should not cost a whole read
     with connected(arguments["scheduler"]) as client, progress_bar() as progress:

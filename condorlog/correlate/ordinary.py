@@ -18,6 +18,7 @@ from condorlog.correlate.pairing import SLACK, WINDOW, slots_agree
 from condorlog.correlate.rows import Rows
 from condorlog.events import Log, strings
 from condorlog.events.job_keys import N_KEYS, job_ids, job_key, job_keys, keys_of_cluster
+from condorlog.events.log import cached_in_log
 from condorlog.model.codes import JOB_FINISHED
 
 SIDES = "shadow", "schedd", "startd", "starter"
@@ -34,10 +35,12 @@ def ended_well(exit_code: int | None, by_schedd: tuple[str | None, ...], by_shad
     return exit_code in JOB_FINISHED and "job_terminated" in by_shadow and doubts.isdisjoint((*by_schedd, *by_shadow))
 
 
-def failing_exits(log: Log, kind: str) -> Integers:
+@cached_in_log
+def failing_exits(log: Log) -> Integers:
     """The rows on which a job's program ends with another status than 0."""
-    rows = log.rows({kind})
-    return rows[~strings.matching(log.column("status", rows), "^0$")] if len(rows) else rows
+    rows = log.rows({"job_terminated", "job_exited"})
+    is_zero = [strings.matching(status, "^0$") for [status] in log.in_parts(["status"], rows)]
+    return rows[~np.concatenate(is_zero)] if is_zero else rows
 
 
 @dataclass(eq=False)
@@ -242,7 +245,7 @@ def _is_named_elsewhere(runs: Runs, is_ordinary: Flags, others: Iterable[Account
         jobs.append(table.job[left])
     for stream in (stream for stream in aligned.streams if stream.daemon == "shadow"):
         for log in stream.logs:
-            jobs.append(job_keys(log.column("job_id", failing_exits(log, "job_terminated"))))
+            jobs.append(job_keys(log.column("job_id", failing_exits(log))))
             schedds.append(Coded.constant(stream.name, len(jobs[-1])))
     whose, keys = Coded.together(schedds), np.concatenate(jobs)
     is_named = np.zeros(len(runs), bool)

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from functools import cache
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from condorlog.align import Aligned
+from condorlog.basics.columns import Flags, Integers
 from condorlog.basics.times import SECOND
 from condorlog.correlate import Correlated, Cycle
 from condorlog.correlate.accounts import MATCH, RUN
@@ -25,6 +26,38 @@ class _Slot(NamedTuple):
     name: str | None
     glidein: str = ""
     """One host has many in turn. A StartLog does not name its own, so it is left out for a host that has one."""
+
+
+class _Spans(NamedTuple):
+    """Stretches of cycles, each on one slot. A slot and a cycle are numbers."""
+
+    slots: Integers
+    begins: Integers
+    ends: Integers
+
+    def of(self, is_chosen: Flags) -> "_Spans":
+        return _Spans(*(column[is_chosen[self.slots]] for column in self))
+
+    def within(self, begins: Integers, ends: Integers) -> "_Spans":
+        """Cut to one stretch for each slot."""
+        return _Spans(self.slots, np.maximum(self.begins, begins[self.slots]), np.minimum(self.ends, ends[self.slots]))
+
+    def counts(self, n_cycles: int) -> Integers:
+        """How many of them hold each cycle."""
+        begun, over = (np.bincount(edges[self.begins < self.ends], minlength=n_cycles + 1) for edges in self[1:])
+        return (begun - over).cumsum()[:n_cycles]
+
+    def gaps(self, firsts: Integers, n_cycles: int) -> "_Spans":
+        """The cycles that are in none of a slot's stretches, from its first."""
+        every, width = np.arange(len(firsts)), n_cycles + 1
+        # With the slots laid end to end, each has one more stretch before its first cycle.
+        taken = self.begins < self.ends
+        begins = np.append(every * width - 1, (self.slots * width + self.begins)[taken])
+        ends = np.append(every * width + firsts, (self.slots * width + self.ends)[taken])
+        order = np.argsort(begins)
+        begins, ends = np.maximum.accumulate(ends[order]), np.append(begins[order], len(firsts) * width - 1)[1:]
+        slots = (begins // width)[begins < ends]
+        return _Spans(slots, begins[begins < ends] - slots * width, ends[begins < ends] - slots * width)
 
 
 class Idleness:
@@ -57,24 +90,32 @@ class Idleness:
         self._slots, self._has_glideins = list(seen), bool(glideins)
         cycles = correlated.cycles
         times = np.array([cycle.start for cycle in cycles], np.int64)
-        n_claims = _n_claims([busy.get(slot, []) for slot in self._slots], times)
-        firsts = np.array([min(seen[slot]) for slot in self._slots], np.int64)[:, None]
-        lasts = np.array([max(*seen[slot], logged_until.get(slot.machine, 0)) for slot in self._slots])[:, None]
-        is_glidein = np.array([slot.machine in glideins for slot in self._slots], bool)[:, None]
+        slots, n_cycles = self._slots, len(cycles)
+        known = times.searchsorted([min(seen[slot]) + _AD_LAG for slot in slots])
+        last_seen = times.searchsorted([max(*seen[slot], logged_until.get(slot.machine, 0)) for slot in slots], "right")
+        is_glidein = np.array([slot.machine in glideins for slot in slots], bool)
+        claims = _claims([busy.get(slot, []) for slot in slots], times)
+        free = claims.gaps(known, n_cycles)
+        unseen = free.within(last_seen, np.where(is_glidein, 0, n_cycles))
         # With flocking there are two pools, and a machine belongs to the one whose negotiator matches it, if any does.
         managers = np.array([cycle.manager or "" for cycle in cycles], str)
         manager_of = {match.machine: match.stream.host or "" for match in correlated.matches}
-        pools = np.array([manager_of.get(slot.machine, _NO_POOL) for slot in self._slots], str)[:, None]
-        is_there = pools == managers if len(set(managers)) > 1 else np.ones(n_claims.shape, bool)
+        is_flocking = len(set(managers)) > 1
+        pools = np.array([manager_of.get(slot.machine, _NO_POOL) if is_flocking else "" for slot in slots], str)
+        there = _Spans(np.arange(len(slots)), known * is_glidein, np.where(is_glidein, last_seen, n_cycles))
 
-        is_known, is_seen_later = times >= firsts + _AD_LAG, times <= lasts
-        is_there &= ~is_glidein | (is_known & is_seen_later) | (n_claims > 0)
-        idle = is_there & is_known & (n_claims == 0)
-        # If more seem idle than the negotiator has, some have left, and only a later mention shows which have not.
-        have_left = idle.sum(axis=0) > np.array([cycle.n_slots or _FOR_EVER for cycle in cycles])
-        is_there &= ~(have_left & idle & ~is_seen_later)
-        self._idle = idle & is_there
-        self._n_slots, self._n_idle, self._n_claims = (one.sum(axis=0) for one in (is_there, self._idle, n_claims))
+        self._idle: list[tuple[_Spans, Flags]] = []
+        """Each with the cycles in which it counts."""
+        self._n_slots, self._n_claims = np.zeros(n_cycles, np.int64), claims.counts(n_cycles)
+        for pool in set(managers.tolist()) if is_flocking else [""]:
+            is_ours, is_its_cycle = pools == pool, (managers == pool) | (not is_flocking)
+            sure, assumed = free.within(known, last_seen).of(is_ours), unseen.of(is_ours)
+            # If more seem idle than the negotiator has, some have left, and only a later mention shows which have not.
+            n_assumed = assumed.counts(n_cycles)
+            have_left = sure.counts(n_cycles) + n_assumed > [cycle.n_slots or _FOR_EVER for cycle in cycles]
+            self._idle += (sure, is_its_cycle), (assumed, is_its_cycle & ~have_left)
+            self._n_slots += (there.of(is_ours).counts(n_cycles) - n_assumed * have_left) * is_its_cycle
+        self._n_idle = np.sum([spans.counts(n_cycles) * counts for spans, counts in self._idle], axis=0)
 
     def any_idle(self, cycle: Cycle | None) -> bool:
         return cycle is not None and bool(cycle.n_slots) and bool(self._n_idle[cycle.number])
@@ -82,14 +123,14 @@ class Idleness:
     def idle_machines(self, cycles: list[Cycle]) -> set[str]:
         """The machines on which some slot had no job at all, in the last of these cycles that had any such slot."""
         last = [cycle for cycle in cycles if self._n_idle[cycle.number]][-1:]
-        return {self._slots[row].machine for row in np.flatnonzero(self._during(last))}
+        return {self._slots[row].machine for row in self._during(last)}
 
     def every_slot_was_tried(self, cycles: list[Cycle]) -> bool:
         """Whether each slot of the pool was empty during at least one of these cycles. Glideins are never all there."""
-        return not self._has_glideins and self._is_whole_pool(int(self._during(cycles).any(axis=1).sum()), cycles)
+        return not self._has_glideins and self._is_whole_pool(len(self._during(cycles)), cycles)
 
     def pool_was_empty(self, cycle: Cycle) -> bool:
-        return not self._n_claims[cycle.number] and self._is_whole_pool(int(self._during([cycle]).sum()), [cycle])
+        return not self._n_claims[cycle.number] and self._is_whole_pool(int(self._n_idle[cycle.number]), [cycle])
 
     def is_full(self, cycle: Cycle) -> bool:
         """No slot is idle, and the logs show enough claims to account for half of the pool's slots."""
@@ -97,8 +138,13 @@ class Idleness:
             int(self._n_slots[cycle.number]), int(self._n_claims[cycle.number])
         )
 
-    def _during(self, cycles: list[Cycle]) -> NDArray[np.bool_]:
-        return np.asarray(self._idle[:, [cycle.number for cycle in cycles]])
+    def _during(self, cycles: list[Cycle]) -> set[int]:
+        """The slots that were idle in one of these cycles."""
+        numbers, found = np.sort(np.array([cycle.number for cycle in cycles], np.int64)), set[int]()
+        for spans, counts in self._idle:
+            own = numbers[counts[numbers]]
+            found.update(spans.slots[own.searchsorted(spans.begins) < own.searchsorted(spans.ends)].tolist())
+        return found
 
     def _is_whole_pool(self, n_idle: int, cycles: list[Cycle]) -> bool:
         """The negotiator's count also has the slots that these logs never mention."""
@@ -122,10 +168,8 @@ def _stays(correlated: Correlated) -> list[tuple[str | None, str | None, int, in
     return stays
 
 
-def _n_claims(busy: list[list[tuple[int, int]]], times: NDArray[np.int64]) -> NDArray[np.int16]:
-    """For each slot and each cycle."""
-    n_claims = np.zeros((len(busy), len(times)), np.int16)
-    for row, own in enumerate(busy):
-        starts, ends = np.sort(np.array(own, np.int64).reshape(-1, 2), axis=0).T
-        n_claims[row] = np.searchsorted(starts, times + 2 * SECOND, "right") - np.searchsorted(ends, times, "right")
-    return n_claims
+def _claims(busy: list[list[tuple[int, int]]], times: Integers) -> _Spans:
+    """The cycles that found each slot taken."""
+    starts, ends = np.array(list(chain(*busy)), np.int64).reshape(-1, 2).T
+    slots = np.arange(len(busy)).repeat(np.array(list(map(len, busy)), np.int64))
+    return _Spans(slots, times.searchsorted(starts - 2 * SECOND), times.searchsorted(ends))

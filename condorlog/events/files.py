@@ -71,12 +71,12 @@ def parse_source(source: Source, scanned: Scan | None = None) -> File:
     file.manifest, file.history = source.manifest, source.history
     if source.paste:
         _take_paste(file, source.paste)
-    elif source.text:
+    elif source.text or scanned:
         scanned = scanned or scan(source.text)
         file.n_secrets += scanned.n_secrets
         whole = replace(_whole(file, scanned), is_excerpt=source.is_excerpt, given_lines=source.given_lines)
         file.logs = _logs_in(whole)
-    if (source.paste or source.text) and not (file.logs or file.is_understood):
+    if (source.paste or scanned) and not (file.logs or file.is_understood):
         why = source.paste and why_unread(source.paste.prose)
         file.notes.append(f"skipped: {why or 'not an HTCondor daemon log'}")
     return file

@@ -27,6 +27,7 @@ from condorlog_parsers.phrases import all_phrases, phrases_in
 T = TypeVar("T")
 
 _BATCH = 10_000
+_AT_ONCE = 50_000
 _PATH = re.compile(r"(?:[\w.-]+/)+\w+Log[\w.]*")
 _NOWHERE = slice(0, 0)
 _KEYS: dict[str, Callable[[str], object]] = {"pid": int, "job_id": job_id, "slot": intern}
@@ -260,10 +261,20 @@ class Log:
         if not names:
             return []
         starts = self._starts(rows)
-        spans = [[shape.fields.get(name, _NOWHERE) for shape in self.shapes] for name in names]
-        begins = [starts + self.by_shape([span.start for span in column], rows) for column in spans]
-        ends = [starts + self.by_shape([span.stop for span in column], rows) for column in spans]
+        ids, spans = self.messages.shape_ids[rows], [self._spans(name) for name in names]
+        begins, ends = ([starts + span[side].take(ids) for span in spans] for side in (0, 1))
         return self._cut(starts, begins, ends)
+
+    def _spans(self, name: str) -> Integers:
+        """Where the field begins in each shape, and where it ends."""
+        if (key := f"spans of {name}") not in self.cached:
+            spans = [shape.fields.get(name, _NOWHERE) for shape in self.shapes]
+            self.cached[key] = np.array([[span.start for span in spans], [span.stop for span in spans]], np.int64)
+        return np.asarray(self.cached[key])
+
+    def in_parts(self, names: Sequence[str], rows: Integers) -> Iterator[list[pa.Array]]:
+        """`columns` for some rows at a time, so that the fields of a large log are never all in memory."""
+        return (self.columns(names, rows[at : at + _AT_ONCE]) for at in range(0, len(rows), _AT_ONCE))
 
     def column(self, name: str, rows: Integers) -> pa.Array:
         return self.columns([name], rows)[0]
@@ -279,7 +290,7 @@ class Log:
         rows = self.rows(kinds)
         if len(rows) < 50:  # the fixed cost of working in bulk would outweigh its speed
             return list(dict.fromkeys(tuple(map(self.event(row).get, names)) for row in rows.tolist()))
-        return strings.combinations(self.columns(names, rows))[1]
+        return list(dict.fromkeys(one for part in self.in_parts(names, rows) for one in strings.combinations(part)[1]))
 
     def _starts(self, rows: Integers) -> Integers:
         return self.messages.starts[rows].astype(np.int64)

@@ -53,9 +53,9 @@ def scan(text: Text) -> Scan:
 def scan_block(pages: Sequence[TextPage], day_first: bool = False) -> Scan:
     lines, pages, n_secrets = open_block(pages)
     lines, found = _with_shapes(lines)
-    numbers = Numbering[Shape]()
-    ids = np.array([numbers[shape] if shape else -1 for shape in found]).take(lines.which)
-    starts, ids, shapes = lines.starts[ids >= 0], ids[ids >= 0], list(numbers)
+    numbers = Numbering[Shape | None]({None: 0})
+    ids = np.fromiter(map(numbers.__getitem__, found), np.int64, len(found)).take(lines.which) - 1
+    starts, ids, shapes = lines.starts[ids >= 0], ids[ids >= 0], list(filter(None, numbers))
     logged = _times(lines.text, starts, ids, shapes, day_first)
     return Scan(pages, Messages(starts.astype(np.int32), _narrow(ids, len(shapes)), logged), shapes, n_secrets)
 
@@ -99,9 +99,9 @@ def _with_shapes(lines: DistinctLines) -> tuple[DistinctLines, list[Shape | None
     """Parses each distinct line, and splits those in which a second message begins."""
     shapes = list(map(shape_of, lines.distinct))
     for _ in range(3):  # shadows that write at once can cut into one line more than once
-        cuts = [(shape and shape.intruder) or 0 for shape in shapes]
-        if not any(cuts):
+        if not any(shape and shape.intruder for shape in set(shapes)):
             break
+        cuts = [(shape and shape.intruder) or 0 for shape in shapes]
         lines = lines_of(lines.text, np.union1d(lines.starts, lines.starts + np.array(cuts)[lines.which]))
         shapes = list(map(shape_of, lines.distinct))
     return lines, shapes

@@ -10,9 +10,9 @@ from msgspec.structs import astuple
 
 from condorlog.basics.record import Record
 from condorlog.events.stamps import StampForm
+from condorlog.read.lines import LONGEST_REMEMBERED, MOST_REMEMBERED
 from condorlog_parsers.lines import find_intruder, parse_line
 
-_LONGEST_REMEMBERED = 2000
 _WORD_FIELDS = {"state", "subsystem", "universe"}  # each is one of a few words, and no message has two
 
 
@@ -43,9 +43,18 @@ def _hashable(fields: dict[str, slice]) -> tuple[tuple[str, int, int], ...]:
     return tuple([(name, span.start, span.stop) for name, span in fields.items()])
 
 
-def shape_of(zeroed: bytes) -> Shape | None:
-    """Takes a line with every digit set to 0. None for a continuation line."""
-    return _remembered(zeroed) if len(zeroed) <= _LONGEST_REMEMBERED else _parse(zeroed)
+class _Remembered(dict[bytes, Shape | None]):
+    def __missing__(self, zeroed: bytes) -> Shape | None:
+        if len(self) > MOST_REMEMBERED:
+            self.clear()
+        shape = _parse(zeroed)
+        if len(zeroed) <= LONGEST_REMEMBERED:
+            self[zeroed] = shape
+        return shape
+
+
+shape_of = _Remembered().__getitem__
+"""Takes a line with every digit set to 0. None for a continuation line."""
 
 
 def _parse(zeroed: bytes) -> Shape | None:
@@ -69,6 +78,3 @@ def _parse(zeroed: bytes) -> Shape | None:
 def _stamp_form(header: str) -> StampForm | None:
     line = parse_line(header)
     return StampForm.of(header, line.stamp) if line else None
-
-
-_remembered = lru_cache(maxsize=30_000)(_parse)

@@ -3,6 +3,7 @@
 import io
 import pickle
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from condorlog.align import Aligned, Names, Stream
@@ -21,7 +22,14 @@ def follow_streams(aligned: Aligned, workers: Workers) -> dict[Stream, Followed]
         return list(_unpacked_with(_parts(streams), packed))
 
     streams = to_follow(aligned.streams)
-    return dict(zip(streams, workers.share(streams, _size, here, elsewhere), strict=True))
+    # Sending a large log would double its memory. Nearly all of its work is numpy's, which threads can share.
+    large = [stream for stream in streams if _size(stream) > _MANY_MESSAGES and workers.others]
+    others = [stream for stream in streams if stream not in large]
+    with ThreadPoolExecutor(workers.count) as threads:
+        of_large = threads.map(here, ([stream] for stream in large))
+        followed = dict(zip(others, workers.share(others, _size, here, elsewhere), strict=True))
+        followed |= {stream: own for stream, [own] in zip(large, of_large, strict=True)}
+    return {stream: followed[stream] for stream in streams}
 
 
 def _size(stream: Stream) -> int:

@@ -16,7 +16,8 @@ from condorlog.events.scan import Scan, combine, scan_block
 from condorlog.execution.cluster import n_threads, submit
 from condorlog.execution.workers import Workers, batches
 from condorlog.read import Entry, Meter, Source, read_sources
-from condorlog.read.pages import PAGES_IN_A_BLOCK, TextPage
+from condorlog.read.pages import PAGES_IN_A_BLOCK, Text, TextPage
+from condorlog.read.shelf import Shelver
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _BLOCKS_IN_A_TASK = 4
+_PAGES_IN_A_TASK = _BLOCKS_IN_A_TASK * PAGES_IN_A_BLOCK
 _SIZE = attrgetter("size")
 
 
@@ -37,12 +39,12 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
     fair_share = math.inf if client else sum(map(_SIZE, entries)) / (2 * workers.count) if workers.others else 0
     kept = [entry for entry in entries if not entry.is_on_disk or entry.size >= fair_share]
     shared = [entry.located() for entry in entries if entry.is_on_disk and entry.size < fair_share]
-    counting = Lock()
+    counting, shelver = Lock(), Shelver()
 
     def counted(batch: list[Entry], parsed: ParsedBatch) -> list[File]:
         with counting:  # results come in on several threads, and the caller's `progress` expects one at a time
             meter.count_done(sum(map(_SIZE, batch)), parsed.n_unpacked)
-        return parsed.files
+        return _shelved(parsed.files, shelver)
 
     def here(batch: list[Entry]) -> list[File]:
         return counted(batch, _parse(batch, meter.limits, meter.unpacked))
@@ -50,7 +52,7 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
     def elsewhere(batch: list[Entry]) -> list[File]:
         return counted(batch, workers.submit(_parse, batch, meter.limits, meter.unpacked).result())
 
-    files = _read_here(kept, meter, workers)
+    files = _read_here(kept, meter, workers, shelver)
     if not client:
         return files + workers.share(shared, _SIZE, here, elsewhere)
     tasks = batches(sorted(shared, key=_SIZE, reverse=True), _SIZE, n_threads(client))
@@ -71,28 +73,46 @@ def _parse_on_cluster(entries: list[Entry], limits: bool) -> ParsedBatch:
     return _parse([entry._replace(inode=0) for entry in entries], limits, 0)  # inode numbers can differ between hosts
 
 
-def _read_here(entries: list[Entry], meter: Meter, workers: Workers) -> list[File]:
+def _read_here(entries: list[Entry], meter: Meter, workers: Workers, shelver: Shelver) -> list[File]:
     """The workers parse while this process reads on: small files a few at a time, and large ones in parts."""
     if not workers.others:
-        return list(map(parse_source, read_sources(entries, meter)))
+        return [file for one in read_sources(entries, meter) for file in _shelved([parse_source(one)], shelver)]
+
+    def shelved(_: list[Source], files: list[File]) -> list[File]:
+        return _shelved(files, shelver)
+
+    def with_pages(blocks: list[Sequence[TextPage]], scans: list[Scan]) -> list[Scan]:
+        return [one._replace(pages=shelver.kept(one.pages or own)) for one, own in zip(scans, blocks, strict=True)]
+
     pending: list[Callable[[], list[File]]] = []
     small: list[Source] = []
     n_pages = 0
     for source in read_sources(entries, meter):
-        blocks = source.text.blocks
-        is_large = len(blocks) > _BLOCKS_IN_A_TASK
+        is_large = len(source.text.pages) > _PAGES_IN_A_TASK
         if not is_large:
             small.append(source)
             n_pages += len(source.text.pages)
         # The files stay in order, since that decides between an archive's members of one name.
-        if small and (is_large or n_pages >= _BLOCKS_IN_A_TASK * PAGES_IN_A_BLOCK):
-            pending.append(workers.later(_parse_sources, small))
+        if small and (is_large or n_pages >= _PAGES_IN_A_TASK):
+            pending.append(workers.later(_parse_sources, small, shelved))
             small, n_pages = [], 0
         if is_large:
-            parts = [blocks[at : at + _BLOCKS_IN_A_TASK] for at in range(0, len(blocks), _BLOCKS_IN_A_TASK)]
-            pending.append(partial(_put_together, source, [workers.later(_scan, part) for part in parts]))
-    pending.append(workers.later(_parse_sources, small))
+            parts = [workers.later(_scan, blocks, with_pages) for blocks in _handed_over(source)]
+            pending.append(partial(_put_together, source, parts))
+    pending.append(workers.later(_parse_sources, small, shelved))
     return _gathered(pending)
+
+
+def _handed_over(source: Source) -> list[list[Sequence[TextPage]]]:
+    """Takes the text from the source, so that each part's memory is free once it has been scanned."""
+    blocks, source.text = source.text.blocks, Text()
+    return [blocks[at : at + _BLOCKS_IN_A_TASK] for at in range(0, len(blocks), _BLOCKS_IN_A_TASK)]
+
+
+def _shelved(files: list[File], shelver: Shelver) -> list[File]:
+    for text in {id(log.text): log.text for file in files for log in file.logs}.values():
+        text.pages = shelver.kept(text.pages)
+    return files
 
 
 def _gathered(pending: list[Callable[[], list[T]]]) -> list[T]:
@@ -111,5 +131,4 @@ def _scan(blocks: list[Sequence[TextPage]]) -> list[Scan]:
 
 
 def _put_together(source: Source, parts: list[Callable[[], list[Scan]]]) -> list[File]:
-    scans = zip(_gathered(parts), source.text.blocks, strict=True)
-    return [prepare(parse_source(source, combine(scan._replace(pages=scan.pages or block) for scan, block in scans)))]
+    return [prepare(parse_source(source, combine(_gathered(parts))))]

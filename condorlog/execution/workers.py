@@ -1,5 +1,6 @@
 """Processes that share the work of one analysis."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -30,11 +31,11 @@ _SWITCH_INTERVAL = 0.0005  # seconds
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # or loky restarts a worker that holds large logs
-    # One allocator, which keeps a block's memory for the next block: fresh pages cost a third of a scan's time.
     "ARROW_DEFAULT_MEMORY_POOL": "system",
-    "MALLOC_MMAP_THRESHOLD_": str(8 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
 }
+# The allocator keeps a block's memory for the next block: fresh pages cost a third of a scan's time.
+_LARGE_BLOCK, _KEPT_FREE = 4 << 20, 32 << 20
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 @dataclass(frozen=True)
@@ -47,18 +48,30 @@ class Workers:
         assert self.others
         return self.others.submit(function, *arguments)
 
-    def later(self, function: Callable[[T], R], argument: T) -> Callable[[], R]:
-        """Submits a task, and returns a function that waits for it, or runs it here if no worker has started it."""
-        future, held = self.submit(function, argument), [argument]
-        future.add_done_callback(lambda done: None if done.cancelled() else held.clear())  # to free its memory
+    def later(self, function: Callable[[T], R], argument: T, then: Callable[[T, R], R]) -> Callable[[], R]:
+        """Submits a task, and returns a function that waits for it, or runs it here if no worker has started it.
+
+        `then` gets the argument and the result in this process as soon as the task is done, and both are let go.
+        """
+        pending, outcome = [(self.submit(function, argument), argument)], Future[R]()
+
+        def finish(done: "Future[R]") -> None:
+            if not done.cancelled():
+                try:
+                    outcome.set_result(then(pending.pop()[1], done.result()))
+                except BaseException as error:
+                    outcome.set_exception(error)
 
         def result() -> R:
-            if not future.cancel():
-                return future.result()
-            # At shutdown loky fails all that is queued, and its thread crashes on a future that is cancelled.
-            vars(future)["set_exception"] = lambda _: None
-            return function(held.pop())
+            for future, held in pending[:]:
+                if future.cancel():
+                    # At shutdown loky fails all that is queued, and its thread crashes on a future that is cancelled.
+                    vars(future)["set_exception"] = lambda _: None
+                    pending.clear()
+                    return then(held, function(held))
+            return outcome.result()
 
+        pending[0][0].add_done_callback(finish)
         return result
 
     def share(
@@ -114,7 +127,19 @@ def batches(items: Sequence[T], size_of: Callable[[T], int], n_workers: int) -> 
 def release_memory() -> None:
     """Returns memory that numpy and Arrow have freed to the system, so that Python can reuse it."""
     pa.default_memory_pool().release_unused()
-    pa.system_memory_pool().release_unused()
+    if trim := _of_the_c_library("malloc_trim"):
+        trim(0)
+
+
+def return_large_blocks() -> None:
+    """For the whole process. By default glibc keeps freed blocks of up to 32 MB, which doubles the peak."""
+    if set_option := _of_the_c_library("mallopt"):
+        set_option(_M_MMAP_THRESHOLD, _LARGE_BLOCK)
+        set_option(_M_TRIM_THRESHOLD, _KEPT_FREE)
+
+
+def _of_the_c_library(function: str) -> Any:
+    return getattr(ctypes.CDLL(None), function, None) if sys.platform == "linux" else None
 
 
 def count_for(size: int) -> int:
@@ -128,24 +153,40 @@ def count_for(size: int) -> int:
 
 @contextmanager
 def started(count: int) -> Iterator[Workers]:
-    if count == 1 or current_process().daemon:  # a daemonic process may not start others
+    executor = None if count == 1 or current_process().daemon else _executor(count - 1)  # a daemon may start no others
+    if executor is None:
         yield Workers()
         return
-    # Unlike multiprocessing, loky neither forks a notebook's threads nor runs the caller's script again.
-    from loky import ProcessPoolExecutor
-
-    if os.name == "posix":
-        resource_tracker.ensure_running()  # started later, it would unblock Ctrl-C in a worker
-    executor = ProcessPoolExecutor(count - 1, initializer=_set_up_worker, initargs=(os.getpid(),), env=_ENVIRONMENT)
     try:
-        with _interrupts_held():  # the workers start now, and inherit the blocked Ctrl-C
-            executor.submit(int)
         with _quick_switches():
             yield Workers(count, executor)
     except BrokenExecutor:
         raise InputError("A worker process was killed, perhaps for want of memory. Try --workers 1.") from None
     finally:
         executor.shutdown(kill_workers=True)
+
+
+def _executor(n_processes: int) -> Any:
+    """None where processes cannot start, as when /dev/shm is read-only or full."""
+    # Unlike multiprocessing, loky neither forks a notebook's threads nor runs the caller's script again.
+    from loky import ProcessPoolExecutor
+
+    executor = None
+    try:
+        if os.name == "posix":
+            resource_tracker.ensure_running()  # started later, it would unblock Ctrl-C in a worker
+        executor = ProcessPoolExecutor(
+            n_processes, initializer=_set_up_worker, initargs=(os.getpid(),), env=_ENVIRONMENT
+        )
+        with _interrupts_held():  # the workers start now, and inherit the blocked Ctrl-C
+            executor.submit(int)
+    except BaseException as error:
+        if executor:
+            executor.shutdown(kill_workers=True)
+        if not isinstance(error, OSError | NotImplementedError):
+            raise
+        return None
+    return executor
 
 
 @contextmanager
@@ -169,6 +210,7 @@ def _set_up_worker(parent: int) -> None:
         os._exit(1)
 
     gc.disable()
+    return_large_blocks()
     if os.name == "posix":  # a killed parent cannot stop its workers
         Thread(target=leave_with_parent, daemon=True).start()
     import_module("condorlog.align")  # loads the grammars while the parent prepares the first task

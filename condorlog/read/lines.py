@@ -1,6 +1,7 @@
 """Decompresses a block of text, finds its distinct lines, and removes its secrets."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from condorlog.read.pages import TextPage, joined, paged
-from condorlog.read.secrets import remove_secrets
+from condorlog.read.secrets import remove_secrets, suspects
+
+MOST_REMEMBERED, LONGEST_REMEMBERED = 30_000, 2000
+_harmless: set[bytes] = set()
+"""Lines, with digits zeroed, in which no secret can begin. Most come again in the next block."""
 
 
 class DistinctLines(NamedTuple):
@@ -25,7 +30,12 @@ class DistinctLines(NamedTuple):
 def open_block(pages: Sequence[TextPage]) -> tuple[DistinctLines, Sequence[TextPage], int]:
     """The lines and the pages without secrets, and the number of secrets removed."""
     lines = lines_of(joined(pages))
-    text, n_secrets = remove_secrets(lines.text, gist=b"".join(lines.distinct))
+    if len(_harmless) > MOST_REMEMBERED:
+        _harmless.clear()
+    new = list(filterfalse(_harmless.__contains__, lines.distinct))
+    doubtful = suspects(new)
+    _harmless.update(line for line in new if len(line) <= LONGEST_REMEMBERED and line not in doubtful)
+    text, n_secrets = remove_secrets(lines.text, gist=b"".join(filter(doubtful.__contains__, new)))
     if not n_secrets:
         return lines, pages, 0
     return lines_of(text), [TextPage.of(page) for page in paged([text])], n_secrets

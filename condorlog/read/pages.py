@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from operator import methodcaller
 from typing import Self
 
 import numpy as np
@@ -38,7 +39,7 @@ class TextPage(Record, gc=False):
         return text
 
 
-unpacked = lru_cache(maxsize=128)(TextPage.unpack)
+unpacked: Callable[[TextPage], bytes] = lru_cache(maxsize=128)(methodcaller("unpack"))
 """Cached, since neighbouring lines are often read one after another."""
 
 

@@ -6,7 +6,9 @@ None tells one digit from another, or needs a second line in order to match.
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
+from itertools import accumulate
 
 _SESSION_INFO = rb"\[(?:[^\[\]\n]{0,2000}+\](?:[ ](?=[0-9a-f]{16}))?|[^\s)]*+)"  # or what is left of it
 _KEY = rb"\w*+(?:\.\.\.[0-9a-f]*+)?"  # also when shortened with dots
@@ -118,3 +120,10 @@ def remove_secrets(text: bytes, gist: bytes | None = None) -> tuple[bytes, int]:
             n_secrets += len(kept) // 2
             text = b"".join([*kept, view[done:]])
     return text, n_secrets
+
+
+def suspects(lines: list[bytes]) -> set[bytes]:
+    """The lines in which a secret may begin. Their digits may be zeroed."""
+    text, ends = b"".join(lines), list(accumulate(map(len, lines)))
+    spans = (found.span() for pattern, _ in _RULES for found in pattern.finditer(text))
+    return {line for begin, end in spans for line in lines[bisect_right(ends, begin) : bisect_left(ends, end) + 1]}

@@ -15,7 +15,6 @@ from condorlog.events import strings
 from condorlog.events.job_keys import job_keys
 from condorlog.events.stamps import run_starts
 
-_AT_ONCE = 100_000  # lines whose fields are in memory as text
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -45,8 +44,7 @@ class LineColumns:
         fields = [Coded(np.empty(len(self), np.int32), []) for _ in names]
         numberings = [Numbering[str]() for _ in names]
         for log, rows in self._rows:
-            for at in range(0, len(rows), _AT_ONCE):
-                job_column, *columns = log.columns(("job_id", *names), rows[at : at + _AT_ONCE])
+            for job_column, *columns in log.in_parts(("job_id", *names), rows):
                 span = slice(done, done := done + len(job_column))
                 jobs[span] = job_keys(job_column)
                 for field, numbers, column in zip(fields, numberings, columns, strict=True):

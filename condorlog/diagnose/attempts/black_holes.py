@@ -81,7 +81,7 @@ def _failing_exits(coverage: Coverage) -> set[int]:
     daemon = "shadow" if coverage.all_streams("shadow") else "starter"  # there are far fewer ShadowLogs to search
     for log in coverage.aligned.logs:
         if log.daemon in (daemon, JOB_EVENTS):
-            ids.update((failing_exits(log, _EXIT_OF[log.daemon]) + log.first_id).tolist())
+            ids.update((failing_exits(log) + log.first_id).tolist())
     return ids
 
 

@@ -1,0 +1,64 @@
+"""Keeps large logs' text on disk until it is quoted."""
+
+import tempfile
+import weakref
+from collections.abc import Sequence
+from contextlib import suppress
+from threading import Lock
+from typing import Any
+
+from condorlog.read.pages import TextPage
+
+_KEPT_IN_MEMORY = 16 << 20  # bytes, compressed
+
+
+class Shelf:
+    """A file that only its owner can read. It has no name, so it goes with the process, however that ends."""
+
+    def __init__(self) -> None:
+        self._file, self._lock = tempfile.TemporaryFile(buffering=0), Lock()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def put(self, page: TextPage) -> TextPage:
+        """Gives the page back as it is if the disk is full."""
+        with self._lock, suppress(OSError):
+            offset = self._file.seek(0, 2)
+            if self._file.write(page.packed) == len(page.packed):
+                return _ShelvedPage(b"", page.size, page.n_lines, self, offset, len(page.packed))
+        return page
+
+    def read(self, offset: int, size: int) -> bytes:
+        with self._lock:
+            self._file.seek(offset)
+            return self._file.read(size)
+
+
+class _ShelvedPage(TextPage, gc=False):
+    shelf: Shelf
+    offset: int
+    n_bytes: int
+
+    def _in_memory(self) -> TextPage:
+        return TextPage(self.shelf.read(self.offset, self.n_bytes), self.size, self.n_lines)
+
+    def unpack(self) -> bytes:
+        return self._in_memory().unpack()
+
+    def __reduce__(self) -> Any:
+        return self._in_memory().__reduce__()
+
+
+class Shelver:
+    """Moves pages to a shelf once they add up to much. They must be free of secrets."""
+
+    def __init__(self) -> None:
+        self._room, self._lock = _KEPT_IN_MEMORY, Lock()
+        self._shelf: Shelf | None = None
+
+    def kept(self, pages: Sequence[TextPage]) -> list[TextPage]:
+        with self._lock, suppress(OSError):  # without a temporary folder, the text stays in memory
+            self._room -= sum(len(page.packed) for page in pages)
+            if self._room < 0:
+                self._shelf = self._shelf or Shelf()
+                return list(map(self._shelf.put, pages))
+        return list(pages)

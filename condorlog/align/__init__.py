@@ -1,5 +1,6 @@
 """The steps that need all files at once: years, host names, rotations, duplicates and clock offsets."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ from condorlog.model.daemons import MAIN_LOGS
 from condorlog.model.identifiers import short_host, short_names
 
 __all__ = ["Aligned", "Names", "Stream", "align", "prepare"]
+
+_LOOPBACK = re.compile(r"127(?:\.\d+){3}|::1")
 
 
 @dataclass
@@ -54,6 +57,7 @@ def align(files: list[File], year: int | None, offsets: Mapping[str, int]) -> Al
     recorded = {host: clock for manifest in manifests for host, clock in manifest.clocks.items()}
     clocks = set_clocks(streams, names, offsets, recorded)
     shown = short_names(names.machines | names.schedds | {log.host for log in logs if log.host})
+    shown |= {host: "localhost" for host in shown if _LOOPBACK.fullmatch(host)}
     aligned = Aligned(files, streams, names, clocks, year_note, event_streams(files, names, clocks), shown)
     next_id = 0
     for log in aligned.logs:

@@ -20,11 +20,11 @@ from condorlog.present.report.timeline import timeline_of
 from condorlog.tables.selection import Selection
 
 _PACKAGE = "condorlog.present.report"
-_STYLES = ("theme", "page", "timeline", "sequence", "print")
+_STYLES = ("theme", "page", "timeline", "sequence", "narrow", "print")
 # They share one scope, and each may use those before it.
 _SCRIPTS = (
-    "dom", "format", "model", "state", "axis", "tooltip", "shapes", "lane", "lanes", "charts", "zoom", "filters",
-    "list", "sequence", "attempt", "main",
+    "dom", "format", "model", "state", "address", "axis", "tooltip", "shapes", "tally", "lane", "lanes", "legend",
+    "charts", "zoom", "times", "filters", "list", "sequence", "attempt", "main",
 )  # fmt: skip
 
 
@@ -37,7 +37,8 @@ def report_html(diagnosis: Diagnosis, selection: Selection) -> str:
     variables.update(timeline=None, sequences=None)
     if timeline:
         variables["left_out"] += timeline.left_out
-        variables |= {"timeline": Markup(timeline.json), "opening": linked[0].id if linked else ""}
+        opening = linked[0].id if linked else ""
+        variables |= {"timeline": Markup(timeline.json), "timeline_sections": timeline.sections, "opening": opening}
         # Log lines get the room that everything else leaves.
         room = limits.MOST_BYTES - len(_template().render(variables).encode())
         lines = sequences(most_telling_first(diagnosis, timeline.verdicts, linked), room)

@@ -1,34 +1,24 @@
 """The timeline's lanes: the negotiator, each schedd and each machine, with the time that its log covers."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from condorlog.align import Stream
-from condorlog.basics.numbering import Numbering
-from condorlog.basics.times import SECOND
-from condorlog.correlate import Attempt, Crash
-from condorlog.diagnose import Pool, Verdict
+from condorlog.correlate import Attempt
+from condorlog.diagnose import Diagnosis, Pool
 from condorlog.model.daemons import MAIN_LOGS
-from condorlog.present.report.text import displayable, milliseconds
 from condorlog.tables.selection import Selection, is_host
-
-_BANNER_TAKES = 2 * SECOND
 
 
 class Lane(NamedTuple):
     daemon: str
     name: str | None
 
-
-class Mark(NamedTuple):
-    """A time when a daemon was down, or the moment when it came back."""
-
-    lane: Lane
-    kind: str
-    time: int
-    back_at: int | None
-    text: str
+    @classmethod
+    def of(cls, daemon: str, host: str | None) -> "Lane":
+        """Cycles and rejections do not say which negotiator they are from, so all negotiators share a lane."""
+        return cls(daemon, None if daemon == "negotiator" else host)
 
 
 def lane_of(attempt: Attempt) -> Lane:
@@ -39,87 +29,35 @@ def lane_of(attempt: Attempt) -> Lane:
     return Lane("negotiator", None)
 
 
-def _lane_of_stream(stream: Stream) -> Lane:
-    return Lane(stream.daemon or "", None if stream.daemon == "negotiator" else stream.name)
-
-
-def _streams_by_lane(pool: Pool) -> dict[Lane, list[Stream]]:
+def streams_by_lane(pool: Pool) -> dict[Lane, list[Stream]]:
     streams: defaultdict[Lane, list[Stream]] = defaultdict(list)
     for stream in pool.aligned.streams:
-        if stream.daemon in MAIN_LOGS:
-            streams[_lane_of_stream(stream)].append(stream)
-    return streams
+        if stream.daemon:
+            streams[Lane.of(stream.daemon, stream.name)].append(stream)
+    return dict(streams)
 
 
-def lanes_of(pool: Pool, verdicts: list[Verdict], selection: Selection) -> Numbering[Lane]:
-    """A machine on which nothing happened has a lane too, unless the filters rule it out."""
-    wanted = {"negotiator": None, "schedd": selection.schedd, "startd": selection.machine}
-    logged = (lane for lane in _streams_by_lane(pool) if is_host(wanted[lane.daemon], lane.name))
-    lanes = dict.fromkeys([*logged, *(lane_of(verdict.attempt) for verdict in verdicts)])
-    for crash in pool.correlated.crashes:
-        if crash.daemon in MAIN_LOGS and is_host(wanted[crash.daemon], crash.host):
-            lanes[Lane(crash.daemon, None if crash.daemon == "negotiator" else crash.host)] = None
-    return Numbering({lane: number for number, lane in enumerate(lanes)})
+def lanes_of(diagnosis: Diagnosis, selection: Selection, marked: Iterable[Lane]) -> set[Lane]:
+    """Those of the chosen attempts and findings, and any with a log or a mark that the filters leave."""
+    pool = diagnosis.pool
+    lanes = {lane_of(verdict.attempt) for verdict in diagnosis.verdicts}
+    lanes |= {Lane("startd", finding.machine) for finding in diagnosis.findings if finding.machine}
+    logged = (lane for lane in streams_by_lane(pool) if lane.daemon in MAIN_LOGS)
+    others = {*logged, *marked}
+    # Where the filters hide a machine's attempts, its empty lane would say that nothing happened there.
+    shows_idle_machines = selection.machine or not hides_attempts(selection)
+    machines = {lane.name for lane in others if lane.daemon == "startd"}
+    unwanted = {name for name in machines if not (shows_idle_machines and is_host(selection.machine, name))}
+    unwanted -= {lane.name for lane in lanes}
+
+    def is_wanted(lane: Lane) -> bool:
+        if lane.daemon == "schedd":
+            return is_host(selection.schedd, lane.name)
+        return lane.daemon == "negotiator" or lane.name not in unwanted
+
+    return lanes | set(filter(is_wanted, others))
 
 
-def described(pool: Pool, lanes: Numbering[Lane]) -> list[dict[str, Any]]:
-    streams = _streams_by_lane(pool)
-    return [
-        {
-            "daemon": lane.daemon,
-            "name": displayable(lane.name or ""),
-            "label": displayable(pool.short(lane.name)) if lane.name else "",
-            "log": MAIN_LOGS[lane.daemon],
-            "covered": sorted(span for stream in streams.get(lane, []) for span in _covered(stream)),
-        }
-        for lane in lanes
-    ]
-
-
-def _covered(stream: Stream) -> list[tuple[int, int]]:
-    return [(milliseconds(first), milliseconds(last)) for first, last in stream.covered]
-
-
-def marks_of(pool: Pool, lanes: Numbering[Lane]) -> list[Mark]:
-    """Crashes come first."""
-    on_host: defaultdict[str | None, list[Lane]] = defaultdict(list)
-    for lane in lanes:
-        on_host[pool.negotiator.host if lane.daemon == "negotiator" and pool.negotiator else lane.name].append(lane)
-    crashes = [
-        Mark(lane, "crash", crash.time, crash.back_at, _what_befell(crash))
-        for crash in pool.correlated.crashes
-        for lane in _lanes_hit(crash, on_host[crash.host])
-        if lane in lanes
-    ]
-    restarts = [
-        mark
-        for lane, streams in _streams_by_lane(pool).items()
-        if lane in lanes
-        for stream in streams
-        for mark in _restarts(lane, stream)
-    ]
-    return crashes + restarts
-
-
-def _lanes_hit(crash: Crash, on_its_host: list[Lane]) -> list[Lane]:
-    """A daemon with no lane, such as the master, is marked on the lanes of its host."""
-    if crash.daemon in ("negotiator", "collector"):
-        return [Lane("negotiator", None)]
-    return [Lane(crash.daemon, crash.host)] if crash.daemon in MAIN_LOGS else on_its_host
-
-
-def _what_befell(crash: Crash) -> str:
-    return f"The {crash.daemon} {'was killed, or its host went down' if crash.silent else 'crashed or was killed'}"
-
-
-def _restarts(lane: Lane, stream: Stream) -> Iterator[Mark]:
-    stopped_at: int | None = None
-    for event in stream.events({"starting_up", "exiting"}):
-        if event.kind == "exiting":
-            stopped_at = event.time
-            continue
-        if stopped_at is not None:
-            yield Mark(lane, "stop", stopped_at, event.time, f"The {lane.daemon} was stopped")
-        if event.time - stream.start > _BANNER_TAKES:  # a log's opening banner is no restart
-            yield Mark(lane, "restart", event.time, event.time, f"The {lane.daemon} started again")
-        stopped_at = None
+def hides_attempts(selection: Selection) -> bool:
+    """Whether a lane that is drawn can lack some of the attempts of its time."""
+    return selection != Selection(since=selection.since, until=selection.until)

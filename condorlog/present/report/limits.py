@@ -5,8 +5,11 @@ MOST_TIMELINE_BYTES = 6_000_000
 MOST_ATTEMPTS = 200_000
 MOST_CYCLES = 20_000
 MOST_MARKS = 5_000
+MOST_REASONS = 2_000
+"""Different wordings of them. Beyond that, an attempt without log lines has only its reason's name."""
 MOST_FINDINGS = 300
 MOST_STUCK_JOBS = 200
+MACHINES_AT_FIRST = 30
 MOST_HOSTS = 500
 MOST_FILES = 1_000
 MOST_STEPS = 60

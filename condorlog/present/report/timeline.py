@@ -4,13 +4,18 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from condorlog.basics.numbering import Numbering
 from condorlog.basics.words import listed
 from condorlog.correlate import Cycle
 from condorlog.diagnose import Diagnosis, Pool, Verdict
+from condorlog.model.daemons import daemon_of
 from condorlog.present.report import limits
-from condorlog.present.report.columns import attempt_columns, causes, end_of
-from condorlog.present.report.lanes import described, lanes_of, marks_of
-from condorlog.present.report.sampling import evenly, thinned
+from condorlog.present.report.columns import attempt_columns, causes
+from condorlog.present.report.lanes import Lane, hides_attempts, lane_of, lanes_of, streams_by_lane
+from condorlog.present.report.marks import Mark, marks_of
+from condorlog.present.report.open_runs import latest_ends
+from condorlog.present.report.sampling import evenly, listed_findings, thinned
+from condorlog.present.report.standing import Standing, in_order, standings
 from condorlog.present.report.text import displayable, milliseconds, script_json
 from condorlog.tables.selection import Selection
 
@@ -19,38 +24,52 @@ class Timeline(NamedTuple):
     json: str
     verdicts: list[Verdict]
     left_out: list[str]
+    sections: set[str]
+    """Those below the timeline that have something to show."""
 
 
 def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdict]) -> Timeline | None:
-    """None if the input has no times, as with `condor_q -analyze` text alone."""
+    """None if there is nothing to draw, as with `condor_q -analyze` text alone."""
     pool = diagnosis.pool
-    # An example is kept even where the filters chose its finding or job, and not the attempt itself.
-    verdicts = list(dict.fromkeys([*diagnosis.verdicts, *examples]))
-    lanes = lanes_of(pool, verdicts, selection)
-    if not lanes or pool.is_undated:
-        return None
     cycles = [cycle for cycle in pool.correlated.cycles if selection.overlaps(cycle.start, cycle.end or cycle.start)]
-    marks = [mark for mark in marks_of(pool, lanes) if selection.overlaps(mark.time, mark.back_at or pool.end)]
+    every_mark = marks_of(pool, diagnosis.all_findings)
+    marks = [mark for mark in every_mark if selection.overlaps(mark.time, mark.until or pool.end or mark.time)]
+    standing = standings(diagnosis, lanes_of(diagnosis, selection, (mark.lane for mark in marks)))
+    marks = [mark for mark in marks if mark.lane in standing]
+    # A link must open its example even where the filters chose the finding or job, and not the attempt itself.
+    only_linked = set(examples).difference(diagnosis.verdicts)
+    verdicts = [*diagnosis.verdicts, *(verdict for verdict in examples if verdict in only_linked)]
+    if pool.is_undated or not (verdicts or cycles or marks):
+        return None
+
+    drawn = in_order(standing, {mark.lane for mark in every_mark if mark.kind in ("crash", "absent")})
+    named = dict.fromkeys([*drawn, *(lane_of(verdict.attempt) for verdict in examples)])
+    lanes = Numbering({lane: number for number, lane in enumerate(named)})
+    ends = latest_ends(pool)
+    schedds = {verdict.attempt.schedd for verdict in verdicts} | {
+        lane.name for lane in drawn if lane.daemon == "schedd"
+    }
     frame = {
-        "span": _span(pool, verdicts, selection),
-        "lanes": described(pool, lanes),
+        "span": _span(pool, diagnosis.verdicts, marks, selection),
+        "isNarrowed": hides_attempts(selection),
+        "machinesAtFirst": limits.MACHINES_AT_FIRST,
+        "lanes": _lane_rows(pool, lanes, standing),
+        "schedds": {displayable(name): displayable(pool.short(name)) for name in sorted(filter(None, schedds))},
         "causes": causes(verdicts),
+        "findings": {finding.id: displayable(finding.summary) for finding in listed_findings(diagnosis)},
         "cycles": _cycle_rows(evenly(cycles, limits.MOST_CYCLES)),
-        "marks": [
-            (
-                lanes[mark.lane],
-                mark.kind,
-                milliseconds(mark.time),
-                mark.back_at and milliseconds(mark.back_at),
-                displayable(mark.text),
-            )
-            for mark in marks[: limits.MOST_MARKS]
-        ],
+        "marks": _mark_rows(marks[: limits.MOST_MARKS], lanes),
+        "onlyLinked": sorted(verdict.id for verdict in only_linked),
     }
     most = limits.MOST_ATTEMPTS
     while True:
         kept = thinned(verdicts, most, examples)
-        json = script_json(frame | {"attempts": attempt_columns(diagnosis, kept, lanes)})
+        attempts = {
+            "attempts": attempt_columns(diagnosis, kept, lanes),
+            "latestEnds": {verdict.id: milliseconds(ends[verdict.id]) for verdict in kept if verdict.id in ends},
+            "isThinned": len(kept) < len(verdicts),
+        }
+        json = script_json(frame | attempts)
         if len(json) <= limits.MOST_TIMELINE_BYTES or not most:
             break
         most = min(most, len(kept)) * 3 // 4
@@ -60,13 +79,15 @@ def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdi
         left_out.append(f"{limits.MOST_CYCLES:,} of {len(cycles):,} cycles are drawn, evenly spread.")
     if len(marks) > limits.MOST_MARKS:
         left_out.append(f"{limits.MOST_MARKS:,} of {len(marks):,} crashes, stops and restarts are marked.")
-    return Timeline(json, kept, left_out)
+    contents = {"failures": any(one.cause != "ok" for one in diagnosis.verdicts), "cycles": cycles, "attempts": kept}
+    return Timeline(json, kept, left_out, {section for section, content in contents.items() if content})
 
 
-def _span(pool: Pool, verdicts: list[Verdict], selection: Selection) -> tuple[int, int]:
-    times = [time for time in (pool.start, pool.end) if time is not None]
+def _span(pool: Pool, verdicts: list[Verdict], marks: list[Mark], selection: Selection) -> tuple[int, int]:
+    times = [time for time in (pool.start, pool.end) if time is not None] + [mark.time for mark in marks]
     if verdicts:
-        times += [min(v.attempt.time for v in verdicts), max(end_of(pool, v) for v in verdicts)]
+        moments = [time for verdict in verdicts for time in (verdict.attempt.time, verdict.attempt.last_moment)]
+        times += [min(moments), max(moments)]
     times = times or [time for stream in pool.aligned.all_streams for time in (stream.start, stream.end)]
     first, last = min(times), max(times)
 
@@ -74,6 +95,32 @@ def _span(pool: Pool, verdicts: list[Verdict], selection: Selection) -> tuple[in
         return milliseconds(otherwise if time is None else min(max(time, first), last))
 
     return within(selection.since, first), max(within(selection.since, first), within(selection.until, last))
+
+
+def _lane_rows(pool: Pool, lanes: Numbering[Lane], standing: dict[Lane, Standing]) -> list[dict[str, Any]]:
+    """A lane with no standing is not drawn. It only names the machine of a linked attempt."""
+    streams = streams_by_lane(pool)
+
+    def row(lane: Lane, own: Standing) -> dict[str, Any]:
+        covered = sorted(span for stream in streams.get(lane, []) for span in stream.covered)
+        flags = {"isHidden": lane not in standing, "isAtFault": own.is_at_fault, "ranNothing": own.ran_nothing}
+        return {
+            "daemon": lane.daemon,
+            "name": displayable(lane.name or ""),
+            "label": displayable(pool.short(lane.name)) if lane.name else "",
+            "log": displayable(daemon_of(lane.daemon).log),
+            "covered": [(milliseconds(first), milliseconds(last)) for first, last in covered],
+            "findings": [finding.id for finding in own.findings],
+        } | {name: True for name, is_set in flags.items() if is_set}
+
+    return [row(lane, standing.get(lane, Standing())) for lane in lanes]
+
+
+def _mark_rows(marks: list[Mark], lanes: Numbering[Lane]) -> list[tuple[Any, ...]]:
+    return [
+        (lanes[lane], kind, milliseconds(time), until and milliseconds(until), displayable(text))
+        for lane, kind, time, until, text in marks
+    ]
 
 
 def _cycle_rows(cycles: Sequence[Cycle]) -> list[tuple[Any, ...]]:

@@ -8,18 +8,20 @@ const greatest = (values) => values.reduce((a, b) => Math.max(a, b), 0);
 /** Each row has a scale of its own, which `tallest` gives. */
 function chartRow(label, plot, total, tallest) {
   const tally = html("span", { class: "tally" }, total, tallest && html("span", {}, `tallest bar: ${tallest}`));
-  return html("div", { class: "row chart" }, html("span", { title: label }, label), plot, tally);
+  return html("div", { class: "row chart" }, html("span", { class: "name" }, label), plot, tally);
 }
 
 function drawFailures() {
-  // A run can be in view and fail hours later.
-  const failed = state.visible.filter((attempt) => attempt.outcome.cause.name !== "ok" && isInView(attempt.failedAt));
-  const byCause = groupedBy(failed, (attempt) => attempt.outcome.cause);
+  const unwell = state.visible.filter((attempt) => attempt.outcome.cause.name !== "ok");
+  const byCause = groupedBy(unwell.filter((attempt) => isInView(attempt.failedAt)), (attempt) => attempt.outcome.cause);
   const shown = [...causes.values()].filter((cause) => byCause.has(cause));
+  // A run can be in view and fail hours later.
+  const elsewhen = unwell.filter((attempt) => attempt.outcome.cause.isFailure && !isInView(attempt.failedAt)).length;
   refill(
     byId("failure-chart"),
-    !shown.some((cause) => cause.isFailure) && remark("No failure is in view."),
-    shown.length > 0 && [axisRow(), ...shown.map((cause) => failureRow(cause, byCause.get(cause)))],
+    unwell.length === 0 && remark("No failure is in view."),
+    shown.length > 0 && [axisRow(), shown.map((cause) => failureRow(cause, byCause.get(cause)))],
+    elsewhen > 0 && remark(`${counted(elsewhen, "attempt")} in the timeline's view failed before or after this time.`),
   );
 }
 
@@ -42,7 +44,7 @@ function failureRow(cause, alike) {
 function drawCycles() {
   const shown = cycles.filter((cycle) => isInView(cycle.start));
   if (!shown.length) {
-    refill(byId("cycle-chart"), remark(cycles.length ? "No cycle began in this time." : "The logs show no cycle."));
+    refill(byId("cycle-chart"), remark("No cycle began in this time."));
     return;
   }
   const lengths = shown.map((cycle) => cycle.length).filter((length) => length !== null).sort((a, b) => a - b);

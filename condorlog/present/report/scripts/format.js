@@ -9,6 +9,17 @@ const dateOf = (time) => new Date(time).toISOString().slice(0, 10);
 const clockOf = (time) => new Date(time).toISOString().slice(11, 19);
 const momentOf = (time) => `${dateOf(time)} ${clockOf(time)}`;
 
+/** Reads a date and time, a date, or a time on `day`. A date alone is `bareDate` of that day. NaN for anything else. */
+function timeIn(text, day, bareDate) {
+  const plain = text.trim().replace(/^(\d\d)\/(\d\d)\/(\d\d)\b/, "20$3-$1-$2"); // as the logs write it
+  const found = /^(\d{4}-\d\d-\d\d)?[ T]*(?:(\d\d?):(\d\d)(?::(\d\d))?)?$/.exec(plain);
+  if (!found || !plain) return NaN;
+  const [, date = dateOf(day), hour, minute, second = "00"] = found;
+  const moment = `${date} ${hour ? `${hour.padStart(2, "0")}:${minute}:${second}` : bareDate}`;
+  const time = Date.parse(`${moment.replace(" ", "T")}Z`);
+  return Number.isNaN(time) || momentOf(time) !== moment ? NaN : time; // some browsers take 30 February
+}
+
 function spanOf(first, last) {
   if (momentOf(first) === momentOf(last)) return momentOf(first);
   return `${momentOf(first)} to ${dateOf(first) === dateOf(last) ? clockOf(last) : momentOf(last)}`;
@@ -24,4 +35,5 @@ function durationOf(length) {
 
 const numberOf = new Intl.NumberFormat("en-US").format;
 const counted = (n, noun) => `${numberOf(n)} ${noun}${n === 1 ? "" : "s"}`;
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const naturally = new Intl.Collator("en", { numeric: true }).compare;

@@ -1,43 +1,49 @@
-// The pool timeline: which lanes are shown, and in what order.
+// The pool timeline: which lanes the filters leave. Their order comes with the data, and the zoom changes neither.
 
-const MACHINES_AT_FIRST = 30;
 const MACHINES_AT_A_TIME = 200;
+const LONG_NAME = 20; // characters
 const openLanes = new Set();
-let mostMachines = MACHINES_AT_FIRST;
+let mostMachines = packed.machinesAtFirst;
+
+// The lane of a daemon such as the master is there for its crashes. On a machine, it follows the machine's lane.
+const machineNames = new Set(machines.map((lane) => lane.name));
+const isOnMachine = (lane) => !["negotiator", "schedd"].includes(lane.daemon) && machineNames.has(lane.name);
+const topLanes = lanes.filter((lane) => !isOnMachine(lane));
+const besideMachine = groupedBy(lanes.filter((lane) => lane.daemon !== "startd" && isOnMachine(lane)), (lane) => lane.name);
+
+function setUpLanes() {
+  byId("lanes").classList.toggle("crowded", machines.length > packed.machinesAtFirst);
+  document.body.classList.toggle("long-names", lanes.some((lane) => lane.label.length > LONG_NAME));
+}
 
 function drawLanes() {
-  const byLane = groupedBy(state.visible, (attempt) => attempt.place.lane);
+  const byLane = groupedBy(state.fitting, (attempt) => attempt.place.lane);
   const triesOn = (lane) => byLane.get(lane) ?? [];
-  const laneOf = (daemon) => lanes.filter((lane) => lane.daemon === daemon).sort((a, b) => naturally(a.name, b.name));
-  const isWanted = (lane) => !isFiltered() || byLane.has(lane) || (lane.name !== "" && lane.name === state.machine);
-  const machines = laneOf("startd").filter(isWanted);
-  const crowded = machines.length > MACHINES_AT_FIRST;
-  if (crowded) sortWorstFirst(machines, triesOn);
-  const rest = machines.slice(mostMachines);
-  const hasFailures = (lane) => triesOn(lane).some((attempt) => attempt.outcome.cause.isFailure);
+  // A schedd's restart bears on its jobs, though their attempts are in the machines' lanes.
+  const owners = new Set(isFiltered() ? [state.schedd, ...state.fitting.map(({ owner }) => owner.schedd)] : []);
+  const isWanted = (lane) => {
+    if (!isFiltered() || byLane.has(lane)) return true;
+    if (lane.daemon === "startd") return lane.name !== "" && lane.name === state.machine;
+    return lane.daemon !== "schedd" || owners.has(lane.name);
+  };
+  const wanted = machines.filter(isWanted);
+  const rest = wanted.slice(mostMachines);
+  const hasFailures = (lane) => lane.isAtFault || triesOn(lane).some((attempt) => attempt.outcome.cause.isFailure);
 
-  byId("lanes").classList.toggle("crowded", crowded);
+  refill(byId("axis"), axisLabels());
   refill(
-    byId("lanes"),
-    axisRow(),
-    [...laneOf("negotiator"), ...laneOf("schedd").filter(isWanted)].map((lane) =>
-      laneRow(html("span", { title: lane.name }, `${lane.daemon} ${lane.label}`), lane, triesOn(lane)),
-    ),
-    machines.slice(0, mostMachines).flatMap((lane) => machineRows(lane, triesOn(lane))),
+    byId("lane-rows"),
+    topLanes.filter(isWanted).map((lane) => daemonRow(lane, triesOn(lane))),
+    wanted.slice(0, mostMachines).map((lane) => machineRows(lane, triesOn(lane))),
     restRow("failing", rest.filter(hasFailures)),
     restRow("other", rest.filter((lane) => !hasFailures(lane))),
-    crowded && remark("The machines with crashes or the largest share of failures come first."),
+    machines.length > packed.machinesAtFirst && remark("The machines that fared worst in the whole of the logs come first."),
   );
 }
 
-function sortWorstFirst(machines, triesOn) {
-  const badness = new Map(
-    machines.map((lane) => {
-      const failed = triesOn(lane).filter((attempt) => attempt.outcome.cause.isFailure).length;
-      return [lane, failed / (triesOn(lane).length + 1) + lane.marks.some((mark) => mark.kind === "crash")];
-    }),
-  );
-  machines.sort((a, b) => badness.get(b) - badness.get(a));
+function daemonRow(lane, tries = []) {
+  const label = html("span", { class: "name", title: lane.name }, wrappable(`${lane.daemon} ${lane.label}`.trim()));
+  return laneRow(label, lane, tries);
 }
 
 function machineRows(lane, tries) {
@@ -46,24 +52,23 @@ function machineRows(lane, tries) {
     if (!openLanes.delete(lane)) openLanes.add(lane);
     drawLanes();
   };
-  const attributes = { id: `lane-${lane.number}`, title: lane.name, "aria-expanded": isOpen, onclick: toggle };
-  const row = laneRow(html("button", attributes, lane.label || "unnamed machine"), lane, tries);
-  if (!isOpen) return [row];
-  const slots = [...groupedBy(tries, (attempt) => attempt.place.slot)].sort(([a], [b]) => naturally(a, b));
-  const unmarked = { ...lane, marks: [] };
-  const slotRow = ([slot, onSlot]) => laneRow(html("span", {}, slot || "unnamed slot"), unmarked, onSlot, "slot");
-  return [row, ...slots.map(slotRow)];
+  const attributes = { id: `lane-${lane.number}`, class: "name", title: lane.name, "aria-expanded": isOpen, onclick: toggle };
+  const row = laneRow(html("button", attributes, wrappable(lane.label || "unnamed machine")), lane, tries);
+  const slots = isOpen ? [...groupedBy(tries, (attempt) => attempt.place.slot)].sort(([a], [b]) => naturally(a, b)) : [];
+  const coverage = { log: lane.log, covered: lane.covered };
+  const slotRow = ([slot, onSlot]) => laneRow(html("span", { class: "name" }, slot || "unnamed slot"), coverage, onSlot, "slot");
+  return [row, slots.map(slotRow), (besideMachine.get(lane.name) ?? []).map((other) => daemonRow(other))];
 }
 
 /** One lane for machines that have none of their own. */
-function restRow(kind, machines) {
-  if (!machines.length) return null;
-  const rest = new Set(machines);
+function restRow(kind, some) {
+  if (!some.length) return null;
+  const rest = new Set(some);
   const showMore = () => {
     mostMachines += MACHINES_AT_A_TIME;
     drawLanes();
   };
   const text = kind === "failing" ? `${numberOf(rest.size)} more failing` : counted(rest.size, "other machine");
-  const label = html("button", { id: `${kind}-machines`, onclick: showMore }, text);
-  return laneRow(label, null, state.visible.filter((attempt) => rest.has(attempt.place.lane)), "merged");
+  const label = html("button", { id: `${kind}-machines`, class: "name", onclick: showMore }, text);
+  return laneRow(label, null, state.fitting.filter((attempt) => rest.has(attempt.place.lane)), "merged");
 }

@@ -15,11 +15,11 @@ function drawList() {
     mostRows += ROWS_AT_A_TIME;
     drawList();
   };
-  const headings = ["Began", "Job", "Schedd", "User", "Slot", "Cause"].map((name) => html("th", {}, name));
+  const headings = ["Began", "Job", "Cause", "Slot", "Schedd", "User", "Reason"].map((name) => html("th", {}, name));
   const rows = ordered.slice(0, mostRows).map(listRow);
   refill(
     byId("attempt-list"),
-    html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, rows)),
+    html("div", { class: "scrolls" }, html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, rows))),
     ordered.length > mostRows &&
       html(
         "p",
@@ -33,12 +33,13 @@ function drawList() {
 function listRow(attempt) {
   const { owner, outcome } = attempt;
   const cells = [
-    html("a", { href: linkTo(attempt) }, momentOf(attempt.start)),
-    jobOf(attempt),
-    owner.schedd,
-    owner.user,
-    slotOf(attempt),
+    html("a", { id: `row-${attempt.id}`, href: linkTo(attempt) }, momentOf(attempt.start)),
+    [jobOf(attempt), owner.role && ` (${owner.role})`],
     [swatch(outcome.cause.tone), outcome.cause.name],
+    slotOf(attempt, "label"),
+    schedds.get(owner.schedd),
+    owner.user,
+    reasonOf(attempt) || findingLink(outcome.finding),
   ];
   return html("tr", { "aria-current": attempt === state.chosen || null }, cells.map((cell) => html("td", {}, cell)));
 }

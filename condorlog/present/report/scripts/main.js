@@ -1,36 +1,16 @@
-// Starts the page, and follows links to an attempt, a finding or a finding's attempts.
+// Starts the page.
 
-function choose(id) {
-  update({ chosen: attempts.find((attempt) => String(attempt.id) === id) ?? null });
-  drawAttempt();
-}
+// A section with nothing to show is not on the page.
+for (const link of document.querySelectorAll("nav a")) link.hidden = !byId(link.hash.slice(1));
+const SECTIONS = { failures: [drawFailures], cycles: [drawCycles], attempts: [drawList, drawAttempt] };
+views.push(hideTooltip, drawFilters, drawTimes, drawLanes, drawLegend);
+for (const [id, own] of Object.entries(SECTIONS)) if (byId(id)) views.push(...own);
 
-function followLink() {
-  const [, kind, number] = /^#(attempt|finding|timeline-of)-(\d+)$/.exec(location.hash) ?? [];
-  if (kind === "attempt") {
-    choose(number);
-    if (!state.chosen) refill(byId("attempt"), remark(`Attempt ${number} is not in this report.`));
-    goTo(byId("attempt"), byId("attempt"));
-  } else if (kind === "timeline-of") {
-    update({ ...NO_FILTERS, ...WHOLE, finding: Number(number) });
-    goTo(byId("timeline"), byId("lanes"));
-  } else if (kind === "finding") {
-    const finding = byId(`finding-${number}`);
-    for (const fold of [finding, finding?.closest(".alike")]) fold?.setAttribute("open", "");
-    finding?.scrollIntoView();
-  }
-}
-
-function goTo(place, focus) {
-  focus.focus({ preventScroll: true });
-  place.scrollIntoView();
-}
-
-views.push(hideTooltip, drawFilters, drawLanes, drawFailures, drawCycles, drawList);
 setUpFilters();
+setUpTimes();
+setUpLanes();
 setUpZoom();
-choose(byId("attempt").dataset.opening);
-followLink();
-addEventListener("hashchange", followLink);
-// A link to where the page already is changes no hash, and must work all the same.
-addEventListener("click", (event) => event.target.closest("a")?.hash === location.hash && followLink());
+setUpAddress();
+measureAxis();
+followAddress();
+addEventListener("resize", () => measureAxis() && update());

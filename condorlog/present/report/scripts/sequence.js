@@ -14,24 +14,16 @@ function sequenceDiagram(attempt, sequence) {
   });
   const speakers = new Set(steps.map((step) => step.daemon));
   const rows = steps.map((step, at) => stepRow(step, steps[at - 1], speakers, at === sequence.deciding && attempt.outcome));
-  const diagram = html("div", { class: "sequence" }, headRow(steps, () => diagram.classList.toggle("whole")), rows);
-  return diagram;
+  return html("div", { class: "sequence" }, headRow(steps), rows);
 }
 
-function headRow(steps, toggleWholeLines) {
+function headRow(steps) {
   const heads = DAEMONS.map((daemon) => {
     const count = steps.filter((step) => step.daemon === daemon).length;
     const note = html("small", { class: "quiet" }, count ? counted(count, "line") : "no lines");
     return html("div", {}, html("b", { class: count ? null : "quiet" }, daemon), note);
   });
-  const toggle = html("input", { type: "checkbox", id: "whole-lines", onchange: toggleWholeLines });
-  return html(
-    "div",
-    { class: "step" },
-    html("span"),
-    html("div", { class: "lifelines" }, heads),
-    html("label", { class: "quiet screen-only" }, toggle, " Whole messages"),
-  );
+  return html("div", { class: "step heads" }, html("div", { class: "lifelines" }, heads));
 }
 
 /** `outcome` is given for the step that decides the verdict. */
@@ -56,9 +48,12 @@ function stepRow(step, previous, speakers, outcome) {
   return html("div", { class: `step ${style}` }, html("time", {}, !sameSecond && clockOf(step.time)), lifelines, line);
 }
 
-/** An address's parameters and a message's further lines are shown only on request. */
+/** An address's parameters and a message's further lines are shown only on request. A mark stands in their place. */
 function messageOf(text, linesShown) {
-  const rest = (piece) => html("span", { class: "rest" }, piece);
+  const rest = (piece) => [
+    html("span", { class: "cut", title: "Whole messages shows the rest" }, piece.startsWith("\n") ? " \u2026" : "\u2026"),
+    html("span", { class: "rest" }, piece),
+  ];
   const lines = text.split("\n");
   const pieces = lines.slice(0, linesShown).join("\n").split(ADDRESS_PARAMETERS);
   const further = lines.length > linesShown && rest(["", ...lines.slice(linesShown)].join("\n"));

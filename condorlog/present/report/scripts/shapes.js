@@ -46,9 +46,10 @@ function track(shapes, { lane, glyphs = [], describe, open }) {
 /** The parts of the view that a lane's log does not cover. */
 function gapsOf(lane) {
   const gaps = [];
-  let start = state.from;
-  for (const [first, last] of [...lane.covered, [state.to, state.to]]) {
-    if (first > start && start < state.to) gaps.push({ start, end: first });
+  const rightEdge = leftEdge() + lengthDrawn();
+  let start = leftEdge();
+  for (const [first, last] of [...lane.covered, [rightEdge, rightEdge]]) {
+    if (first > start && start < rightEdge) gaps.push({ start, end: first });
     start = Math.max(start, last);
   }
   return gaps;

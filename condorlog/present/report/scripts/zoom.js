@@ -1,38 +1,43 @@
 // Zooming and panning, by button, key, wheel and drag.
 
-const NARROWEST_VIEW = 4 * SECOND;
+const NARROWEST_VIEW = 2 * SECOND;
 const SHORTEST_DRAG = 6; // pixels; less is a click
 
-function showSpan(from, to) {
-  const length = Math.min(Math.max(to - from, NARROWEST_VIEW), WHOLE.to - WHOLE.from);
-  const start = Math.max(Math.min((from + to - length) / 2, WHOLE.to - length), WHOLE.from);
-  update({ from: start, to: start + length });
+/** The view begins and ends on whole seconds, so that the times printed are the times counted. */
+function showSpan(since, until, gesture) {
+  const wholeSeconds = (time) => Math.round(time / SECOND) * SECOND;
+  const length = Math.min(Math.max(wholeSeconds(until - since), NARROWEST_VIEW), WHOLE.until - WHOLE.since);
+  const start = Math.max(Math.min(wholeSeconds((since + until - length) / 2), WHOLE.until - length), WHOLE.since);
+  change({ since: start, until: start + length }, gesture);
 }
 
-function zoom(factor, around = (state.from + state.to) / 2) {
-  showSpan(around - (around - state.from) * factor, around + (state.to - around) * factor);
+function zoom(factor, gesture, around = (state.since + state.until) / 2) {
+  const length = Math.max(state.until - state.since, SECOND);
+  const wanted = factor < 1 ? Math.min(length * factor, length - SECOND) : Math.max(length * factor, length + SECOND);
+  const since = around - ((around - state.since) / length) * wanted;
+  if (factor > 1 || length > NARROWEST_VIEW) showSpan(since, since + wanted, gesture);
 }
 
-function pan(direction) {
-  const shift = (direction * (state.to - state.from)) / 4;
-  showSpan(state.from + shift, state.to + shift);
+function pan(direction, gesture) {
+  const shift = direction * Math.max((state.until - state.since) / 4, SECOND);
+  showSpan(state.since + shift, state.until + shift, gesture);
 }
 
 const MOVES = [
-  { button: "zoom-in", keys: ["+", "="], move: () => zoom(0.5) },
-  { button: "zoom-out", keys: ["-"], move: () => zoom(2) },
-  { button: "earlier", keys: ["ArrowLeft"], move: () => pan(-1) },
-  { button: "later", keys: ["ArrowRight"], move: () => pan(1) },
-  { button: "whole", keys: ["0"], move: () => update(WHOLE) },
+  { button: "zoom-in", keys: ["+", "="], move: (gesture) => zoom(0.5, gesture) },
+  { button: "zoom-out", keys: ["-"], move: (gesture) => zoom(2, gesture) },
+  { button: "earlier", keys: ["ArrowLeft"], move: (gesture) => pan(-1, gesture) },
+  { button: "later", keys: ["ArrowRight"], move: (gesture) => pan(1, gesture) },
+  { button: "whole", keys: ["0"], move: () => change(WHOLE) },
 ];
 
 function setUpZoom() {
-  for (const { button, move } of MOVES) byId(button).addEventListener("click", move);
-  byId("lanes").addEventListener("keydown", (event) => {
+  for (const { button, move } of MOVES) byId(button).addEventListener("click", () => move());
+  byId("timeline").addEventListener("keydown", (event) => {
     const found = MOVES.find(({ keys }) => keys.includes(event.key));
-    if (!found || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!found || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
     event.preventDefault();
-    found.move();
+    found.move(event.repeat ? "held key" : null);
   });
   for (const plot of document.querySelectorAll(".plot")) {
     plot.addEventListener("pointerdown", (event) => startDrag(plot, event));
@@ -45,7 +50,7 @@ function zoomByWheel(event) {
   const under = event.target.closest(".track");
   if (!under || !event.ctrlKey) return;
   event.preventDefault();
-  zoom(event.deltaY > 0 ? 1.25 : 0.8, timeAt(under, event.clientX));
+  zoom(event.deltaY > 0 ? 1.25 : 0.8, "wheel", timeAt(under, event.clientX));
 }
 
 function startDrag(plot, down) {

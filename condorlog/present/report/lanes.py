@@ -22,7 +22,7 @@ class Lane(NamedTuple):
 
 
 def lane_of(attempt: Attempt) -> Lane:
-    if attempt.machine or attempt.by("startd") or attempt.by("starter"):
+    if (attempt.machine or attempt.by("startd") or attempt.by("starter")) and not attempt.is_local:
         return Lane("startd", attempt.machine)
     if attempt.schedd or attempt.by("schedd") or attempt.by("shadow"):
         return Lane("schedd", attempt.schedd)

@@ -47,21 +47,21 @@ def _absences(pool: Pool, findings: list[Finding]) -> Iterator[Mark]:
         if not is_absence or finding.first_seen is None or (lane := _absent_lane(finding)) is None:
             continue
         until = None if finding.ongoing else finding.last_seen
-        tries = {"startd": pool.on_machine, "schedd": pool.of_schedd}.get(lane.daemon, {}).get(lane.name, [])
-        # A daemon that starts jobs is in some pool, though one of its collectors fails.
+        # A machine that starts jobs is in some pool, though one of its collectors fails.
+        tries = pool.on_machine.get(lane.name, []) if lane.daemon == "startd" else []
         starts = (one.attempt.time for one in tries if one.cause == "ok")
         if not any(finding.first_seen < time <= (until or time) for time in starts):
             yield Mark(lane, "absent", finding.first_seen, until, _ABSENCES[finding.cause])
 
 
 def _absent_lane(finding: Finding) -> Lane | None:
-    """A finding names no host if its log has no name, or if it stands for several. It still quotes one's log."""
+    """A finding names no machine if its log has no name, or if it stands for several. It still quotes one's log."""
     if finding.cause == "negotiator_down":
         return Lane("negotiator", None)
-    if finding.machine or finding.schedd:
-        return Lane("startd", finding.machine) if finding.machine else Lane("schedd", finding.schedd)
+    if finding.machine:
+        return Lane("startd", finding.machine)
     logs = (quote.event.log for quote in finding.quotes if quote.event)
-    return next((Lane(log.daemon, log.host) for log in logs if log.daemon in ("startd", "schedd")), None)
+    return next((Lane("startd", log.host) for log in logs if log.daemon == "startd"), None)
 
 
 def _crashes(pool: Pool, streams: dict[Lane, list[Stream]]) -> Iterator[Mark]:

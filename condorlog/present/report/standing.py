@@ -1,7 +1,7 @@
 """How each machine fared in the whole of the logs. That sets its tint and its place, whatever the filters and zoom."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Set
 from typing import NamedTuple
 
@@ -28,28 +28,31 @@ class Standing(NamedTuple):
 
 
 def standings(diagnosis: Diagnosis, lanes: Set[Lane]) -> dict[Lane, Standing]:
-    naming: defaultdict[tuple[str, str | None], list[Finding]] = defaultdict(list)
+    of_machine: defaultdict[str | None, list[Finding]] = defaultdict(list)
+    of_site: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in diagnosis.all_findings:
-        naming[("machine", finding.machine) if finding.machine else ("site", finding.site)].append(finding)
+        of_machine[finding.machine].append(finding)
+        if finding.site:
+            of_site[finding.site.lower()].append(finding)
 
     def standing(lane: Lane) -> Standing:
         if lane.daemon != "startd" or lane.name is None:
             return Standing()
         labels = lane.name.lower().split(".")
-        of_sites = (one for at in range(1, len(labels)) for one in naming.get(("site", ".".join(labels[at:])), []))
-        findings = sorted([*naming.get(("machine", lane.name), []), *of_sites], key=lambda finding: finding.id)
-        return _standing(diagnosis, findings, diagnosis.pool.on_machine.get(lane.name, []))
+        domains = (".".join(labels[at:]) for at in range(1, len(labels)))
+        findings = {*of_machine[lane.name], *(finding for domain in domains for finding in of_site[domain])}
+        tries = diagnosis.pool.on_machine.get(lane.name, [])
+        return _standing(sorted(findings, key=lambda finding: finding.id), tries)
 
     return {lane: standing(lane) for lane in lanes}
 
 
-def _standing(diagnosis: Diagnosis, findings: list[Finding], tries: list[Verdict]) -> Standing:
+def _standing(findings: list[Finding], tries: list[Verdict]) -> Standing:
     """A warning can rest on one eviction, so it takes an error, or many failures, to put a machine at fault."""
-    failures = Counter(diagnosis.finding_ids.get(verdict.id) for verdict in tries if verdict.is_failure)
-    standing = Standing(tuple(findings), failures.total())
-    n_warned_of = sum(failures[finding.id] for finding in findings if finding.severity is Severity.warning)
+    standing = Standing(tuple(findings), sum(verdict.is_failure for verdict in tries))
+    n_warned_of = sum(len(finding.attempt_ids) for finding in findings if finding.severity is Severity.warning)
     is_at_fault = standing.has_error or n_warned_of >= _MANY_FAILURES
-    ran_nothing = is_at_fault and bool(failures) and all(verdict.cause != "ok" for verdict in tries)
+    ran_nothing = is_at_fault and standing.n_failed > 0 and all(verdict.cause != "ok" for verdict in tries)
     return standing._replace(is_at_fault=is_at_fault, ran_nothing=ran_nothing)
 
 

@@ -78,7 +78,7 @@ def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdi
     if len(cycles) > limits.MOST_CYCLES:
         left_out.append(f"{limits.MOST_CYCLES:,} of {len(cycles):,} cycles are drawn, evenly spread.")
     if len(marks) > limits.MOST_MARKS:
-        left_out.append(f"{limits.MOST_MARKS:,} of {len(marks):,} crashes, stops and restarts are marked.")
+        left_out.append(f"{limits.MOST_MARKS:,} of {len(marks):,} absences, crashes, stops and restarts are marked.")
     contents = {"failures": any(one.cause != "ok" for one in diagnosis.verdicts), "cycles": cycles, "attempts": kept}
     return Timeline(json, kept, left_out, {section for section, content in contents.items() if content})
 

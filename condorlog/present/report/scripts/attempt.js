@@ -26,7 +26,7 @@ function storyOf(attempt) {
   // A cause's meaning lists what may have happened. A reason or a finding says what did.
   const meaning = reason || finding || attempt.latestEnd !== null ? "" : ` ${cause.meaning}`;
   return [
-    html("h3", {}, wrappable(titleOf(attempt))),
+    html("h3", {}, titleOf(attempt)),
     html("p", {}, swatch(cause.tone), html("b", {}, verdict), `${capitalised(timesOf(attempt))}.${meaning}`),
     why && html("p", {}, `Reason: ${why}`),
     findingLink(finding) && html("p", {}, "Part of ", findingLink(finding), `: ${packed.findings[finding]}`),

@@ -1,16 +1,21 @@
-"""Reports of recorded pools, and a real Chromium to open them in."""
+"""Reports of recorded pools, and real browsers to open them in."""
 
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 
 from condorlog.diagnose import Diagnosis
 from condorlog.pipeline import analyse
+from condorlog.present.report import report_html
+from condorlog.tables.selection import Selection
+from present.report.tabs import HEIGHT, ChromiumTab, Tab, firefox_tab
 
 _ROOT = Path(__file__).parents[3]
 _QUIET = [
@@ -35,44 +40,107 @@ def recorded() -> Callable[[str], Diagnosis]:
     return diagnosis
 
 
-# Not for the whole session: Playwright's event loop would be in the way of other tests that run one.
-@pytest.fixture(scope="module")
-def chromium() -> Iterator[Browser]:
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+def _installed(*names: str) -> str:
+    program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
-        reason = "the report's browser tests need chromium on PATH"
+        reason = f"the report's browser tests need {names[0]} on PATH"
         if "CI" in os.environ:
             pytest.fail(reason)
         pytest.skip(reason)
+    return program
+
+
+# Not for the whole session: Playwright's event loop would be in the way of other tests that run one.
+@pytest.fixture(scope="module")
+def chromium() -> Iterator[Browser]:
+    program = _installed("chromium", "chromium-browser")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
         yield browser
         browser.close()
 
 
+@contextmanager
+def _watched(chromium: Browser) -> Iterator[tuple[BrowserContext, list[str]]]:
+    """Offline and far from UTC. The list takes every console message, script error and request for another file."""
+    with chromium.new_context(
+        offline=True, timezone_id="Asia/Kolkata", viewport={"width": 1280, "height": HEIGHT}
+    ) as context:
+        problems: list[str] = []
+
+        def note_request(url: str) -> None:
+            if not re.match(r"data:|file:[^#]*/report\.html(#|$)", url):
+                problems.append(f"request for {url}")
+
+        context.on("console", lambda message: problems.append(message.text))
+        context.on("weberror", lambda error: problems.append(str(error.error)))
+        context.on("request", lambda request: note_request(request.url))
+        yield context, problems
+
+
 @pytest.fixture
 def browse(chromium: Browser, tmp_path: Path) -> Iterator[Callable[..., Page]]:
-    """Opens a report offline and far from UTC. Any console message, script error or request fails the test."""
-    context = chromium.new_context(offline=True, timezone_id="Asia/Kolkata", viewport={"width": 1280, "height": 800})
+    """Opens a report in Chromium, with all of Playwright at hand."""
     path = tmp_path / "report.html"
-    problems: list[str] = []
+    with _watched(chromium) as (context, problems):
 
-    def note_request(url: str) -> None:
-        if not url.startswith((path.as_uri(), "data:")):
-            problems.append(f"request for {url}")
+        def open_report(html: str, fragment: str = "") -> Page:
+            path.write_text(html, "utf-8")
+            page = context.new_page()
+            page.goto(path.as_uri() + fragment)
+            return page
 
-    context.on("console", lambda message: problems.append(message.text))
-    context.on("weberror", lambda error: problems.append(str(error.error)))
-    context.on("request", lambda request: note_request(request.url))
+        yield open_report
+    assert problems == []
 
-    def open_report(html: str, fragment: str = "") -> Page:
-        path.write_text(html, "utf-8")
-        page = context.new_page()
-        page.goto(path.as_uri() + fragment)
-        return page
+
+@pytest.fixture(scope="module")
+def chromium_session(chromium: Browser) -> Iterator[tuple[Tab, list[str]]]:
+    with _watched(chromium) as (context, problems):
+        yield ChromiumTab(context.new_page()), problems
+
+
+@pytest.fixture(scope="module")
+def firefox_session(tmp_path_factory: pytest.TempPathFactory) -> Iterator[tuple[Tab, list[str]]]:
+    """Marionette does not pass on script errors, so here they show only by what they break."""
+    with firefox_tab(_installed("firefox-esr", "firefox"), tmp_path_factory.mktemp("firefox")) as tab:
+        yield tab, []
+
+
+@pytest.fixture
+def browser_name() -> str:
+    return "chromium"
+
+
+@pytest.fixture(scope="session")
+def report_file(tmp_path_factory: pytest.TempPathFactory) -> Callable[[Diagnosis, Selection], Path]:
+    made: list[tuple[Diagnosis, Selection, Path]] = []
+
+    def path_of(diagnosis: Diagnosis, selection: Selection) -> Path:
+        path = next((path for of, chosen, path in made if of is diagnosis and chosen == selection), None)
+        if path is None:
+            path = tmp_path_factory.mktemp("report") / "report.html"
+            path.write_text(report_html(diagnosis, selection), "utf-8")
+            made.append((diagnosis, selection, path))
+        return path
+
+    return path_of
+
+
+@pytest.fixture(params=[1280, 400])
+def show(
+    request: pytest.FixtureRequest, browser_name: str, report_file: Callable[[Diagnosis, Selection], Path]
+) -> Iterator[Callable[..., Tab]]:
+    """Opens the report of a diagnosis, once at each width."""
+    tab, problems = request.getfixturevalue(f"{browser_name}_session")
+    problems.clear()
+    tab.resize(request.param)
+
+    def open_report(diagnosis: Diagnosis, fragment: str = "", selection: Selection | None = None) -> Tab:
+        tab.open(report_file(diagnosis, selection or Selection()), fragment)
+        return tab
 
     yield open_report
-    context.close()
     assert problems == []
 
 

@@ -57,7 +57,7 @@ def test_times_ignore_the_browsers_zone(busy: Page, recorded: Recorded) -> None:
 
 
 def test_black_hole_stands_out(busy: Page) -> None:
-    expect(busy.locator(".black-hole")).to_have_text(re.compile("^ep6.*48 starter_failed, 0 ok$"))
+    expect(busy.locator(".at-fault").last).to_have_text(re.compile("^ep6.*48 starter_failed, 0 ok, finding 1$"))
 
 
 def test_filters_agree_with_the_commands(busy: Page, recorded: Recorded) -> None:
@@ -88,7 +88,7 @@ def test_zoom_by_button_key_and_drag(busy: Page) -> None:
     busy.mouse.move(*point_on(track, 0.3, 0.75))
     busy.mouse.up()
     assert 0 < n_showing(busy) < half
-    assert "#" not in busy.url, "a drag is no click"
+    assert "attempt" not in busy.url, "a drag is no click"
 
 
 def test_hover_and_click_open_an_attempt(busy: Page) -> None:
@@ -111,8 +111,9 @@ def test_machine_opens_to_its_slots_by_keyboard(busy: Page) -> None:
 def test_job_search(busy: Page) -> None:
     search = busy.get_by_label("Job")
     search.fill("999.0")
-    expect(busy.locator("#showing")).to_contain_text("No attempt here names that job")
+    expect(busy.locator("#advice")).to_contain_text("No attempt here names that job")
     search.fill("1.0")
+    busy.get_by_label("Schedd").select_option("ap1.example.org")
     search.press("Enter")
     expect(busy.locator("#attempt h3")).to_contain_text("Job 1.0 (bob, ap1.example.org)")
     expect(busy.locator("#attempt .failing")).to_contain_text("claim_refused")

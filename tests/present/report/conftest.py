@@ -4,18 +4,17 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from condorlog.diagnose import Diagnosis
 from condorlog.pipeline import analyse
 from condorlog.present.report import report_html
 from condorlog.tables.selection import Selection
-from present.report.tabs import HEIGHT, ChromiumTab, Tab, firefox_tab
+from present.report.tabs import ChromiumTab, Tab, firefox_tab
 
 _ROOT = Path(__file__).parents[3]
 _QUIET = [
@@ -52,52 +51,37 @@ def _installed(*names: str) -> str:
 
 # Not for the whole session: Playwright's event loop would be in the way of other tests that run one.
 @pytest.fixture(scope="module")
-def chromium() -> Iterator[Browser]:
-    program = _installed("chromium", "chromium-browser")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
-        yield browser
-        browser.close()
-
-
-@contextmanager
-def _watched(chromium: Browser) -> Iterator[tuple[BrowserContext, list[str]]]:
+def chromium_session() -> Iterator[tuple[ChromiumTab, list[str]]]:
     """Offline and far from UTC. The list takes every console message, script error and request for another file."""
-    with chromium.new_context(
-        offline=True, timezone_id="Asia/Kolkata", viewport={"width": 1280, "height": HEIGHT}
-    ) as context:
-        problems: list[str] = []
+    program = _installed("chromium", "chromium-browser")
+    problems: list[str] = []
 
-        def note_request(url: str) -> None:
-            if not re.match(r"data:|file:[^#]*/report\.html(#|$)", url):
-                problems.append(f"request for {url}")
+    def note_request(url: str) -> None:
+        if not re.match(r"data:|file:[^#]*/report\.html(#|$)", url):
+            problems.append(f"request for {url}")
 
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program, args=_QUIET) as browser:
+        context = browser.new_context(offline=True, timezone_id="Asia/Kolkata")
         context.on("console", lambda message: problems.append(message.text))
         context.on("weberror", lambda error: problems.append(str(error.error)))
         context.on("request", lambda request: note_request(request.url))
-        yield context, problems
+        yield ChromiumTab(context.new_page()), problems
 
 
 @pytest.fixture
-def browse(chromium: Browser, tmp_path: Path) -> Iterator[Callable[..., Page]]:
+def browse(chromium_session: tuple[ChromiumTab, list[str]], tmp_path: Path) -> Iterator[Callable[..., Page]]:
     """Opens a report in Chromium, with all of Playwright at hand."""
-    path = tmp_path / "report.html"
-    with _watched(chromium) as (context, problems):
+    tab, problems = chromium_session
+    problems.clear()
+    tab.resize(1280)
 
-        def open_report(html: str, fragment: str = "") -> Page:
-            path.write_text(html, "utf-8")
-            page = context.new_page()
-            page.goto(path.as_uri() + fragment)
-            return page
+    def open_report(html: str, fragment: str = "") -> Page:
+        (tmp_path / "report.html").write_text(html, "utf-8")
+        tab.open(tmp_path / "report.html", fragment)
+        return tab.page
 
-        yield open_report
+    yield open_report
     assert problems == []
-
-
-@pytest.fixture(scope="module")
-def chromium_session(chromium: Browser) -> Iterator[tuple[Tab, list[str]]]:
-    with _watched(chromium) as (context, problems):
-        yield ChromiumTab(context.new_page()), problems
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import Page
 
-HEIGHT = 800
+_HEIGHT = 800
 _PATIENCE = 30  # seconds
 _FIREFOX_PREFERENCES = """\
 user_pref("marionette.port", 0);
@@ -46,7 +46,8 @@ class Tab(ABC):
         """Each is a character, `Enter` or `ArrowRight`."""
 
     def open(self, path: Path, fragment: str = "") -> None:
-        self.go("about:blank")
+        if self.value_of("location.href").startswith(path.as_uri()):  # or the page would not be loaded again
+            self.go("about:blank")
         self.go(path.as_uri() + fragment)
 
     def back(self) -> None:
@@ -93,7 +94,7 @@ class ChromiumTab(Tab):
         self.page = page
 
     def resize(self, width: int) -> None:
-        self.page.set_viewport_size({"width": width, "height": HEIGHT})
+        self.page.set_viewport_size({"width": width, "height": _HEIGHT})
 
     def go(self, address: str) -> None:
         self.page.goto(address)
@@ -118,7 +119,7 @@ class FirefoxTab(Tab):
 
     def resize(self, width: int) -> None:
         if self.value_of("innerWidth") != width:
-            self.driver.set_window_rect(width=width, height=HEIGHT)
+            self.driver.set_window_rect(width=width, height=_HEIGHT)
             self.wait_for(f"innerWidth === {width}")
 
     def go(self, address: str) -> None:

@@ -91,9 +91,10 @@ def firefox_session(tmp_path_factory: pytest.TempPathFactory) -> Iterator[tuple[
         yield tab, []
 
 
-@pytest.fixture
-def browser_name() -> str:
-    return "chromium"
+@pytest.fixture(params=["chromium-1280", "chromium-400"])
+def window(request: pytest.FixtureRequest) -> str:
+    """A browser and a width. A test may ask for others."""
+    return request.param
 
 
 @pytest.fixture(scope="session")
@@ -111,14 +112,15 @@ def report_file(tmp_path_factory: pytest.TempPathFactory) -> Callable[[Diagnosis
     return path_of
 
 
-@pytest.fixture(params=[1280, 400])
+@pytest.fixture
 def show(
-    request: pytest.FixtureRequest, browser_name: str, report_file: Callable[[Diagnosis, Selection], Path]
+    request: pytest.FixtureRequest, window: str, report_file: Callable[[Diagnosis, Selection], Path]
 ) -> Iterator[Callable[..., Tab]]:
-    """Opens the report of a diagnosis, once at each width."""
-    tab, problems = request.getfixturevalue(f"{browser_name}_session")
+    """Opens the report of a diagnosis, once in each window."""
+    browser, width = window.split("-")
+    tab, problems = request.getfixturevalue(f"{browser}_session")
     problems.clear()
-    tab.resize(request.param)
+    tab.resize(int(width))
 
     def open_report(diagnosis: Diagnosis, fragment: str = "", selection: Selection | None = None) -> Tab:
         tab.open(report_file(diagnosis, selection or Selection()), fragment)

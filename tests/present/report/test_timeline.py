@@ -18,7 +18,9 @@ from present.report.tabs import Tab
 Show = Callable[..., Tab]
 Recorded = Callable[[str], Diagnosis]
 
-in_both_browsers = pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
+WINDOWS = ["chromium-1280", "chromium-400", "firefox-1280", "firefox-400"]
+in_both_browsers = pytest.mark.parametrize("window", WINDOWS[:3])
+in_every_window = pytest.mark.parametrize("window", WINDOWS)
 
 LONG = "worker.rack-with-a-long-name.department-of-physics.{}.example"
 BROKEN_WORDS = """(() => {
@@ -222,7 +224,7 @@ def test_machines_of_a_faulty_site_are_tinted(show: Show) -> None:
     assert len(tinted) == 30
 
 
-@in_both_browsers
+@in_every_window
 def test_axis_stays_and_lanes_keep_their_order(show: Show) -> None:
     tab = show(crowd())
     order = tab.texts(".lane .name")
@@ -298,7 +300,7 @@ def test_released_links(show: Show, recorded: Recorded) -> None:
     assert shown(show(recorded("busy"), "#timeline?since=junk&until=1999-01-01&x=%"))[0] == 912
 
 
-@in_both_browsers
+@in_every_window
 @pytest.mark.parametrize("name", ["busy", "crowd"])
 def test_page_fits(show: Show, recorded: Recorded, name: str) -> None:
     tab = show(crowd() if name == "crowd" else recorded(name))

@@ -11,10 +11,11 @@ import pandas as pd
 
 from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
+from condorlog.diagnose.spending import Ledger
 from condorlog.pipeline import analyse
 from condorlog.present.caveats import caveats
 from condorlog.present.explain import explanation
-from condorlog.present.facts import flow_of
+from condorlog.present.flow import job_flow
 from condorlog.present.output import replacing
 from condorlog.present.overview import overview
 from condorlog.present.page import Page
@@ -69,12 +70,12 @@ class Logs:
     """
 
     def __init__(self, diagnosis: Diagnosis) -> None:
-        self._diagnosis = diagnosis
+        self._diagnosis, self._ledger = diagnosis, Ledger(diagnosis.pool)
 
     @cached_property
     def findings(self) -> pd.DataFrame:
         """One row for each problem, however many attempts it hit; worst first."""
-        return table("findings", self._diagnosis)
+        return table("findings", self._diagnosis, ledger=self._ledger)
 
     @cached_property
     def jobs(self) -> pd.DataFrame:
@@ -88,8 +89,21 @@ class Logs:
 
     @cached_property
     def machines(self) -> pd.DataFrame:
-        """One row for each execute host, with how its tries went."""
-        return table("machines", self._diagnosis)
+        """One row for each execute host, with how its tries went and what the failed ones cost."""
+        return table("machines", self._diagnosis, ledger=self._ledger)
+
+    @cached_property
+    def time_spent(self) -> pd.DataFrame:
+        """One row for each job, with its time in spans that do not overlap. NA is for what the input does not show.
+
+        `event_log_would_fill` names the spans that are missing or partial without the job event log.
+        """
+        return table("time_spent", self._diagnosis, ledger=self._ledger)
+
+    @cached_property
+    def users(self) -> pd.DataFrame:
+        """One row for each user, with their jobs' time added up, and what failed tries cost them."""
+        return table("users", self._diagnosis, ledger=self._ledger)
 
     @cached_property
     def cycles(self) -> pd.DataFrame:
@@ -148,10 +162,10 @@ class Logs:
         return plots.timeline(self.attempts, self.cycles)
 
     def plot_flow(self) -> "Figure":
-        """From requests to runs, with what was lost at each step. Gives a matplotlib figure."""
+        """How many jobs came to each step, and why the others did not. Gives a matplotlib figure."""
         from condorlog.present import plots
 
-        return plots.flow(flow_of(self._diagnosis))
+        return plots.flow(job_flow(self._diagnosis).steps)
 
     def plot_cycles(self) -> "Figure":
         """Each negotiation cycle's matches, rejections and length. Gives a matplotlib figure."""

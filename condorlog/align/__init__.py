@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from condorlog.align.clocks import Clock, set_clocks
 from condorlog.align.event_logs import event_streams
 from condorlog.align.hosts import name_hosts
@@ -11,6 +13,7 @@ from condorlog.align.names import Names, mentions_in
 from condorlog.align.observations import observed_lines
 from condorlog.align.streams import Stream, drop_copies, make_streams
 from condorlog.align.years import infer_years
+from condorlog.basics.columns import Integers
 from condorlog.events import File, Log
 from condorlog.model.daemons import MAIN_LOGS
 from condorlog.model.identifiers import short_host, short_names
@@ -34,6 +37,13 @@ class Aligned:
     def short(self, host: str) -> str:
         """The name to show for a host."""
         return self.short_names.get(host) or short_host(host)
+
+    def times_of(self, event_ids: Integers) -> Integers:
+        logs, order, times = self.logs, np.argsort(event_ids), np.empty(len(event_ids), np.int64)
+        parts = np.split(order, event_ids[order].searchsorted([log.first_id for log in logs[1:]]))
+        for log, own in zip(logs, parts, strict=False):
+            times[own] = log.times_at(event_ids[own] - log.first_id)
+        return times
 
     @property
     def all_streams(self) -> list[Stream]:

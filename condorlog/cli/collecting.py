@@ -1,7 +1,6 @@
 """The commands that ask a running pool: `why` and `collect`."""
 
 import os
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, chdir, contextmanager
@@ -130,7 +129,7 @@ def _collected(arguments: dict[str, Any], output: Path | None) -> "Iterator[tupl
         check_output(output)
         if str(output) != "-" and not output.name.endswith((".tar.gz", ".tgz")):
             raise InputError(f"The bundle is a gzipped tar file, so its name must end in .tar.gz, unlike {output}.")
-    with _tidy_when_ended(), collected(request) as (bundle, manifest):
+    with collected(request) as (bundle, manifest):
         if output:
             with replacing(output) as draft, create_private(draft) as file:
                 bundle.pack(file)
@@ -144,16 +143,3 @@ def _within(folder: Path) -> AbstractContextManager[None]:
     except OSError:  # as after `sudo -u` in root's home: there would be no way back
         os.chdir("/")
     return chdir(folder)
-
-
-@contextmanager
-def _tidy_when_ended() -> Iterator[None]:
-    """By default these signals end Python with no clean-up, which would leave the logs on disk."""
-    numbers = [number for number in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(number) is signal.SIG_DFL]
-    for number in numbers:
-        signal.signal(number, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)

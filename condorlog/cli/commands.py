@@ -160,7 +160,7 @@ def export(
     ledger = Ledger(diagnosis.pool)
     with replacing(output, diagnosis) as draft:
         write(exportable(table, diagnosis, selection, ledger), draft)
-    if table in ("time_spent", "users") and (hint := event_log_hint(list(selection.apply(diagnosis).jobs), ledger)):
+    if table in ("time_spent", "users") and (hint := event_log_hint(ledger.summed(selection.apply(diagnosis).jobs))):
         tell(f"note: {hint}")
 
 

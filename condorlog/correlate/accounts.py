@@ -218,7 +218,7 @@ class Attempt(Facts, gc=False):
         if account.submitter and "@" not in (self.submitter or ""):
             self.submitter = account.submitter
         if account.slot != self.slot:
-            self.slot = _fuller(self.slot, account.slot)
+            self.slot = fuller_slot(self.slot, account.slot)
         if self.end is None and daemon != "starter":
             self.end = account.end
         if self.resumed and not account.resumed:
@@ -263,7 +263,7 @@ _N_FACTS = len(Facts.__struct_fields__)
 
 
 @lru_cache(maxsize=100_000)
-def _fuller(known: str | None, other: str | None) -> str | None:
+def fuller_slot(known: str | None, other: str | None) -> str | None:
     """The more specific of two slot names (`slot1_3` over `slot1`), with the `@host` of `known`."""
     if not other or (known and slot_id(other) == parent_slot_id(other)):
         return known

@@ -8,6 +8,8 @@ from condorlog.correlate.accounts import Attempt
 class Beginnings:
     def __init__(self, attempts: Sequence[Attempt]) -> None:
         self._openers = {attempt.claim: attempt for attempt in reversed(attempts)}
+        self.claims = list(dict.fromkeys(filter(None, (attempt.claim for attempt in attempts))))
+        """In order of their first attempt."""
 
     def of(self, attempt: Attempt) -> int:
         """Its first line. The match counts only for the first try on its claim."""

@@ -7,13 +7,13 @@ same accounts. A test checks that.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 
 from condorlog.align import Aligned
 from condorlog.basics.columns import Coded, Flags, Integers, each, lookup, ranges
-from condorlog.correlate.accounts import Account, Attempt, Claim
+from condorlog.correlate.accounts import Account, Attempt, Claim, fuller_slot
 from condorlog.correlate.pairing import SLACK, WINDOW, slots_agree
 from condorlog.correlate.rows import Rows
 from condorlog.events import Log, strings
@@ -89,6 +89,15 @@ class Runs:
     @cached_property
     def claim(self) -> Coded:
         return self.coded("schedd", "claim")
+
+    @property
+    def slot(self) -> Coded:
+        slots = []
+        for daemon in SIDES:
+            own = Coded.together([Coded.constant(None, 0), self.coded(daemon, "slot")])
+            slots.append(Coded(np.zeros(len(self), np.int32), own.values))
+            slots[-1].codes[self.has(daemon)] = own.codes
+        return each(lambda *names: reduce(fuller_slot, names), *slots)
 
     @property
     def submitter(self) -> Coded:

@@ -117,7 +117,7 @@ class Case:
             "machine": machine and self.coverage.short(machine),
             "schedd": schedd and self.coverage.short(schedd),
             "submitter": self.attempt.submitter if self.attempt else None,
-            "its_host": self.host,
+            "its_host": self.coverage.full(self.host),
             "level": _access_level(daemons["caller"], callee),
             "wait_or": "" if _HOPELESS.match(self.clues) else "Wait, or ",
         }

@@ -5,6 +5,7 @@ Going through all of them is always right, and slow in a large pool. What runs f
 """
 
 import heapq
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,10 +15,11 @@ from typing import Generic, Self, TypeVar
 
 import numpy as np
 
-from condorlog.basics.columns import Flags, Integers
+from condorlog.basics.columns import Coded, Flags, Integers
+from condorlog.correlate import Attempt
 from condorlog.correlate.ordinary import Runs
 from condorlog.diagnose.results import CERTAIN, Job, JobKey, Verdict
-from condorlog.model.identifiers import job_order
+from condorlog.model.identifiers import job_order, slot_id
 
 T = TypeVar("T", Verdict, Job)
 
@@ -61,6 +63,20 @@ class Ordinary:
     def of_schedd(self) -> dict[str | None, Integers]:
         return self.runs.schedd.groups()
 
+    def next_on_slot(self, attempt: Attempt, after: int) -> Integers:
+        """The first ordinary run that began after that time on the attempt's slot, if there is one."""
+        rows = self.on_machine.get(attempt.machine, NO_ROWS)
+        later = rows[self.runs.time[rows].searchsorted(after, "right") :]
+        return later.compress(self._slots.codes[later] == self._slot_codes.get(slot_id(attempt.slot), -1))[:1]
+
+    @cached_property
+    def _slots(self) -> Coded:
+        return Coded.together([self.runs.slot.map(slot_id)])
+
+    @cached_property
+    def _slot_codes(self) -> dict[str | None, int]:
+        return {name: code for code, name in enumerate(self._slots.values)}
+
     def ran_between(self, machine: str | None, earlier: Verdict, later: Verdict) -> bool:
         """Whether an ordinary run began on that machine between the two."""
         if (rows := self.on_machine.get(machine)) is None:
@@ -97,6 +113,15 @@ class Verdicts(_Results[Verdict]):
         return heapq.merge(self.unusual, _in_batches(self.ordinary.verdicts, self.rows), key=attrgetter("id"))
 
     @property
+    def machines(self) -> list[str]:
+        """Those of the ordinary runs."""
+        return self.ordinary.runs.machine[self.rows].distinct()
+
+    @property
+    def causes(self) -> Counter[str]:
+        return Counter(verdict.cause for verdict in self.unusual) + Counter(ok=len(self.rows))
+
+    @property
     def n_ran(self) -> int:
         return len(self.rows) + sum(verdict.ran for verdict in self.unusual)
 
@@ -118,6 +143,10 @@ class Jobs(_Results[Job]):
         schedds = runs.schedd.map(sorted(runs.schedd.values).index).array()
         rows = self.rows[np.lexsort([runs.job[self.rows], schedds[self.rows]])]
         return heapq.merge(self.unusual, _in_batches(self.ordinary.jobs, rows), key=place_of_job)
+
+
+def is_ok(verdict: Verdict) -> bool:
+    return verdict.cause == "ok"
 
 
 def place_of_job(job: Job) -> tuple[str, int, int]:

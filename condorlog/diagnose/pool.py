@@ -4,16 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterable
 from operator import attrgetter
 
+import numpy as np
+
 from condorlog.align import Aligned, Stream
 from condorlog.basics.times import DAY, HOUR, UNDATED, to_datetime
 from condorlog.basics.words import counted
-from condorlog.correlate import Correlated, Cycle
+from condorlog.correlate import Attempt, Correlated, Cycle, Phase
+from condorlog.correlate.beginnings import Beginnings
+from condorlog.correlate.pairing import SLACK
 from condorlog.diagnose.idleness import Idleness
 from condorlog.diagnose.ordinary import NO_ROWS, JobsByKey, Verdicts
 from condorlog.diagnose.results import Job, JobKey, JudgedDag, Verdict
 from condorlog.events import Log
 from condorlog.model.clues import has
 from condorlog.model.daemons import daemon_of
+from condorlog.model.identifiers import is_ip
 
 _A_SCREENFUL = 60  # messages
 
@@ -37,6 +42,10 @@ class Coverage:
 
     def short(self, host: str) -> str:
         return self.aligned.short(host)
+
+    def full(self, host: str | None) -> str | None:
+        """For a headline: the whole name, and for an address whatever is shown in its place."""
+        return self.short(host) if host and is_ip(host) else host
 
     def streams(self, daemon: str, host: str | None) -> list[Stream]:
         return self._streams.get((daemon, host), [])
@@ -106,6 +115,17 @@ class Pool(Coverage):
 
     def of_schedd(self, schedd: str | None) -> Verdicts:
         return Verdicts(self._of_schedd.get(schedd, []), self.ordinary.of_schedd.get(schedd, NO_ROWS), self.ordinary)
+
+    def beginnings(self) -> Beginnings:
+        firsts = Verdicts(self.verdicts.unusual, self.ordinary.runs.openers, self.ordinary)
+        return Beginnings([verdict.attempt for verdict in firsts])
+
+    def runs_around_open_ones(self) -> list[Attempt]:
+        """The runs that can show that one with no logged end is over. Of the ordinary ones, the next on its slot."""
+        runs = [verdict.attempt for verdict in self.verdicts.unusual if verdict.attempt.phase is Phase.RUN]
+        moments = ((run, time) for run in runs if run.end is None for time in (run.time, run.latest + SLACK))
+        rows = np.concatenate([NO_ROWS, *(self.ordinary.next_on_slot(*one) for one in moments)])
+        return runs + [verdict.attempt for verdict in self.ordinary.verdicts(np.unique(rows))]
 
     def attempt(self, attempt_id: int) -> Verdict:
         return self._by_id.get(attempt_id) or self.ordinary.verdict(attempt_id)

@@ -261,6 +261,8 @@ class Finding(Result, frozen=True):
     stuck_ids: tuple[JobKey, ...] = ()
     """Those of them whose verdict it explains."""
     machine: str | None = None
+    machines: tuple[str | None, ...] = ()
+    """For a fault of daemons, each execute host that has it. None is for a log that names no host."""
     site: str | None = None
     schedd: str | None = None
     first_seen: int | None = None

@@ -42,20 +42,20 @@ class JobFlow(NamedTuple):
 def job_flow(diagnosis: Diagnosis) -> JobFlow:
     """A later step proves the earlier ones, so the counts add up whichever logs are missing."""
     pool, losses, failed = diagnosis.pool, [Counter[str]() for _ in _STEPS], [Counter[str]() for _ in _STEPS]
-    jobs = [job for job in diagnosis.jobs if _needs_a_slot(pool, job)]
+    jobs = [job for job in diagnosis.jobs.unusual if _needs_a_slot(pool, job)]
     for job in jobs:
         if (furthest := _furthest(pool, job)) < _THROUGH:
             losses[furthest + 1][job.state if job.cause == "ok" else job.cause] += 1
-    tries = [verdict for verdict in diagnosis.verdicts if _reached(verdict) and not verdict.attempt.is_local]
+    tries = [verdict for verdict in diagnosis.verdicts.unusual if _reached(verdict) and not verdict.attempt.is_local]
     for verdict in tries:
         if verdict.is_failure and not CAUSES[verdict.cause].is_wait:
             failed[_reached(verdict) + 1][verdict.cause] += 1
-    steps, n_left = [], len(jobs)
+    steps, n_left = [], len(jobs) + len(diagnosis.jobs.rows)
     for (name, meaning), lost, setbacks in zip(_STEPS.items(), losses, failed, strict=True):
         n_left -= lost.total()
         steps.append(FlowStep(name, meaning, n_left, lost.most_common(), setbacks.most_common()))
     n_nameless = sum(not verdict.attempt.job_id for verdict in tries)
-    return JobFlow(steps if jobs else [], len(diagnosis.jobs) - len(jobs), n_nameless)
+    return JobFlow(steps if steps[0].n_jobs else [], len(diagnosis.jobs.unusual) - len(jobs), n_nameless)
 
 
 def _needs_a_slot(pool: Pool, job: Job) -> bool:
@@ -101,17 +101,21 @@ class Flow(NamedTuple):
 
 def flow_of(diagnosis: Diagnosis) -> Flow:
     verdicts, pool = diagnosis.verdicts, diagnosis.pool
-    attempts = [verdict.attempt for verdict in verdicts]
-    answers = {attempt.by("negotiator") for attempt in attempts}
+    attempts, ordinary = [verdict.attempt for verdict in verdicts.unusual], pool.ordinary.runs
+    answers = {attempt.by("negotiator") for attempt in attempts}.union(
+        filter(None, ordinary.match[verdicts.rows].distinct())
+    )
     matched = (
         len(pool.correlated.matches) if verdicts is pool.verdicts else sum(answer.phase is MATCH for answer in answers)
     )
-    runs = [verdict for verdict in verdicts if verdict.attempt.phase is RUN]
+    runs = [verdict for verdict in verdicts.unusual if verdict.attempt.phase is RUN]
     return Flow(
         requests=matched + sum(answer.phase is REJECTION for answer in answers),
         matched=matched,
-        claims=len({verdict.attempt.claim or verdict for verdict in runs}),
+        claims=len(
+            {verdict.attempt.claim or verdict for verdict in runs}.union(ordinary.claim[verdicts.rows].distinct())
+        ),
         claims_failed=sum(attempt.phase in (REQUEST, CLAIMED) for attempt in attempts),
-        activated=sum(map(_was_activated, runs)),
-        ran=sum(verdict.ran for verdict in verdicts),
+        activated=len(verdicts.rows) + sum(map(_was_activated, runs)),
+        ran=verdicts.n_ran,
     )

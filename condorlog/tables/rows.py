@@ -8,9 +8,9 @@ import numpy as np
 
 from condorlog.basics.words import sentence
 from condorlog.correlate import Attempt, Phase
-from condorlog.correlate.beginnings import Beginnings
 from condorlog.diagnose import Diagnosis, Finding, Verdict
 from condorlog.diagnose.jobs.summary import job_summary
+from condorlog.diagnose.ordinary import NO_ROWS, Verdicts, is_ok
 from condorlog.events import Log
 from condorlog.model.identifiers import job_order
 from condorlog.model.schema import TABLES
@@ -28,11 +28,8 @@ def _job_columns(schedd: str | None, job: str | None, submitter: str | None) -> 
 def attempts(diagnosis: Diagnosis, _: Selection) -> Iterator[Row]:
     pool = diagnosis.pool
     match_numbers: dict[Hashable, int] = {match: number for number, match in enumerate(pool.correlated.matches)}
-    claim_numbers = {
-        claim: number
-        for number, claim in enumerate(dict.fromkeys(filter(None, (v.attempt.claim for v in pool.verdicts))))
-    }
-    beginnings = Beginnings([verdict.attempt for verdict in pool.verdicts])
+    beginnings = pool.beginnings()
+    claim_numbers = {claim: number for number, claim in enumerate(beginnings.claims)}
     for verdict in diagnosis.verdicts:
         attempt, negotiator = verdict.attempt, verdict.attempt.by("negotiator")
         matched_at = negotiator.time if negotiator.phase is Phase.MATCH else None
@@ -104,8 +101,10 @@ def _version(logs: list[Log]) -> str | None:
 
 
 def machines(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
+    pool, verdicts = diagnosis.pool, diagnosis.verdicts
+    places = pool.ordinary.runs.machine[verdicts.rows].groups()
     tries: defaultdict[str, list[Verdict]] = defaultdict(list)
-    for verdict in diagnosis.verdicts:
+    for verdict in verdicts.unusual:
         if verdict.attempt.machine:
             tries[verdict.attempt.machine].append(verdict)
     streams = diagnosis.pool.aligned.streams
@@ -114,8 +113,9 @@ def machines(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
         for stream in streams
         if stream.daemon == "startd" and stream.name and is_host(selection.machine, stream.name)
     }
-    for machine in sorted(set(tries) | (idle if selection == Selection(machine=selection.machine) else set())):
-        failures = [verdict.time for verdict in tries[machine] if verdict.is_failure]
+    for machine in sorted({*tries, *places} | (idle if selection == Selection(machine=selection.machine) else set())):
+        own = Verdicts(tries[machine], verdicts.rows[places.get(machine, NO_ROWS)], pool.ordinary)
+        failures = [verdict.time for verdict in own.unusual if verdict.is_failure]
         yield {
             "machine": machine,
             "version": _version(
@@ -126,10 +126,10 @@ def machines(diagnosis: Diagnosis, selection: Selection) -> Iterator[Row]:
                     for log in stream.logs
                 ]
             ),
-            "n_attempts": len(tries[machine]),
-            "n_ran": sum(verdict.ran for verdict in tries[machine]),
+            "n_attempts": len(own),
+            "n_ran": own.n_ran,
             "n_failed": len(failures),
-            "last_success": max((verdict.time for verdict in tries[machine] if verdict.cause == "ok"), default=None),
+            "last_success": max(own.starts(is_ok), default=None),
             "first_failure": min(failures, default=None),
         }
 

@@ -69,6 +69,9 @@ class Selection:
             and self.overlaps(attempt.time, attempt.last_moment)
         )
 
+    def has_attempt(self, diagnosis: Diagnosis, verdict: Verdict) -> bool:
+        return self.has_verdict(verdict) and self._is_theirs(diagnosis, verdict)
+
     def has_job(self, pool: Pool, job: Job) -> bool:
         return (
             self.is_job(job.job_id)
@@ -130,7 +133,7 @@ class Selection:
         return replace(
             diagnosis,
             verdicts=diagnosis.verdicts.where(
-                lambda one: self.has_verdict(one) and self._is_theirs(diagnosis, one),
+                partial(self.has_attempt, diagnosis),
                 self.has_runs(diagnosis.pool.ordinary.runs),
             ),
             jobs=self.jobs_in(diagnosis),

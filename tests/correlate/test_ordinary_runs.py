@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 import condorlog
 from condorlog.correlate import following
 from condorlog.correlate import plain as bulk
+from condorlog.present.report import report_html
 from condorlog.tables.selection import Selection
 from pools import CASES, files_of, load, path_of, recorded
 
@@ -26,6 +27,7 @@ def results(logs):
     sides = (side for verdict in diagnosis.verdicts for side in verdict.attempt.accounts.values())
     facts = [asdict(one) | {"stream": one.stream.origin, "claim": repr(one.claim), "cycle": None} for one in sides]
     tables = [getattr(logs, name).to_csv() for name in ("attempts", "jobs", "findings", "machines", "users")]
+    tables.append(report_html(diagnosis, Selection()))
     return page, facts, sorted(map(repr, correlated.claims)), correlated.slots_seen, tables
 
 

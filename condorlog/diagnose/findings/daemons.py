@@ -51,6 +51,7 @@ def _finding(pool: Pool, faults: list[Fault]) -> Finding:
         confidence=fault.confidence,
         stuck_ids=(),
         machine=case.host if host is Host.EXECUTE and len(faults) == 1 else None,
+        machines=tuple(one.case.host for one in faults if host is Host.EXECUTE),
         schedd=case.host if host is Host.SUBMIT and len(faults) == 1 else None,
         first_seen=events[0].time,
         last_seen=events[-1].time,

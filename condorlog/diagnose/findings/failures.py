@@ -9,6 +9,7 @@ from condorlog.diagnose.findings.keys import gist
 from condorlog.diagnose.findings.narration import finding_for
 from condorlog.diagnose.findings.pattern import Pattern
 from condorlog.diagnose.findings.tries import Trait
+from condorlog.diagnose.ordinary import is_ok
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Finding, Verdict
 from condorlog.model.causes import CAUSES, Blame
@@ -77,10 +78,6 @@ def _schedds_cut_off(pool: Pool, failures: list[Verdict]) -> set[tuple[str, str 
         (cause, schedd)
         for (cause, schedd), verdicts in groups.items()
         if len({verdict.attempt.machine for verdict in verdicts}) >= 3
-        and not any(verdicts[0].time <= time <= verdicts[-1].time for time in pool.of_schedd(schedd).starts(_is_ok))
+        and not any(verdicts[0].time <= time <= verdicts[-1].time for time in pool.of_schedd(schedd).starts(is_ok))
         and (verdicts[-1].time > verdicts[0].time or cause != "startd_unreachable")
     }
-
-
-def _is_ok(verdict: Verdict) -> bool:
-    return verdict.cause == "ok"

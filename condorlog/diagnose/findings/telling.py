@@ -38,8 +38,8 @@ def finding(
         "jobs_are": f"{name} {agreeing(n or 1, 'is', 'are')}",
         "jobs_were": f"{name} {agreeing(n or 1, 'was', 'were')}",
         "them": agreeing(n or 1, "it", "them"),
-        "machine": case.host_of("startd") or "a machine",
-        "schedd": case.host_of("schedd") or "a submit host",
+        "machine": pool.full(case.host_of("startd")) or "a machine",
+        "schedd": pool.full(case.host_of("schedd")) or "a submit host",
     }
     template, why = headline or (resolved_at and cause.past) or cause.headline, case.says or detail
     summary = case.text(template, **words) + _because(why, n > 1 and template.startswith("{jobs_"), bool(resolved_at))

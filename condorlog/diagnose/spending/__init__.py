@@ -2,7 +2,7 @@
 
 from condorlog.diagnose.spending.costs import Cost
 from condorlog.diagnose.spending.ledger import Ledger
-from condorlog.diagnose.spending.spans import SPANS, Spent
-from condorlog.diagnose.spending.users import User, users_in
+from condorlog.diagnose.spending.spans import SPANS, Alike, Spent
+from condorlog.diagnose.spending.users import User, counted_jobs, users_in
 
-__all__ = ["SPANS", "Cost", "Ledger", "Spent", "User", "users_in"]
+__all__ = ["SPANS", "Alike", "Cost", "Ledger", "Spent", "User", "counted_jobs", "users_in"]

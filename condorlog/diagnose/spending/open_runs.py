@@ -6,7 +6,6 @@ from functools import cache, cached_property
 
 from condorlog.align import Stream
 from condorlog.correlate import Attempt
-from condorlog.correlate.accounts import RUN
 from condorlog.correlate.pairing import SLACK
 from condorlog.diagnose.pool import Pool
 from condorlog.model.identifiers import parent_slot_id, slot_id
@@ -36,7 +35,7 @@ class OpenRuns:
 
     @cached_property
     def _runs(self) -> list[Attempt]:
-        return [one.attempt for one in self._pool.verdicts if one.attempt.phase is RUN]
+        return self._pool.runs_around_open_ones()
 
     @cached_property
     def _last_taken(self) -> dict[Hashable, int]:

@@ -61,6 +61,14 @@ class Spent(Struct, gc=False):
         return [span for span in SPANS if span in self.inexact or not (self.is_watched or span in self.totals)]
 
 
+class Alike(NamedTuple):
+    """Some jobs of one user with their time added up. Each span is known for all of them, or for none."""
+
+    submitter: str | None
+    n_jobs: int
+    spent: Spent
+
+
 class Moments(NamedTuple):
     """The steps of one run, in order. None is for a step that the input does not show."""
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from condorlog.diagnose.diagnosis import Diagnosis
+from condorlog.diagnose.ordinary import Jobs
 from condorlog.diagnose.results import Verdict
 from condorlog.diagnose.spending.costs import Cost
 from condorlog.diagnose.spending.ledger import Ledger
-from condorlog.diagnose.spending.spans import SPANS, Loss, Spent, known_sum
+from condorlog.diagnose.spending.spans import SPANS, Alike, Loss, known_sum
 from condorlog.model.identifiers import sole, user
 
 
@@ -20,33 +21,40 @@ class User(NamedTuple):
     cost: Cost
 
 
-def users_in(diagnosis: Diagnosis, ledger: Ledger) -> list[User]:
-    """A DAG's own job is left out: it only waits for its nodes, whose time is counted."""
+def users_in(diagnosis: Diagnosis, ledger: Ledger, jobs: list[Alike] | None = None) -> list[User]:
+    """`jobs` is what `counted_jobs` gives, if the caller has it."""
     pool = diagnosis.pool
 
     def owner(verdict: Verdict) -> str | None:
         job = ledger.job_of(verdict)
         return job.submitter if job else verdict.attempt.submitter
 
-    failed = [(owner(verdict), loss) for verdict in diagnosis.verdicts if (loss := ledger.loss(verdict))]
-    names = _full_names([*(job.submitter for job in pool.jobs.values()), *(name for name, _ in failed)])
-    jobs: defaultdict[str | None, list[Spent]] = defaultdict(list)
+    failed = [(owner(verdict), loss) for verdict in diagnosis.verdicts.unusual if (loss := ledger.loss(verdict))]
+    known = [*(job.submitter for job in pool.jobs.unusual.values()), *pool.ordinary.runs.submitter.distinct()]
+    names = _full_names([*known, *(name for name, _ in failed)])
+    own: defaultdict[str | None, list[Alike]] = defaultdict(list)
     losses: defaultdict[str | None, list[Loss]] = defaultdict(list)
     for name, loss in failed:
         losses[names[name]].append(loss)
-    for job in diagnosis.jobs:
-        if job.dag is None:
-            jobs[names[job.submitter]].append(spent := ledger.spent(job))
-            losses[names[job.submitter]] += filter(None, [spent.losses.get(None)])
+    for alike in jobs or counted_jobs(diagnosis, ledger):
+        own[names[alike.submitter]].append(alike)
+        losses[names[alike.submitter]] += filter(None, [alike.spent.losses.get(None)])
     return [
-        _user(name, jobs[name], losses[name]) for name in sorted(losses, key=lambda name: (name is None, name or ""))
+        _user(name, own[name], losses[name]) for name in sorted(losses, key=lambda name: (name is None, name or ""))
     ]
 
 
-def _user(name: str | None, jobs: list[Spent], losses: list[Loss]) -> User:
-    spans = {span: known_sum([spent.length(span) for spent in jobs] or [None]) for span in SPANS}
+def counted_jobs(diagnosis: Diagnosis, ledger: Ledger) -> list[Alike]:
+    """A DAG's own job is left out: it only waits for its nodes, whose time is counted."""
+    jobs = diagnosis.jobs
+    return ledger.summed(Jobs([job for job in jobs.unusual if job.dag is None], jobs.rows, jobs.ordinary))
+
+
+def _user(name: str | None, jobs: list[Alike], losses: list[Loss]) -> User:
+    spans = {span: known_sum([alike.spent.length(span) for alike in jobs] or [None]) for span in SPANS}
     cost = Cost.of(losses) if losses or spans["failed_tries"] is not None else Cost()
-    return User(name, len(jobs), sum(spent.is_complete for spent in jobs), spans, cost)
+    n_complete = sum(alike.n_jobs for alike in jobs if alike.spent.is_complete)
+    return User(name, sum(alike.n_jobs for alike in jobs), n_complete, spans, cost)
 
 
 def _full_names(submitters: Iterable[str | None]) -> dict[str | None, str | None]:

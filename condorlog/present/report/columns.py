@@ -8,6 +8,7 @@ from typing import Any
 from condorlog.basics.numbering import Numbering
 from condorlog.basics.words import abridged
 from condorlog.diagnose import Diagnosis, Job, Verdict
+from condorlog.diagnose.ordinary import Verdicts
 from condorlog.model.causes import CAUSES
 from condorlog.model.identifiers import job_order, slot_id, user
 from condorlog.present.report import limits
@@ -20,16 +21,16 @@ _NO_JOB = (-1, -1)
 _FAILURE_TONES = 4
 
 
-def tones(verdicts: list[Verdict]) -> dict[str, str]:
+def tones(verdicts: Verdicts) -> dict[str, str]:
     """The style of each cause that occurs. The commonest failures get a colour each, and the rest share one."""
-    failures = Counter(verdict.cause for verdict in verdicts if verdict.is_failure)
+    failures = Counter(verdict.cause for verdict in verdicts.unusual if verdict.is_failure)
     found = {cause: f"failed-{min(rank, _FAILURE_TONES)}" for rank, (cause, _) in enumerate(failures.most_common(), 1)}
-    for cause, _ in Counter(verdict.cause for verdict in verdicts).most_common():
+    for cause, _ in verdicts.causes.most_common():
         found.setdefault(cause, {"ok": "ran", "unknown": "unknown"}.get(cause, "rejected"))
     return found
 
 
-def causes(verdicts: list[Verdict]) -> list[dict[str, str]]:
+def causes(verdicts: Verdicts) -> list[dict[str, str]]:
     return [{"name": name, "tone": tone, "meaning": CAUSES[name].meaning} for name, tone in tones(verdicts).items()]
 
 
@@ -42,7 +43,7 @@ def attempt_columns(diagnosis: Diagnosis, verdicts: list[Verdict], lanes: Number
     verdicts = sorted(verdicts, key=lambda verdict: verdict.attempt.time)
     attempts = [verdict.attempt for verdict in verdicts]
     job_ids = [job_order(attempt.job_id) if attempt.job_id else _NO_JOB for attempt in attempts]
-    jobs = [diagnosis.pool.jobs.get((attempt.schedd, attempt.job_id or "")) for attempt in attempts]
+    jobs = [diagnosis.pool.jobs.unusual.get((attempt.schedd, attempt.job_id or "")) for attempt in attempts]
     turn_of = _turns(filter(None, jobs))
     details = Counter(verdict.detail for verdict in verdicts if verdict.detail).most_common(limits.MOST_REASONS)
     words = {detail: displayable(abridged(detail)) for detail, _ in details}

@@ -34,11 +34,11 @@ class DagRows(NamedTuple):
 
 def dag_rows(diagnosis: Diagnosis) -> list[DagRows]:
     """Those with nodes to show come first. Under a filter, a DAG is kept with its own job or a node's."""
-    pool, kept = diagnosis.pool, {job.id for job in diagnosis.jobs} if diagnosis.pool.dags else set()
+    pool, kept = diagnosis.pool, {job.id for job in diagnosis.jobs.unusual}
     chosen = (
         judged
         for judged in pool.dags
-        if len(kept) == len(pool.jobs)
+        if len(diagnosis.jobs) == len(pool.jobs)
         or any((judged.schedd, job) in kept for job in (judged.dag.job_id, *judged.dag.jobs))
     )
     rows = [DagRows(_title(one), " ".join(progress(pool, one)), list(_nodes(pool, one))) for one in chosen]

@@ -40,7 +40,8 @@ def streams_by_lane(pool: Pool) -> dict[Lane, list[Stream]]:
 def lanes_of(diagnosis: Diagnosis, selection: Selection, marked: Iterable[Lane]) -> set[Lane]:
     """Those of the chosen attempts and findings, and any with a log or a mark that the filters leave."""
     pool = diagnosis.pool
-    lanes = {lane_of(verdict.attempt) for verdict in diagnosis.verdicts}
+    lanes = {lane_of(verdict.attempt) for verdict in diagnosis.verdicts.unusual}
+    lanes |= {Lane("startd", machine) for machine in diagnosis.verdicts.machines}
     lanes |= {Lane("startd", finding.machine) for finding in diagnosis.findings if finding.machine}
     logged = (lane for lane in streams_by_lane(pool) if lane.daemon in MAIN_LOGS)
     others = {*logged, *marked}

@@ -7,6 +7,7 @@ from condorlog.align import Stream
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate import Crash
 from condorlog.diagnose import Finding, Pool
+from condorlog.diagnose.ordinary import is_ok
 from condorlog.model.daemons import MAIN_LOGS
 from condorlog.present.report.lanes import Lane, streams_by_lane
 
@@ -43,25 +44,20 @@ def marks_of(pool: Pool, findings: list[Finding]) -> list[Mark]:
 
 def _absences(pool: Pool, findings: list[Finding]) -> Iterator[Mark]:
     for finding in findings:
-        is_absence = finding.cause in _ABSENCES and not finding.attempt_ids
-        if not is_absence or finding.first_seen is None or (lane := _absent_lane(finding)) is None:
+        if finding.cause not in _ABSENCES or finding.attempt_ids or finding.first_seen is None:
             continue
         until = None if finding.ongoing else finding.last_seen
-        # A machine that starts jobs is in some pool, though one of its collectors fails.
-        tries = pool.on_machine.get(lane.name, []) if lane.daemon == "startd" else []
-        starts = (one.attempt.time for one in tries if one.cause == "ok")
-        if not any(finding.first_seen < time <= (until or time) for time in starts):
-            yield Mark(lane, "absent", finding.first_seen, until, _ABSENCES[finding.cause])
+        for lane in _absent_lanes(finding):
+            # A machine that starts jobs is in some pool, though one of its collectors fails.
+            starts = pool.on_machine(lane.name).starts(is_ok) if lane.daemon == "startd" else []
+            if not any(finding.first_seen < time <= (until or time) for time in starts):
+                yield Mark(lane, "absent", finding.first_seen, until, _ABSENCES[finding.cause])
 
 
-def _absent_lane(finding: Finding) -> Lane | None:
-    """A finding names no machine if its log has no name, or if it stands for several. It still quotes one's log."""
+def _absent_lanes(finding: Finding) -> list[Lane]:
     if finding.cause == "negotiator_down":
-        return Lane("negotiator", None)
-    if finding.machine:
-        return Lane("startd", finding.machine)
-    logs = (quote.event.log for quote in finding.quotes if quote.event)
-    return next((Lane("startd", log.host) for log in logs if log.daemon == "startd"), None)
+        return [Lane("negotiator", None)]
+    return [Lane("startd", machine) for machine in finding.machines]
 
 
 def _crashes(pool: Pool, streams: dict[Lane, list[Stream]]) -> Iterator[Mark]:

@@ -11,11 +11,11 @@ from condorlog.model.identifiers import slot_id
 
 def latest_ends(pool: Pool) -> dict[int, int]:
     """By attempt: when its slot or its job next began a run, or its startd died, or else when the logs end."""
-    open_runs = list(filter(_is_open, pool.verdicts))
+    open_runs = list(filter(_is_open, pool.verdicts.unusual))
     if not open_runs:
         return {}
     endings: defaultdict[Hashable, list[int]] = defaultdict(list)
-    for attempt in (verdict.attempt for verdict in pool.verdicts if verdict.attempt.phase is Phase.RUN):
+    for attempt in pool.runs_around_open_ones():
         for held in _held_by(attempt):
             endings[held].append(attempt.time)
     for crash in pool.correlated.crashes:

@@ -37,7 +37,7 @@ def hosts_and_files(diagnosis: Diagnosis) -> tuple[list[Reading], list[Reading]]
     by_host: defaultdict[str, list[rows.Row]] = defaultdict(list)
     for row in files:
         if row["n_lines"]:
-            by_host[row["host"] or "unnamed host"].append(row)
+            by_host[diagnosis.pool.full(row["host"]) or "unnamed host"].append(row)
     hosts = [_reading(host, by_host[host], "") for host in sorted(by_host, key=_naturally)]
     folder = _shared_folder([row["file"] for row in files])
     return hosts, [_reading(row["file"].removeprefix(folder), [row], row["note"] or "") for row in files]

@@ -5,8 +5,12 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import TypeVar
 
+import numpy as np
+
 from condorlog.diagnose import Diagnosis, Finding, Job, Pool, Verdict
+from condorlog.diagnose.ordinary import Verdicts
 from condorlog.diagnose.outcome import stuck_jobs
+from condorlog.diagnose.results import ids_of
 from condorlog.present.report import limits
 
 T = TypeVar("T")
@@ -62,17 +66,21 @@ def examples(diagnosis: Diagnosis) -> list[Verdict]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def thinned(verdicts: list[Verdict], most: int, always: Iterable[Verdict]) -> list[Verdict]:
+def thinned(verdicts: Verdicts, most: int, always: Iterable[Verdict]) -> Verdicts:
     """Gives each cause an equal share, so that a rare cause stays whole and only the commonest are thinned."""
     if len(verdicts) <= most:
         return verdicts
-    by_cause = grouped(verdicts, lambda verdict: verdict.cause)
-    kept, room = set(always), most
-    for done, alike in enumerate(sorted(by_cause, key=len)):
+    ids, by_cause = verdicts.ordinary.ids, defaultdict[str, list[int]](list)
+    for verdict in verdicts.unusual:
+        by_cause[verdict.cause].append(verdict.id)
+    if len(verdicts.rows):
+        by_cause["ok"] = sorted(by_cause["ok"] + ids[verdicts.rows].tolist())
+    kept, room = set(ids_of(always)), most
+    for done, alike in enumerate(sorted(by_cause.values(), key=len)):
         share = evenly(alike, room // (len(by_cause) - done))
         kept.update(share)
         room -= len(share)
-    return [verdict for verdict in verdicts if verdict in kept]
+    return verdicts.where(lambda verdict: verdict.id in kept, np.isin(ids, list(kept)))
 
 
 def most_telling_first(diagnosis: Diagnosis, verdicts: list[Verdict], first: list[Verdict]) -> list[Verdict]:

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from condorlog.basics.words import abridged, duration
 from condorlog.diagnose import Diagnosis, Finding
-from condorlog.diagnose.spending import SPANS, Cost, Ledger, User, users_in
+from condorlog.diagnose.spending import SPANS, Cost, Ledger, User, counted_jobs, users_in
 from condorlog.diagnose.spending.spans import HELD, WAITING, known_sum
 from condorlog.present.spending import event_log_hint
 
@@ -64,14 +64,13 @@ class TimeSection(NamedTuple):
 
 def time_section(diagnosis: Diagnosis) -> TimeSection | None:
     ledger = Ledger(diagnosis.pool)
-    jobs = [job for job in diagnosis.jobs if job.dag is None]
-    spent = list(map(ledger.spent, jobs))
-    spans = []
+    jobs, spans = counted_jobs(diagnosis, ledger), []
     for span in SPANS:
-        lengths = [one.length(span) for one in spent]
-        spans.append(SpanRow(*_LOOKS[span], known_sum(lengths or [None]), len(lengths) - lengths.count(None)))
-    users = [user for user in users_in(diagnosis, ledger) if _not_running(user)]
-    n_failed = Counter(verdict.attempt.machine for verdict in diagnosis.verdicts if ledger.loss(verdict))
+        lengths = [alike.spent.length(span) for alike in jobs]
+        n_known = sum(alike.n_jobs for alike, length in zip(jobs, lengths, strict=True) if length is not None)
+        spans.append(SpanRow(*_LOOKS[span], known_sum(lengths or [None]), n_known))
+    users = [user for user in users_in(diagnosis, ledger, jobs) if _not_running(user)]
+    n_failed = Counter(verdict.attempt.machine for verdict in diagnosis.verdicts.unusual if ledger.loss(verdict))
     costs = ledger.costs_of_machines(diagnosis.verdicts)
     machines = [(diagnosis.pool.short(name), n_failed[name], cost) for name, cost in costs.items() if cost.delay]
     findings = [(one, ledger.cost_of_finding(one)) for one in diagnosis.findings]
@@ -79,10 +78,10 @@ def time_section(diagnosis: Diagnosis) -> TimeSection | None:
     if not (machines or any(row.total for row in spans)):
         return None
     return TimeSection(
-        len(jobs),
+        sum(alike.n_jobs for alike in jobs),
         spans,
-        not all(one.is_complete for one in spent),
-        event_log_hint(jobs, ledger),
+        not all(alike.spent.is_complete for alike in jobs),
+        event_log_hint(jobs),
         _top(sorted(users, key=_not_running, reverse=True) if any(user.submitter for user in users) else []),
         _top(sorted(machines, key=lambda row: -row[2].delay)),
         _top(sorted(findings, key=lambda row: -(row[0].time_lost or row[1].delay))),

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Set
 from typing import NamedTuple
 
-from condorlog.diagnose import Diagnosis, Finding, Verdict
+from condorlog.diagnose import Diagnosis, Finding
+from condorlog.diagnose.ordinary import Verdicts
 from condorlog.model.causes import Severity
 from condorlog.present.report import limits
 from condorlog.present.report.lanes import Lane
@@ -31,7 +32,8 @@ def standings(diagnosis: Diagnosis, lanes: Set[Lane]) -> dict[Lane, Standing]:
     of_machine: defaultdict[str | None, list[Finding]] = defaultdict(list)
     of_site: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in diagnosis.all_findings:
-        of_machine[finding.machine].append(finding)
+        for machine in finding.machines or [finding.machine]:
+            of_machine[machine].append(finding)
         if finding.site:
             of_site[finding.site.lower()].append(finding)
 
@@ -41,18 +43,18 @@ def standings(diagnosis: Diagnosis, lanes: Set[Lane]) -> dict[Lane, Standing]:
         labels = lane.name.lower().split(".")
         domains = (".".join(labels[at:]) for at in range(1, len(labels)))
         findings = {*of_machine[lane.name], *(finding for domain in domains for finding in of_site[domain])}
-        tries = diagnosis.pool.on_machine.get(lane.name, [])
+        tries = diagnosis.pool.on_machine(lane.name)
         return _standing(sorted(findings, key=lambda finding: finding.id), tries)
 
     return {lane: standing(lane) for lane in lanes}
 
 
-def _standing(findings: list[Finding], tries: list[Verdict]) -> Standing:
+def _standing(findings: list[Finding], tries: Verdicts) -> Standing:
     """A warning can rest on one eviction, so it takes an error, or many failures, to put a machine at fault."""
-    standing = Standing(tuple(findings), sum(verdict.is_failure for verdict in tries))
+    standing = Standing(tuple(findings), sum(verdict.is_failure for verdict in tries.unusual))
     n_warned_of = sum(len(finding.attempt_ids) for finding in findings if finding.severity is Severity.warning)
     is_at_fault = standing.has_error or n_warned_of >= _MANY_FAILURES
-    ran_nothing = is_at_fault and standing.n_failed > 0 and all(verdict.cause != "ok" for verdict in tries)
+    ran_nothing = is_at_fault and standing.n_failed > 0 and not tries.causes["ok"]
     return standing._replace(is_at_fault=is_at_fault, ran_nothing=ran_nothing)
 
 

@@ -53,7 +53,7 @@ def summary_of(diagnosis: Diagnosis, selection: Selection) -> dict[str, Any]:
         "any_blocked": any(has_fault(diagnosis, job) for job in stuck),
         "flow": job_flow(diagnosis),
         "time": time_section(diagnosis),
-        "tones": tones(list(diagnosis.verdicts)),
+        "tones": tones(diagnosis.verdicts),
         "hosts": hosts[: limits.MOST_HOSTS],
         "files": files[: limits.MOST_FILES],
         "left_out": [f"{most:,} of {n:,} {name} are listed." for name, (n, most) in tables.items() if n > most],

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from condorlog.basics.numbering import Numbering
 from condorlog.basics.words import listed
 from condorlog.correlate import Cycle
 from condorlog.diagnose import Diagnosis, Pool, Verdict
+from condorlog.diagnose.ordinary import Verdicts
 from condorlog.model.daemons import daemon_of
 from condorlog.present.report import limits
 from condorlog.present.report.columns import attempt_columns, causes
@@ -37,8 +39,9 @@ def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdi
     standing = standings(diagnosis, lanes_of(diagnosis, selection, (mark.lane for mark in marks)))
     marks = [mark for mark in marks if mark.lane in standing]
     # A link must open its example even where the filters chose the finding or job, and not the attempt itself.
-    only_linked = set(examples).difference(diagnosis.verdicts)
-    verdicts = [*diagnosis.verdicts, *(verdict for verdict in examples if verdict in only_linked)]
+    only_linked = [verdict for verdict in examples if selection and not selection.has_attempt(diagnosis, verdict)]
+    unusual = sorted([*diagnosis.verdicts.unusual, *only_linked], key=attrgetter("id"))
+    verdicts = Verdicts(unusual, diagnosis.verdicts.rows, pool.ordinary)
     if pool.is_undated or not (verdicts or cycles or marks):
         return None
 
@@ -46,9 +49,8 @@ def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdi
     named = dict.fromkeys([*drawn, *(lane_of(verdict.attempt) for verdict in examples)])
     lanes = Numbering({lane: number for number, lane in enumerate(named)})
     ends = latest_ends(pool)
-    schedds = {verdict.attempt.schedd for verdict in verdicts} | {
-        lane.name for lane in drawn if lane.daemon == "schedd"
-    }
+    schedds = {verdict.attempt.schedd for verdict in unusual}.union(pool.ordinary.runs.schedd[verdicts.rows].distinct())
+    schedds |= {lane.name for lane in drawn if lane.daemon == "schedd"}
     frame = {
         "span": _span(pool, diagnosis.verdicts, marks, selection),
         "isNarrowed": hides_attempts(selection),
@@ -63,7 +65,7 @@ def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdi
     }
     most = limits.MOST_ATTEMPTS
     while True:
-        kept = thinned(verdicts, most, examples)
+        kept = list(thinned(verdicts, most, examples))
         attempts = {
             "attempts": attempt_columns(diagnosis, kept, lanes),
             "latestEnds": {verdict.id: milliseconds(ends[verdict.id]) for verdict in kept if verdict.id in ends},
@@ -79,15 +81,15 @@ def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdi
         left_out.append(f"{limits.MOST_CYCLES:,} of {len(cycles):,} cycles are drawn, evenly spread.")
     if len(marks) > limits.MOST_MARKS:
         left_out.append(f"{limits.MOST_MARKS:,} of {len(marks):,} absences, crashes, stops and restarts are marked.")
-    contents = {"failures": any(one.cause != "ok" for one in diagnosis.verdicts), "cycles": cycles, "attempts": kept}
+    contents = {"failures": diagnosis.verdicts.causes.keys() - {"ok"}, "cycles": cycles, "attempts": kept}
     return Timeline(json, kept, left_out, {section for section, content in contents.items() if content})
 
 
-def _span(pool: Pool, verdicts: list[Verdict], marks: list[Mark], selection: Selection) -> tuple[int, int]:
+def _span(pool: Pool, verdicts: Verdicts, marks: list[Mark], selection: Selection) -> tuple[int, int]:
     times = [time for time in (pool.start, pool.end) if time is not None] + [mark.time for mark in marks]
-    if verdicts:
-        moments = [time for verdict in verdicts for time in (verdict.attempt.time, verdict.attempt.last_moment)]
-        times += [min(moments), max(moments)]
+    times += (time for verdict in verdicts.unusual for time in (verdict.attempt.time, verdict.attempt.last_moment))
+    if len(verdicts.rows):
+        times += int(pool.ordinary.runs.time[verdicts.rows[0]]), int(pool.ordinary.runs.end[verdicts.rows].max())
     times = times or [time for stream in pool.aligned.all_streams for time in (stream.start, stream.end)]
     first, last = min(times), max(times)
 
@@ -135,8 +137,8 @@ def _cycle_rows(cycles: Sequence[Cycle]) -> list[tuple[Any, ...]]:
     ]
 
 
-def _thinning_note(verdicts: list[Verdict], kept: list[Verdict]) -> str:
-    before, after = (Counter(verdict.cause for verdict in group) for group in (verdicts, kept))
+def _thinning_note(verdicts: Verdicts, kept: list[Verdict]) -> str:
+    before, after = verdicts.causes, Counter(verdict.cause for verdict in kept)
     cuts = [f"{after[cause]:,} of {n:,} {cause}" for cause, n in before.most_common() if after[cause] < n]
     return (
         f"The timeline, its counts, the charts and the job search hold {len(kept):,} of {len(verdicts):,} attempts: "

@@ -1,7 +1,5 @@
 // Starts the page.
 
-// A section with nothing to show is not on the page.
-for (const link of document.querySelectorAll("nav a")) link.hidden = !byId(link.hash.slice(1));
 const SECTIONS = { failures: [drawFailures], cycles: [drawCycles], attempts: [drawList, drawAttempt] };
 views.push(hideTooltip, drawFilters, drawTimes, drawLanes, drawLegend);
 for (const [id, own] of Object.entries(SECTIONS)) if (byId(id)) views.push(...own);

@@ -56,7 +56,7 @@ def _conditions(settings: Settings) -> str:
         tools.condorlog("--version").stdout.strip(),
         f"Python {platform.python_version()}",
         *map(_installed, ("pandas", "pyarrow", "dask")),
-        *map(tools.version, tools.PACKAGES),
+        tools.version("lnav"),
     ]
     return (
         f"{platform.system()} {platform.machine()}, {machine}; {', '.join(versions)}.\n"

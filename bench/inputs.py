@@ -10,8 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench import grow, recording, variety
+from bench.measure import run
 
 WORK = Path(__file__).parent / "work"
+BIG_SCHEDD = Path(__file__).resolve().parents[2] / "shared/tools/bigschedd.py"
+_SMALL = 6000  # bytes
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,19 @@ def grown(racks: int, shifts: int) -> Pool:
     return Pool(_kept(f"pool-{racks}x{shifts}", lambda folder: grow.grow_pool(folder, racks, shifts)), racks * shifts)
 
 
-def varied(racks: int, shifts: int) -> Pool:
-    def make(folder: Path) -> None:
-        grow.grow_pool(folder, racks, shifts)
-        variety.add_variety(folder)
+def big_schedd(n_jobs: int) -> Pool | None:
+    """None if its generator, which is not part of the project, does not lie beside the checkout."""
+    if not BIG_SCHEDD.exists():
+        return None
+    return Pool(_kept(f"schedd-{n_jobs}", lambda folder: run(sys.executable, BIG_SCHEDD, folder, str(n_jobs))) / "logs")
 
-    return Pool(_kept(f"varied-{racks}x{shifts}", make), racks * shifts)
+
+def small_files(n_files: int) -> Pool:
+    return Pool(_kept(f"small-{n_files}", lambda folder: grow.grow_small_files(folder, n_files, _SMALL)))
+
+
+def unknown_lines(megabytes: int) -> Pool:
+    return Pool(_kept(f"unknown-{megabytes}", lambda folder: variety.write_unknown(folder, megabytes)))
 
 
 def retried(retries: int) -> Pool:
@@ -72,7 +82,7 @@ def tarball(pool: Pool) -> Path:
     return _kept(f"{_fingerprint(pool)}.tar.gz", make)
 
 
-def _kept(name: str, make: Callable[[Path], None]) -> Path:
+def _kept(name: str, make: Callable[[Path], object]) -> Path:
     """What an older recipe made, or an interrupted run left, is never reused."""
     recipe = [recording.BUSY, *(Path(str(module.__file__)) for module in (recording, grow, variety))]
     path = WORK / _digest(b"".join(file.read_bytes() for file in recipe)) / name

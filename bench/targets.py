@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench import inputs, tools, variety, verdicts
+from bench import inputs, tools, verdicts
 from bench.cluster import WORKERS, dask_cluster
 from bench.grow import MEGABYTES_PER_COPY
 from bench.inputs import Pool
@@ -20,6 +20,8 @@ from bench.recording import BUSY, SAMPLES
 from bench.table import Figure, Row, compared, cpu_seconds, memory, seconds, yes_or_no
 from bench.tools import condorlog
 from bench.verdicts import Diagnosis, WrongResultError
+
+_JOBS_IN_A_MEGABYTE = 600
 
 
 @dataclass(frozen=True)
@@ -45,21 +47,55 @@ def large_pool(settings: Settings) -> Iterator[Row]:
         sides |= {"tar.gz": partial(condorlog, "diagnose", tarball), "gzip": partial(tools.gunzip, tarball)}
     runs = alternate(sides, settings.repeats)
     if "pool" in settings.groups:
-        yield from _against_rivals(f"`diagnose`, {pool} in {len(pool.files):,} files", runs)
+        yield _against_lnav(f"Many hosts, {pool} in {len(pool.files):,} files", runs, 0.75)
         allowance = Figure([pool.megabytes + 300], "MB")
-        yield compared("Peak memory, all processes", memory(runs["folder"]), "input + 300 MB", allowance, 1)
+        yield compared("Its peak memory, all processes", memory(runs["folder"]), "input + 300 MB", allowance, 1)
     if "archive" in settings.groups:
         _require_same("verdict", [run.stdout.partition("\n\n")[0] for run in runs["folder"] + runs["tar.gz"]])
         both = [folder.seconds + gzip.seconds for folder, gzip in zip(runs["folder"], runs["gzip"], strict=True)]
         yield compared(f"{pool} as `.tar.gz`", seconds(runs["tar.gz"]), "folder + `gzip -dc`", Figure(both, "s"), 1)
 
 
-def distinct_messages(settings: Settings) -> Iterator[Row]:
-    pool = inputs.varied(*inputs.shape(settings.megabytes / 10 / variety.GROWTH))
-    _checked_diagnosis(pool)
-    runs = alternate({"folder": partial(condorlog, "diagnose", pool.folder), **_rivals(pool)}, settings.repeats)
-    share = variety.distinct_share(pool.folder)
-    yield from _against_rivals(f"{pool}, {share:.0%} of messages distinct with digits masked", runs, limit=None)
+def big_schedd(settings: Settings) -> Iterator[Row]:
+    n_jobs = _JOBS_IN_A_MEGABYTE * settings.megabytes
+    if (pool := inputs.big_schedd(n_jobs)) is None:
+        yield Row("One big schedd", f"not measured: {inputs.BIG_SCHEDD.name} is not beside the checkout")
+        return
+    diagnose = partial(condorlog, "diagnose", pool.folder)
+    with TemporaryDirectory() as scratch:
+        report = partial(condorlog, "report", pool.folder, "-o", Path(scratch, "report.html"))
+        others = {"one": partial(diagnose, "--workers", "1"), "report": report}
+        runs = alternate({"folder": diagnose, **_rivals(pool), **others}, settings.repeats)
+    pages = [run.stdout for run in runs["folder"] + runs["one"]]
+    _require_same("page", pages)
+    if f"{n_jobs - 1:,} ran" not in pages[0] or not pages[0].startswith("The site"):
+        raise WrongResultError(f"The big schedd's verdict is: {pages[0][:300]}")
+    yield _against_lnav(f"One schedd, {n_jobs:,} jobs, {pool}", runs, 1.5)
+    yield compared("Its peak memory, all processes", memory(runs["folder"]), "limit", Figure([1000], "MB"), 1)
+    yield compared("The same, on all cores", seconds(runs["folder"]), "`--workers 1`", seconds(runs["one"]), 0.67)
+    yield compared("`report` of it", seconds(runs["report"]), "`diagnose`", seconds(runs["folder"]), 1.5)
+
+
+def awkward_logs(settings: Settings) -> Iterator[Row]:
+    small, unknown = inputs.small_files(5 * settings.megabytes), inputs.unknown_lines(max(1, settings.megabytes // 20))
+    for pool, what in (small, f"{len(small.files):,} small files"), (unknown, "Unknown, distinct lines"):
+        runs = alternate({"folder": partial(condorlog, "diagnose", pool.folder), **_rivals(pool)}, settings.repeats)
+        yield _against_lnav(f"{what}, {pool}: CPU time", runs, 4, cpu_seconds)
+
+
+def redaction(settings: Settings) -> Iterator[Row]:
+    pools = {
+        "one schedd": inputs.big_schedd(_JOBS_IN_A_MEGABYTE * settings.megabytes // 10),
+        "many hosts": settings.pool(1 / 10),
+        "unknown lines": inputs.unknown_lines(max(1, settings.megabytes // 100)),
+    }
+    for what, pool in ((what, pool) for what, pool in pools.items() if pool):
+        with TemporaryDirectory() as scratch:
+            redact = partial(condorlog, "redact", pool.folder, "-o", Path(scratch, "bundle.tar.gz"))
+            runs = alternate(
+                {"redact": redact, "diagnose": partial(condorlog, "diagnose", pool.folder)}, settings.repeats
+            )
+        yield compared(f"`redact`, {what}, {pool}", seconds(runs["redact"]), "`diagnose`", seconds(runs["diagnose"]), 3)
 
 
 def stages(settings: Settings) -> Iterator[Row]:
@@ -110,18 +146,6 @@ def start_up(settings: Settings) -> Iterator[Row]:
     yield Row("`--help` imports no pandas", holds=yes_or_no("pandas" not in packages))
 
 
-def workers(settings: Settings) -> Iterator[Row]:
-    pool, largest_file = settings.pool(1 / 5), max(settings.pool().files, key=lambda path: path.stat().st_size)
-    one_file = f"one {largest_file.name} of {largest_file.stat().st_size / 1e6:,.0f} MB"
-    for path, what in (pool.folder, str(pool)), (largest_file, one_file):
-        sides = {"all": partial(_as_json, path), "one": partial(_as_json, path, "--workers", "1")}
-        runs = alternate(sides, settings.repeats)
-        _agreed(runs["all"] + runs["one"])
-        if path == pool.folder:
-            _check(pool, runs["all"])
-        yield compared(f"All cores, {what}, same JSON", seconds(runs["all"]), "`--workers 1`", seconds(runs["one"]))
-
-
 def second_question(settings: Settings) -> Iterator[Row]:
     pool = settings.pool()
     uncached = _checked_diagnosis(pool)
@@ -152,47 +176,40 @@ def dask(settings: Settings) -> Iterator[Row]:
         local = partial(_as_json, pool.folder)
         runs = alternate({"dask": partial(local, "--scheduler", address), "local": local}, settings.repeats)
     _check(pool, runs["dask"] + runs["local"])
-    for measure, of in (
-        (f"`--scheduler`, {WORKERS} workers, {pool}, same JSON", seconds),
-        ("`--scheduler`: the client's CPU time", cpu_seconds),
-        ("`--scheduler`: the client's peak memory", memory),
+    for measure, of, limit in (
+        (f"`--scheduler`, {WORKERS} workers, {pool}, same JSON", seconds, None),
+        ("`--scheduler`: the client's CPU time", cpu_seconds, 0.25),
+        ("`--scheduler`: the client's peak memory", memory, None),
     ):
-        yield compared(measure, of(runs["dask"]), "local run", of(runs["local"]))
+        yield compared(measure, of(runs["dask"]), "local run", of(runs["local"]), limit)
 
 
 GROUPS: dict[str, Callable[[Settings], Iterator[Row]]] = {
+    "schedd": big_schedd,
     "pool": large_pool,
     "archive": large_pool,
     "stages": stages,
-    "distinct": distinct_messages,
+    "awkward": awkward_logs,
+    "redact": redaction,
     "tenfold": tenfold_pool,
     "retries": tenfold_retries,
     "startup": start_up,
-    "workers": workers,
     "cache": second_question,
     "dask": dask,
 }
 
 
 def _rivals(pool: Pool) -> dict[str, Callable[[], Run]]:
-    rivals: dict[str, Callable[[], Run]] = {}
-    if shutil.which("lnav"):  # given a folder, it would hide similar files as duplicates
-        rivals["lnav"] = partial(tools.lnav, inputs.concatenated(pool))
-    if shutil.which("rg"):
-        rivals["rg"] = partial(tools.ripgrep, pool.folder)
-    return rivals
+    """Given a folder, lnav would hide similar files as duplicates."""
+    return {"lnav": partial(tools.lnav, inputs.concatenated(pool))} if shutil.which("lnav") else {}
 
 
-def _against_rivals(measure: str, runs: dict[str, list[Run]], limit: float | None = 1) -> Iterator[Row]:
-    ours = seconds(runs["folder"])
-    for tool, title, label, most in (
-        ("lnav", measure, "lnav", limit),
-        ("rg", "The same, against the floor", "`rg -c`", None),
-    ):
-        if tool in runs:
-            yield compared(title, ours, label, seconds(runs[tool]), most)
-        else:
-            yield Row(title, str(ours), f"{tool} is missing: `apt install {tools.PACKAGES[tool]}`")
+def _against_lnav(
+    measure: str, runs: dict[str, list[Run]], limit: float, of: Callable[[list[Run]], Figure] = seconds
+) -> Row:
+    if "lnav" not in runs:
+        return Row(measure, str(of(runs["folder"])), "lnav is missing: `apt install lnav`")
+    return compared(measure, of(runs["folder"]), "lnav", of(runs["lnav"]), limit)
 
 
 def _growth(what: str, large: list[Run], smaller: str, small: list[Run]) -> Iterator[Row]:

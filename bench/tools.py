@@ -11,7 +11,6 @@ from bench.measure import CommandError, Run, run
 
 CONDORLOG = Path(sysconfig.get_path("scripts")) / "condorlog"
 LNAV_QUERY = ";select count(*), sum(log_body like '%NOT accepted%') from condor"
-PACKAGES = {"lnav": "lnav", "rg": "ripgrep"}
 
 
 def condorlog(*arguments: str | Path) -> Run:
@@ -31,10 +30,6 @@ def lnav(log: Path) -> Run:
     if not re.search(r"^\s*[1-9]", result.stdout, re.MULTILINE):
         raise CommandError(f"lnav counted no message in {log}, so its time says nothing.")
     return result
-
-
-def ripgrep(folder: Path) -> Run:
-    return run("rg", "--no-config", "--no-ignore", "--hidden", "-c", "NOT accepted", folder, good=(0, 1))
 
 
 def gunzip(archive: Path) -> Run:

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 from typer.testing import CliRunner
 
+import condorlog
 from bench import grow, variety, verdicts
 from bench.recording import BUSY
 from condorlog.cli import app
@@ -29,12 +30,15 @@ def test_every_retry_is_an_attempt_of_the_same_job(tmp_path):
     verdicts.check(diagnosis_of(tmp_path), verdicts.of_retries(50))
 
 
-def test_variety_makes_most_messages_distinct_and_changes_no_count(tmp_path):
-    grow.grow_pool(tmp_path, racks=1, shifts=1)
-    assert variety.distinct_share(tmp_path) < 0.1
-    variety.add_variety(tmp_path)
-    assert variety.distinct_share(tmp_path) > 0.5
-    assert verdicts.counts(diagnosis_of(tmp_path)) == verdicts.counts(diagnosis_of(BUSY))
+def test_the_unknown_lines_are_unknown(tmp_path):
+    variety.write_unknown(tmp_path / "logs", 0.1)
+    files = condorlog.load(tmp_path).files
+    assert files["n_recognised"].item() == 1 < files["n_lines"].item() / 500
+
+
+def test_the_small_files_are_all_read(tmp_path):
+    grow.grow_small_files(tmp_path, 60, 3000)
+    assert condorlog.load(tmp_path).files["n_recognised"].gt(0).sum() == 60
 
 
 def test_a_lost_job_is_a_wrong_result():

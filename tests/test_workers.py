@@ -1,5 +1,6 @@
 """The number of workers changes nothing but the time."""
 
+import errno
 import gc
 import multiprocessing
 import os
@@ -15,9 +16,9 @@ import psutil
 import pytest
 
 import condorlog
-from condorlog.execution import parsing, workers
+from condorlog.execution import following, parsing, workers
 from condorlog.read import limits
-from pools import ROOT, assert_same_tables, files_of, log, path_of, recorded, unpacked_to
+from pools import ROOT, assert_same_tables, files_of, load, log, path_of, recorded, unpacked_to
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +94,7 @@ def test_ctrl_c_is_quiet_after_work_was_taken_back(capfd, caplog):
     with pytest.raises(KeyboardInterrupt), workers.started(2) as pool:  # noqa: PT012
         for _ in range(20):
             pool.submit(time.sleep, 20)
-        assert pool.later(abs, -1)() == 1
+        assert pool.later(abs, -1, lambda _, result: result)() == 1
         raise KeyboardInterrupt
     assert (capfd.readouterr().err, caplog.text) == ("", "")
 
@@ -142,3 +143,33 @@ def test_members_of_one_name_keep_their_order(tmp_path, monkeypatch):
             (tmp_path / "StartLog").write_text(log(f"{second} slot1: Changing activity: Idle -> Busy") * n_lines)
             tar.add(tmp_path / "StartLog", "StartLog")
     assert_same_tables(*(condorlog.load(tmp_path / "appended.tar", workers=count) for count in (1, 2)))
+
+
+def test_where_workers_cannot_start_it_works_alone(folder, monkeypatch):
+    def no_semaphores(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr("loky.backend.synchronize._SemLock", no_semaphores)
+    with workers.started(2) as pool:
+        assert pool.others is None
+    assert_same_tables(condorlog.load(folder, workers=2), condorlog.load(folder, workers=1))
+
+
+def test_logs_that_are_much_of_the_whole_are_followed_in_threads(monkeypatch):
+    monkeypatch.setattr(following, "_MANY_MESSAGES", 0)
+    files = files_of("busy", "ap1/.*/S(ched|hadow)Log")
+    assert_same_tables(load(files, workers=2), load(files, workers=1))
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_part_of_an_output(tmp_path, ending):
+    script = f"""\
+import os, pathlib
+from condorlog.cli import main
+write = pathlib.Path.write_text
+pathlib.Path.write_text = lambda *given, **options: (write(*given, **options), os.kill(os.getpid(), {ending.value}))
+main()
+"""
+    command = [sys.executable, "-c", script, "report", path_of("healthy"), "-o", tmp_path / "report.html"]
+    done = subprocess.run(command, capture_output=True, cwd=ROOT)
+    assert (done.returncode, done.stderr, list(tmp_path.iterdir())) == (128 + ending, b"", [])

@@ -1,4 +1,4 @@
-"""Runs the follower of each daemon's log in a worker."""
+"""Runs the follower of each daemon's log in a worker. That is the last task for the worker processes."""
 
 import io
 import pickle
@@ -22,13 +22,14 @@ def follow_streams(aligned: Aligned, workers: Workers) -> dict[Stream, Followed]
         return list(_unpacked_with(_parts(streams), packed))
 
     streams = to_follow(aligned.streams)
-    # Sending a large log would double its memory. Nearly all of its work is numpy's, which threads can share.
-    large = [stream for stream in streams if _size(stream) > _MANY_MESSAGES and workers.others]
+    # Sending a log that is much of the whole would double its memory. Its work is mostly numpy's, so threads share it.
+    least = max(_MANY_MESSAGES, sum(map(_size, streams)) // (2 * workers.count))
+    large = [stream for stream in streams if _size(stream) > least]
     others = [stream for stream in streams if stream not in large]
+    followed = dict(zip(others, workers.share(others, _size, here, elsewhere), strict=True))
+    workers.stop()
     with ThreadPoolExecutor(workers.count) as threads:
-        of_large = threads.map(here, ([stream] for stream in large))
-        followed = dict(zip(others, workers.share(others, _size, here, elsewhere), strict=True))
-        followed |= {stream: own for stream, [own] in zip(large, of_large, strict=True)}
+        followed |= zip(large, threads.map(lambda stream: here([stream])[0], large), strict=True)
     return {stream: followed[stream] for stream in streams}
 
 

@@ -48,6 +48,10 @@ class Workers:
         assert self.others
         return self.others.submit(function, *arguments)
 
+    def stop(self) -> None:
+        if self.others:
+            self.others.shutdown(kill_workers=True)  # type: ignore[call-arg]
+
     def later(self, function: Callable[[T], R], argument: T, then: Callable[[T, R], R]) -> Callable[[], R]:
         """Submits a task, and returns a function that waits for it, or runs it here if no worker has started it.
 

@@ -21,6 +21,8 @@ class Shelf:
 
     def put(self, page: TextPage) -> TextPage:
         """Gives the page back as it is if the disk is full."""
+        if isinstance(page, _ShelvedPage):
+            return page
         with self._lock, suppress(OSError):
             offset = self._file.seek(0, 2)
             if self._file.write(page.packed) == len(page.packed):

@@ -28,6 +28,7 @@ def plain_runs(stream: Stream, names: Names, rows: list[Integers]) -> tuple[list
     """Splits a follower's rows into a table of plain runs, if that is worth it, and the rest."""
     if stream.daemon not in _IN_BULK or sum(map(len, rows)) < _WORTH_BULK:
         return [], rows
+    rows[:] = (own.astype(np.int32) for own in rows)  # half the memory
     table, done = _IN_BULK[stream.daemon](LineColumns(stream, rows), names)
     parts = np.split(done, np.cumsum(list(map(len, rows)))[:-1])
-    return [table], [own[~part] for own, part in zip(rows, parts, strict=True)]
+    return [table], [own[~part].astype(np.int64) for own, part in zip(rows, parts, strict=True)]

@@ -15,6 +15,8 @@ from condorlog.events import strings
 from condorlog.events.job_keys import job_keys
 from condorlog.events.stamps import run_starts
 
+Letters = NDArray[np.uint8]
+
 _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -35,7 +37,7 @@ class LineColumns:
     def are(self, *kinds: str) -> Flags:
         return np.asarray(np.array([name in kinds for name in self._names])[self._kinds])
 
-    def by_kind(self, letters: Mapping[str, int], default: int) -> NDArray[np.uint8]:
+    def by_kind(self, letters: Mapping[str, int], default: int) -> Letters:
         return np.asarray(np.array([letters.get(name or "", default) for name in self._names], np.uint8)[self._kinds])
 
     def jobs_and(self, *names: str) -> tuple[Integers, list[Coded]]:
@@ -69,7 +71,7 @@ class LineColumns:
         bounds = np.append(firsts, len(cited))
         facts |= {"stream": self.stream, "kinds": self._kinds_of(cited, bounds)}
         coded = {name: facts.get(name) for name in CODED}
-        ids = np.concatenate([rows + log.first_id for log, rows in self._rows])[cited]
+        ids = self._ids(cited)
         return Rows(
             {"time": time, "end": end, "latest": self.times[cited[bounds[1:] - 1]], "pid": pid.map(int).array()},
             {name: fact if isinstance(fact, Coded) else Coded.constant(fact, len(job)) for name, fact in coded.items()},
@@ -77,6 +79,11 @@ class LineColumns:
             ids,
             bounds,
         )
+
+    def _ids(self, places: Integers) -> Integers:
+        first_ids, sizes = zip(*((log.first_id, len(rows)) for log, rows in self._rows), strict=True)
+        rows = np.concatenate([rows for _, rows in self._rows])[places]
+        return np.asarray(np.array(first_ids, np.int64)[np.cumsum(sizes).searchsorted(places, "right")] + rows)
 
     def _kinds_of(self, cited: Integers, bounds: Integers) -> Coded:
         """Runs with the same kinds in the same order are found by a hash of those."""

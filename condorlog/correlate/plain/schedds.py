@@ -3,6 +3,9 @@
 Each line that names a job becomes a letter, and the letters of one run a word.
 """
 
+from itertools import repeat
+from typing import NamedTuple
+
 import numpy as np
 
 from condorlog.align import Names
@@ -10,7 +13,7 @@ from condorlog.basics.columns import Coded, Flags, Integers, each
 from condorlog.correlate.accounts import Claim
 from condorlog.correlate.follower import SAME_MOMENT
 from condorlog.correlate.followers.schedd import AFTERMATH, NO_SHADOW, REQUEST_FAILURES
-from condorlog.correlate.plain.lines import LineColumns, differs
+from condorlog.correlate.plain.lines import Letters, LineColumns, differs
 from condorlog.correlate.rows import Rows
 from condorlog.model.identifiers import parse_address
 
@@ -31,20 +34,58 @@ _WORDS = [
 _NOWHERE = -1
 
 
+class _Places(NamedTuple):
+    """For each run, the places of its lines."""
+
+    handed: Integers
+    start: Integers
+    exited: Integers
+    farewell: Integers
+    deleted: Integers
+    claim_start: Integers
+    claim_end: Integers
+
+
 def plain_schedd_claims(lines: LineColumns, names: Names) -> tuple[Rows, Flags]:
     job, (pid, slot, user, code, claim_id) = lines.jobs_and("shadow_pid", "slot", "submitter", "exit_code", "claim_id")
     letters = lines.by_kind(_LETTERS, _OTHER)
-    is_dedicated = user.where(lambda name: name == "DedicatedScheduler")
     is_unplaced = (slot.codes < 0) & (letters != _EXITED) & (letters != _REUSED)
-    letters[is_dedicated | is_unplaced | (claim_id.codes >= 0)] = _OTHER
-    # This line matters only beside a shadow that fails to start, or a job of the scheduler universe.
-    is_routine = lines.are("shadow_starting")
-    runs = _Runs(np.flatnonzero((job >= 0) & ~is_routine), job, letters)
-    is_routine &= ~_is_near(lines.times, lines.times[lines.are(*NO_SHADOW, "scheduler_job_starting")])
+    letters[is_unplaced | user.equals("DedicatedScheduler") | (claim_id.codes >= 0)] = _OTHER
+    runs = _plain_runs(lines, letters, job, pid, slot)
 
-    closes = _closes(lines, pid, job)
-    farewell = _farewells(lines, runs.deleted)
-    first, last = runs.claims()
+    openings, one, claim_of = np.unique(runs.claim_start, return_index=True, return_inverse=True)
+    machines = each(names.machine, slot[openings], Coded.constant(None, len(openings)))
+    span = lines.times[openings].tolist(), lines.times[runs.claim_end[one]].tolist()
+    claims = map(Claim, machines.tolist(), slot[openings].tolist(), *span, repeat(None), user[openings].tolist())
+    job, pid, slot, code = job[runs.start], pid[runs.start], slot[runs.claim_start], code[runs.exited]
+    user = user[np.where(letters[runs.start] == _STARTED, runs.start, runs.claim_start)]
+    cited = np.sort(np.column_stack([runs.start, runs.exited, runs.farewell, runs.deleted]), axis=1)
+    n_lines, cited = (cited != _NOWHERE).sum(axis=1), cited[cited != _NOWHERE]
+    rows = lines.runs(
+        cited,
+        n_lines.cumsum() - n_lines,
+        lines.times[runs.start],
+        lines.times[runs.exited],
+        job,
+        pid,
+        schedd=lines.stream.name,
+        machine=machines[claim_of],
+        slot=slot,
+        submitter=user,
+        claim=Coded(claim_of.astype(np.int32), list(claims)),
+        exit_code=code.map(lambda text: text and int(text)),
+    )
+    # This line matters only beside a shadow that fails to start, or a job of the scheduler universe.
+    done = lines.are("shadow_starting")
+    done &= ~_is_near(lines.times, lines.times[lines.are(*NO_SHADOW, "scheduler_job_starting")])
+    done[cited] = done[runs.handed[runs.handed != _NOWHERE]] = True
+    return rows, done
+
+
+def _plain_runs(lines: LineColumns, letters: Letters, job: Integers, pid: Coded, slot: Coded) -> _Places:
+    """Those of the claims on which every run is sound."""
+    runs = _Runs(np.flatnonzero((job >= 0) & ~lines.are("shadow_starting")), job, letters)
+    closes, farewell, (first, last) = _closes(lines, pid, job), _farewells(lines, runs.deleted), runs.claims()
     is_sound = runs.is_word & closes[runs.exited] & (pid.codes[runs.start] == pid.codes[runs.exited])
     is_sound &= runs.is_linked(farewell != _NOWHERE)
     for own in (runs.handed, np.where(letters[runs.start] == _STARTED, runs.start, _NOWHERE), runs.deleted):
@@ -54,38 +95,15 @@ def plain_schedd_claims(lines: LineColumns, names: Names) -> tuple[Rows, Flags]:
     restarts = np.flatnonzero(lines.are("starting_up"))
     is_sound &= restarts.searchsorted(runs.start[first]) == restarts.searchsorted(np.maximum(runs.exited, runs.deleted))
     is_sound = np.isin(job[runs.start], job[runs.start[~is_sound]], invert=True)
-    chosen = np.flatnonzero(np.isin(first, first[~is_sound], invert=True))
-
-    opening, start, exited = runs.start[first[chosen]], runs.start[chosen], runs.exited[chosen]
-    openings, one, claim_of = np.unique(opening, return_index=True, return_inverse=True)
-    machines = each(names.machine, slot[openings], Coded.constant(None, len(openings)))
-    span = lines.times[openings].tolist(), lines.times[runs.deleted[last[chosen[one]]]].tolist()
-    facts = machines.tolist(), slot[openings].tolist(), *span, [None] * len(openings), user[openings].tolist()
-    own_lines = np.sort(np.column_stack([start, exited, farewell[chosen], runs.deleted[chosen]]), axis=1)
-    n_lines, cited = (own_lines != _NOWHERE).sum(axis=1), own_lines[own_lines != _NOWHERE]
-    rows = lines.runs(
-        cited,
-        n_lines.cumsum() - n_lines,
-        lines.times[start],
-        lines.times[exited],
-        job[start],
-        pid[start],
-        schedd=lines.stream.name,
-        machine=machines[claim_of],
-        slot=slot[opening],
-        submitter=user[np.where(letters[start] == _STARTED, start, opening)],
-        claim=Coded(claim_of.astype(np.int32), list(map(Claim, *facts))),
-        exit_code=code[exited].map(lambda text: text and int(text)),
-    )
-    handed = runs.handed[chosen]
-    is_routine[cited] = is_routine[handed[handed != _NOWHERE]] = True
-    return rows, is_routine
+    chosen = np.isin(first, first[~is_sound], invert=True)
+    places = runs.handed, runs.start, runs.exited, farewell, runs.deleted, runs.start[first], runs.deleted[last]
+    return _Places(*(column[chosen] for column in places))
 
 
 class _Runs:
-    """For each run, the places of its lines."""
+    """All that may be a run, and how they follow each other on claims."""
 
-    def __init__(self, named: Integers, job: Integers, letters: np.ndarray) -> None:
+    def __init__(self, named: Integers, job: Integers, letters: Letters) -> None:
         order = named[np.argsort(job[named], kind="stable")].astype(np.int32)
         spelt = letters[order]
         begins = differs(job[order]) | (spelt == _HANDED) | ((spelt == _STARTED) & (np.roll(spelt, 1) != _HANDED))
@@ -157,7 +175,7 @@ def _is_disturbed(lines: LineColumns, deleted: Integers, farewells: Integers) ->
     return np.asarray(lines.times[deleted] - latest <= SAME_MOMENT)
 
 
-def _looked_back_at(lines: LineColumns, letters: np.ndarray, job: Integers, closes: Flags) -> Integers:
+def _looked_back_at(lines: LineColumns, letters: Letters, job: Integers, closes: Flags) -> Integers:
     """The exits that a later line may refer to, as that of the shadow that has just ended."""
     is_exit = lines.are("shadow_exited", "shadow_died")
     looks_back = lines.are(*AFTERMATH, *NO_SHADOW) | (is_exit & ~closes)

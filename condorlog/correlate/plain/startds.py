@@ -7,19 +7,16 @@ import re
 from itertools import repeat
 
 import numpy as np
-from numpy.typing import NDArray
 
 from condorlog.align import Names
 from condorlog.basics.columns import Coded, Flags, Integers
 from condorlog.basics.times import HOUR
 from condorlog.correlate.accounts import Claim
 from condorlog.correlate.followers.startd import WITH_A_STARTER
-from condorlog.correlate.plain.lines import LineColumns
+from condorlog.correlate.plain.lines import Letters, LineColumns
 from condorlog.correlate.rows import Rows
 from condorlog.events.stamps import run_starts
 from condorlog.model.identifiers import parent_slot_id
-
-Letters = NDArray[np.uint8]
 
 _LETTERS = {
     "claim_accepted": "a",

@@ -24,6 +24,7 @@ def summed(pool: Pool, rows: Integers, beginnings: Beginnings, spent: Callable[[
             ("starter", "job_exited", True),
         )
     )
+    arrived *= _times(pool, "shadow", "run_accepted")[rows] > 0  # without it, that may be the output's transfer
     needs_a_search = (arrived == 0) & runs.has("starter")[rows]  # for the starter's own line on the transfer
     yield from (Alike(job.submitter, 1, spent(job)) for job in pool.ordinary.jobs(rows[needs_a_search]))
     rows, arrived, launched, exited = (one[~needs_a_search] for one in (rows, arrived, launched, exited))

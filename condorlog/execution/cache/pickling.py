@@ -9,7 +9,7 @@ from condorlog.diagnose import Diagnosis
 from condorlog.events import Event
 
 _OWN_MODULES = re.compile(
-    r"condorlog\.(?:align|model|correlate|diagnose|events|read\.pages|execution\.cache\.pickling)\b|condorlog_parsers\."
+    r"condorlog\.(?:basics\.columns|align|model|correlate|diagnose|events|read\.pages|execution\.cache\.pickling)\b|condorlog_parsers\."
 )
 _OWN_FUNCTIONS = {"SILENT", "event_of", "messages_from_runs", "shared_shape"}
 _OTHERS = {

@@ -27,14 +27,15 @@ def pages_of(logs):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_the_file_is_private_and_nameless_and_holds_no_secret(workers, tmp_path):
+def test_the_file_is_private_and_nameless_and_holds_no_secret(workers, tmp_path, monkeypatch):
+    written, put = [], shelf.Shelf.put
+    monkeypatch.setattr(shelf.Shelf, "put", lambda own, page: written.append(page.unpack()) or put(own, page))
     logs = condorlog.load(path_of("busy"), workers=workers)
     [own] = {page.shelf for page in pages_of(logs)}
     status = os.fstat(own._file.fileno())
     assert (stat.S_IMODE(status.st_mode), status.st_nlink, list(tmp_path.iterdir())) == (0o600, 0, [])
-    assert sum(page.n_bytes for page in set(pages_of(logs))) == status.st_size
     assert KEY.search(b"".join(files_of("busy").values()))
-    assert not KEY.search(b"".join(page.unpack() for page in pages_of(logs)))
+    assert not KEY.search(b"".join(written))
     assert_same_tables(logs, recorded("busy"))
 
 

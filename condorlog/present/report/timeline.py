@@ -21,6 +21,9 @@ from condorlog.present.report.standing import Standing, in_order, standings
 from condorlog.present.report.text import displayable, milliseconds, script_json
 from condorlog.tables.selection import Selection
 
+_BYTES_OF_AN_ATTEMPT = 32
+"""Roughly. A good first guess saves laying them all out twice."""
+
 
 class Timeline(NamedTuple):
     json: str
@@ -63,7 +66,8 @@ def timeline_of(diagnosis: Diagnosis, selection: Selection, examples: list[Verdi
         "marks": _mark_rows(marks[: limits.MOST_MARKS], lanes),
         "onlyLinked": sorted(verdict.id for verdict in only_linked),
     }
-    most = limits.MOST_ATTEMPTS
+    room = limits.MOST_TIMELINE_BYTES - len(script_json(frame))
+    most = max(0, min(limits.MOST_ATTEMPTS, room // _BYTES_OF_AN_ATTEMPT))
     while True:
         kept = list(thinned(verdicts, most, examples))
         attempts = {

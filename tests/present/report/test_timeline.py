@@ -310,6 +310,7 @@ def test_page_fits(show: Show, recorded: Recorded, name: str) -> None:
     assert tab.value_of(BROKEN_WORDS) == []
     assert not any(tab.each(".name, .lifelines b", "it.scrollWidth > it.clientWidth + 1")), "a name is cut off"
     assert min(box["width"] for box in tab.boxes(".track, .finding h3")) > 280
+    assert not any(tab.each("#flow table, #stuck table", "it.scrollWidth > it.clientWidth + 1")), "news is out of sight"
     labels = tab.boxes("#axis span")
     assert labels
     assert all(left["right"] + 4 < right["left"] for left, right in pairwise(labels))

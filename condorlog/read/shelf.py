@@ -1,5 +1,6 @@
 """Keeps large logs' text on disk until it is quoted."""
 
+import os
 import tempfile
 import weakref
 from collections.abc import Sequence
@@ -16,23 +17,18 @@ class Shelf:
     """A file that only its owner can read. It has no name, so it goes with the process, however that ends."""
 
     def __init__(self) -> None:
-        self._file, self._lock = tempfile.TemporaryFile(buffering=0), Lock()  # noqa: SIM115
+        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
     def put(self, page: TextPage) -> TextPage:
-        """Gives the page back as it is if the disk is full."""
-        if isinstance(page, _ShelvedPage):
+        """Gives the page back if it is here already, or if the disk is full."""
+        offset = self._file.tell()
+        if isinstance(page, _ShelvedPage) or self._file.write(page.packed) != len(page.packed):
             return page
-        with self._lock, suppress(OSError):
-            offset = self._file.seek(0, 2)
-            if self._file.write(page.packed) == len(page.packed):
-                return _ShelvedPage(b"", page.size, page.n_lines, self, offset, len(page.packed))
-        return page
+        return _ShelvedPage(b"", page.size, page.n_lines, self, offset, len(page.packed))
 
     def read(self, offset: int, size: int) -> bytes:
-        with self._lock:
-            self._file.seek(offset)
-            return self._file.read(size)
+        return os.pread(self._file.fileno(), size, offset)  # threads and forked processes share the file's position
 
 
 class _ShelvedPage(TextPage, gc=False):
@@ -58,9 +54,9 @@ class Shelver:
         self._shelf: Shelf | None = None
 
     def kept(self, pages: Sequence[TextPage]) -> list[TextPage]:
-        with self._lock, suppress(OSError):  # without a temporary folder, the text stays in memory
+        with self._lock, suppress(OSError):  # without room in a temporary folder, the text stays in memory
             self._room -= sum(len(page.packed) for page in pages)
-            if self._room < 0:
+            if self._room < 0 and os.name == "posix":
                 self._shelf = self._shelf or Shelf()
                 return list(map(self._shelf.put, pages))
         return list(pages)

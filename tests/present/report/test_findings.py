@@ -6,8 +6,9 @@ import re
 
 import condorlog
 from condorlog.present.report import report_html
+from condorlog.present.report.marks import marks_of
 from condorlog.tables.selection import Selection
-from pools import load, recorded, tries
+from pools import files_of, load, recorded, tries
 
 ANALYSIS = """\
 003.000:  Run analysis summary.  Of 8 machines,
@@ -68,3 +69,14 @@ def test_an_empty_section_is_left_out():
 def test_the_headline_does_not_give_a_failed_container_test_as_a_jobs_cause():
     headline = " ".join(repr(recorded("apptainer_test_fails")).partition("\n\n")[0].split())
     assert "That matters only to jobs that need a container." in headline
+
+
+def test_each_of_many_absent_machines_is_marked():
+    files = files_of("machine_switched_off")
+    own = {name: text for name, text in files.items() if name.startswith("ep1/")}
+    for host in ("ep7", "ep8", "ep9"):
+        files |= {name.replace("ep1", host): text.replace(b"ep1", host.encode()) for name, text in own.items()}
+    diagnosis = load(files)._diagnosis
+    assert [finding.cause for finding in diagnosis.findings].count("machine_drained") == 1
+    absent = {mark.lane.name for mark in marks_of(diagnosis.pool, diagnosis.findings) if mark.kind == "absent"}
+    assert absent == {f"{host}.example.org" for host in ("ep1", "ep7", "ep8", "ep9")}

@@ -15,8 +15,9 @@ from condorlog.correlate.dagman import find_dags
 from condorlog.correlate.dags import Dag
 from condorlog.correlate.following import Followed, follow
 from condorlog.correlate.join import join
-from condorlog.correlate.ordinary import SIDES, Runs, ordinary_runs, rows_left
+from condorlog.correlate.ordinary import ordinary_runs
 from condorlog.correlate.rows import Rows
+from condorlog.correlate.runs import SIDES, Runs
 from condorlog.events import Event
 
 __all__ = ["Account", "Attempt", "Claim", "Correlated", "Crash", "Cycle", "Phase", "correlate"]
@@ -72,7 +73,7 @@ def correlate(aligned: Aligned, followed: dict[Stream, Followed]) -> Correlated:
     others = (account for own in (told, *accounts.values()) for account in own if account.phase is not MATCH)
     runs = ordinary_runs(tables, others, aligned)
     for daemon, table in tables.items():
-        for account in table.accounts(rows_left(runs, daemon)):
+        for account in table.accounts(runs.rows_left(daemon)):
             accounts[account.stream].append(account)
     for own in (own for stream, own in accounts.items() if stream.daemon in SIDES):
         own.sort(key=lambda account: account.ids[0])  # the order must not depend on which were rows

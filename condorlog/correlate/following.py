@@ -7,9 +7,9 @@ from condorlog.align import Names, Stream
 from condorlog.basics.record import Records
 from condorlog.correlate.accounts import Account, finished
 from condorlog.correlate.follower import Notes, follower_of
-from condorlog.correlate.ordinary import SIDES
 from condorlog.correlate.plain import plain_runs
 from condorlog.correlate.rows import Rows
+from condorlog.correlate.runs import SIDES
 from condorlog.model.daemons import DAEMONS
 
 _WORTH_A_TABLE = 10  # accounts

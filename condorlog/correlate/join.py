@@ -13,8 +13,8 @@ from condorlog.basics.times import DAY, MINUTE, SECOND
 from condorlog.correlate.accounts import CLAIMED, MATCH, ON_A_SLOT, REJECTION, REQUEST, RUN, Account, Attempt
 from condorlog.correlate.job_events import with_job_events
 from condorlog.correlate.matches import attach_matches, join_negotiation
-from condorlog.correlate.ordinary import Runs
 from condorlog.correlate.pairing import LAST_MOMENT, SLACK, Joiner, agree, both_run
+from condorlog.correlate.runs import Runs
 from condorlog.model.codes import ShadowExit
 from condorlog.model.daemons import JOB_EVENTS, Host, daemon_of
 from condorlog.model.identifiers import claim_key, slot_id, sole

@@ -8,8 +8,8 @@ from operator import attrgetter
 from condorlog.align import Stream
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.correlate.accounts import NEGOTIATION, Account, Attempt, Claim
-from condorlog.correlate.ordinary import Runs
 from condorlog.correlate.pairing import SLACK, Joiner
+from condorlog.correlate.runs import Runs
 from condorlog.model.identifiers import parent_slot_id, user
 
 _TIME = attrgetter("time")

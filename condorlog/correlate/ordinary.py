@@ -5,27 +5,25 @@ logs agree or do not cover it, and no other try or rejection names its job. The 
 same accounts. A test checks that.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, reduce
+from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
 from condorlog.align import Aligned
-from condorlog.basics.columns import Coded, Flags, Integers, each, lookup, ranges
-from condorlog.correlate.accounts import Account, Attempt, Claim, fuller_slot
+from condorlog.basics.columns import Coded, Flags, Integers, each, lookup
+from condorlog.correlate.accounts import Account
 from condorlog.correlate.pairing import SLACK, WINDOW, slots_agree
 from condorlog.correlate.rows import Rows
+from condorlog.correlate.runs import ABSENT, SIDES, Runs
 from condorlog.events import Log, strings
-from condorlog.events.job_keys import N_KEYS, job_ids, job_key, job_keys, keys_of_cluster
+from condorlog.events.job_keys import N_KEYS, job_key, job_keys
 from condorlog.events.log import cached_in_log
 from condorlog.model.codes import JOB_FINISHED
 
-SIDES = "shadow", "schedd", "startd", "starter"
-"""In the order in which an attempt takes its facts from them."""
 HELD_BY_SHADOW = "going_on_hold", "directory_missing"
 HELD_BY_SCHEDD = "held_after_run", "job_held"
-_ABSENT = -1
+_HOW_IT_ENDED = ("schedd", "exit_code"), ("schedd", "kinds"), ("shadow", "kinds")
 
 
 @lru_cache(maxsize=1000)
@@ -43,126 +41,6 @@ def failing_exits(log: Log) -> Integers:
     return rows[~np.concatenate(is_zero)] if is_zero else rows
 
 
-@dataclass(eq=False)
-class Runs:
-    """In order of time. Each is the only run of its job."""
-
-    tables: dict[str, Rows]
-    rows: dict[str, Integers]
-    """For each daemon, the run's row in its table, or -1."""
-    matches: dict[Claim | None, Account | None] = field(default_factory=dict)
-    """By the schedd's claim."""
-    submitters: dict[Claim | None, str | None] = field(default_factory=dict)
-    """Likewise, as the fullest account gives them."""
-
-    def __len__(self) -> int:
-        return len(self.rows["schedd"])
-
-    def number(self, daemon: str, name: str) -> Integers:
-        return self.tables[daemon].numbers[name][self.rows[daemon]]
-
-    def coded(self, daemon: str, name: str) -> Coded:
-        """Of the runs that have an account by that daemon."""
-        rows = self.rows[daemon]
-        return self.tables[daemon].coded[name][rows[rows != _ABSENT]]
-
-    @cached_property
-    def time(self) -> Integers:
-        return self.number("shadow", "time")
-
-    @cached_property
-    def end(self) -> Integers:
-        return self.number("shadow", "end")
-
-    @cached_property
-    def job(self) -> Integers:
-        return self.tables["schedd"].job[self.rows["schedd"]]
-
-    @cached_property
-    def schedd(self) -> Coded:
-        return Coded.together([self.coded("schedd", "schedd")])
-
-    @cached_property
-    def machine(self) -> Coded:
-        return Coded.together([self.coded("schedd", "machine")])
-
-    @cached_property
-    def claim(self) -> Coded:
-        return self.coded("schedd", "claim")
-
-    @property
-    def slot(self) -> Coded:
-        slots = []
-        for daemon in SIDES:
-            own = Coded.together([Coded.constant(None, 0), self.coded(daemon, "slot")])
-            slots.append(Coded(np.zeros(len(self), np.int32), own.values))
-            slots[-1].codes[self.has(daemon)] = own.codes
-        return each(lambda *names: reduce(fuller_slot, names), *slots)
-
-    @property
-    def submitter(self) -> Coded:
-        return self.claim.map(self.submitters.get)
-
-    @property
-    def match(self) -> Coded:
-        return self.claim.map(self.matches.get)
-
-    @property
-    def first_line(self) -> Integers:
-        return self.tables["schedd"].ids[self.tables["schedd"].bounds[self.rows["schedd"]]]
-
-    @property
-    def openers(self) -> Integers:
-        """The first of each claim's."""
-        return np.sort(np.unique(self.claim.codes, return_index=True)[1])
-
-    @property
-    def closers(self) -> Integers:
-        """The last of each claim's."""
-        return np.sort(len(self) - 1 - np.unique(self.claim.codes[::-1], return_index=True)[1])
-
-    @cached_property
-    def _by_job(self) -> Integers:
-        return np.argsort(self.job, kind="stable")
-
-    def of_jobs(self, jobs: Iterable[str | None]) -> Integers:
-        """The runs of the jobs with these IDs, whatever their schedd."""
-        keys = np.array(list(set(map(job_key, jobs))) if len(self) else [], np.int64)
-        return np.sort(self._by_job[ranges(*(self._sorted_jobs.searchsorted(keys + step) for step in (0, 1)))])
-
-    def of_cluster(self, cluster: str) -> Integers:
-        return self._by_job[slice(*self._sorted_jobs.searchsorted(keys_of_cluster(int(cluster))))]
-
-    def job_keys(self) -> Iterator[tuple[str | None, str]]:
-        return zip(self.schedd.tolist(), job_ids(self.job), strict=True)
-
-    def without(self, runs: Integers) -> "Runs":
-        return replace(self, rows={daemon: np.delete(rows, runs) for daemon, rows in self.rows.items()})
-
-    def has(self, daemon: str | None) -> Flags:
-        """Whether each run has an account by that daemon."""
-        if daemon == "negotiator":
-            return self.match.where(bool)
-        return self.rows[daemon] != _ABSENT if daemon in SIDES else np.zeros(len(self), bool)
-
-    @cached_property
-    def _sorted_jobs(self) -> Integers:
-        return self.job[self._by_job]
-
-    def attempts(self, runs: Integers) -> list[Attempt]:
-        jobs = job_ids(self.job[runs])
-        attempts = list(map(Attempt.of, self.tables[SIDES[0]].accounts(self.rows[SIDES[0]][runs], jobs)))
-        for daemon in SIDES[1:]:
-            rows = self.rows[daemon][runs]
-            has = np.flatnonzero(rows != _ABSENT).tolist()
-            for at, account in zip(has, self.tables[daemon].accounts(rows[has], [jobs[at] for at in has]), strict=True):
-                attempts[at].add(account)
-        for attempt in attempts if self.matches else ():
-            if match := self.matches.get(attempt.claim):
-                attempt.add_match(match)
-        return attempts
-
-
 def ordinary_runs(tables: dict[str, Rows], others: Iterable[Account], aligned: Aligned) -> Runs:
     """`others` are the accounts that are no rows, but for matches."""
     schedd, shadow = tables["schedd"], tables["shadow"]
@@ -177,26 +55,16 @@ def ordinary_runs(tables: dict[str, Rows], others: Iterable[Account], aligned: A
     for daemon in SIDES[2:]:
         keys = _keys("machine", schedd, tables[daemon])
         found = lookup(keys[1], keys[0][own])
-        runs.rows[daemon] = np.maximum(found, _ABSENT)
-        is_ordinary &= (found >= _ABSENT) & (lookup(keys[0], keys[0][own]) >= 0) & _fit(runs, "shadow", daemon)
-        is_ordinary &= (found != _ABSENT) | ~_is_covered(runs, daemon, aligned)
+        runs.rows[daemon] = np.maximum(found, ABSENT)
+        is_ordinary &= (found >= ABSENT) & (lookup(keys[0], keys[0][own]) >= 0) & _fit(runs, "shadow", daemon)
+        is_ordinary &= (found != ABSENT) | ~_is_covered(runs, daemon, aligned)
     is_ordinary &= _fit(runs, "startd", "starter")
-    both = np.flatnonzero((runs.rows["startd"] != _ABSENT) & (runs.rows["starter"] != _ABSENT))
+    both = np.flatnonzero((runs.rows["startd"] != ABSENT) & (runs.rows["starter"] != ABSENT))
     is_ordinary[both] &= np.equal(*(tables[one].numbers["pid"][runs.rows[one][both]] for one in SIDES[2:]))
     is_ordinary &= ~_is_named_elsewhere(runs, is_ordinary, others, aligned)
     chosen = np.flatnonzero(is_ordinary)
     chosen = chosen[np.lexsort([runs.first_line[chosen], runs.time[chosen]])]
     return Runs(tables, {daemon: rows[chosen] for daemon, rows in runs.rows.items()})
-
-
-_HOW_IT_ENDED = ("schedd", "exit_code"), ("schedd", "kinds"), ("shadow", "kinds")
-
-
-def rows_left(runs: Runs, daemon: str, chosen: Flags | slice = slice(None)) -> Integers:
-    """Those of a daemon's rows that are in none of the chosen runs."""
-    is_left = np.ones(len(runs.tables[daemon]) + 1, bool)
-    is_left[runs.rows[daemon][chosen]] = False
-    return np.flatnonzero(is_left[:-1])
 
 
 def _keys(host: str, *tables: Rows) -> list[Integers]:
@@ -213,7 +81,7 @@ def _keys(host: str, *tables: Rows) -> list[Integers]:
 def _fit(runs: Runs, lead: str, other: str) -> Flags:
     """Whether two daemons' accounts began together and name the same hosts and slot. True if either is absent."""
     fits = np.ones(len(runs), bool)
-    both = np.flatnonzero((runs.rows[lead] != _ABSENT) & (runs.rows[other] != _ABSENT))
+    both = np.flatnonzero((runs.rows[lead] != ABSENT) & (runs.rows[other] != ABSENT))
     sides = [(runs.tables[daemon], runs.rows[daemon][both]) for daemon in (lead, other)]
     ours, theirs = (table.numbers["time"][rows] for table, rows in sides)
     streams = sides[0][0].coded["stream"][sides[0][1]]
@@ -249,7 +117,7 @@ def _is_named_elsewhere(runs: Runs, is_ordinary: Flags, others: Iterable[Account
     schedds = [Coded.of(schedd for schedd, _ in named)]
     jobs = [np.array([job_key(job) for _, job in named], np.int64)]
     for daemon, table in runs.tables.items():
-        left = rows_left(runs, daemon, is_ordinary)
+        left = runs.rows_left(daemon, is_ordinary)
         schedds.append(table.coded["schedd"][left])
         jobs.append(table.job[left])
     for stream in (stream for stream in aligned.streams if stream.daemon == "shadow"):

@@ -17,7 +17,7 @@ import numpy as np
 
 from condorlog.basics.columns import Coded, Flags, Integers
 from condorlog.correlate import Attempt
-from condorlog.correlate.ordinary import Runs
+from condorlog.correlate.runs import Runs
 from condorlog.diagnose.results import CERTAIN, Job, JobKey, Verdict
 from condorlog.model.identifiers import job_order, slot_id
 

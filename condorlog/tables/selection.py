@@ -11,7 +11,7 @@ import numpy as np
 from condorlog.basics.columns import Flags
 from condorlog.basics.errors import InputError
 from condorlog.basics.times import DAY, HOUR, MINUTE, SECOND, from_datetime, to_datetime
-from condorlog.correlate.ordinary import Runs
+from condorlog.correlate.runs import Runs
 from condorlog.diagnose import Diagnosis, Finding, Job, Pool, Verdict
 from condorlog.diagnose.ordinary import Jobs
 from condorlog.model.causes import CAUSES, Blame

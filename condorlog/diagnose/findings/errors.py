@@ -10,7 +10,7 @@ from condorlog.align import Stream
 from condorlog.basics.columns import Integers
 from condorlog.basics.times import MINUTE, SECOND
 from condorlog.basics.words import times
-from condorlog.correlate.ordinary import SIDES
+from condorlog.correlate.runs import SIDES
 from condorlog.diagnose.case import Case
 from condorlog.diagnose.clues import system_errors_in
 from condorlog.diagnose.daemons.fault import goes_on

@@ -22,7 +22,7 @@ _LEAST_FAILURES, _LEAST_MACHINES, _LEAST_JOBS = 5, 3, 3
 _TIMES_WORSE = 5
 _ODDS = 100
 """Against chance having made any of a trait's values look this bad."""
-_MOST_CANDIDATES = 5
+_MOST_CANDIDATES, _MOST_FACTORS = 5, 30  # each takes a pass over all tries
 
 
 class Rates(NamedTuple):
@@ -49,10 +49,9 @@ class Factor:
         self.outside = unexplained & ~self.inside & (column.codes != 0)
         self.failures = tries.chosen(failed & self.inside).unusual
         self._tries, self._column, self._failed = tries, column, failed
-        self.blame = CAUSES[self.failures[0].cause].blame
         if not self.trait.is_of_machines:  # it may be the machines, if only these jobs use them
             self.outside &= np.isin(tries.machines, tries.machines[failed & self.inside])
-        elif self.blame is Blame.JOB:  # it may be the jobs, if they go only there
+        elif CAUSES[self.failures[0].cause].blame is Blame.JOB:  # it may be the jobs, if they go only there
             self.outside &= np.isin(tries.clusters, tries.clusters[failed & self.inside])
 
     @cached_property
@@ -101,13 +100,11 @@ class Factor:
 
 
 def common_factors(pool: Pool, failures: list[Verdict]) -> list[Factor]:
-    """That jobs' own faults go with their user or submit host is no news, so those are left out."""
     kinds = list(filter(_is_widespread, _by_kind(list(filter(is_try, failures)))))
     if not kinds:
         return []
     tries = Tries(pool)
-    found = (factor for alike in kinds for factor in _factors(tries, alike))
-    return [factor for factor in found if factor.trait.is_of_machines or factor.blame is not Blame.JOB]
+    return [factor for alike in kinds for factor in _factors(tries, alike)]
 
 
 def _by_kind(failures: list[Verdict]) -> list[list[Verdict]]:
@@ -134,7 +131,9 @@ def _factors(tries: Tries, failures: list[Verdict]) -> list[Factor]:
     """The groups that explain failures of one kind, best first. No try is in two."""
     failed, unexplained = tries.where(failures), np.ones(len(tries), bool)
     found: list[Factor] = []
-    while best := next((one for one in _candidates(tries, failed, unexplained) if one.explains), None):
+    while len(found) < _MOST_FACTORS:
+        if not (best := next((one for one in _candidates(tries, failed, unexplained) if one.explains), None)):
+            break
         found.append(best)
         unexplained = unexplained & ~best.inside
     for factor in found:  # two broken sites must not hide each other
@@ -146,7 +145,9 @@ def _candidates(tries: Tries, failed: Flags, unexplained: Flags) -> Iterator[Fac
     if not _is_widespread(left := tries.chosen(failed & unexplained).unusual):
         return
     counted, ranked = tries.beside(left) & unexplained, []
-    for column in tries.columns:
+    # That jobs' own faults go with their user or submit host is no news.
+    is_own_fault = CAUSES[left[0].cause].blame is Blame.JOB
+    for column in (column for column in tries.columns if column.trait.is_of_machines or not is_own_fault):
         n_tries, n_failed = column.counts(counted), column.counts(counted & failed)
         evidence = _evidence(n_failed, n_tries, n_failed.sum(), n_tries.sum()) * (n_failed >= _LEAST_FAILURES)
         best = np.argsort(-evidence, kind="stable")[:_MOST_CANDIDATES].tolist()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from condorlog.basics.columns import Coded, Flags, Integers, each
 from condorlog.correlate.beginnings import Beginnings
-from condorlog.correlate.ordinary import SIDES
+from condorlog.correlate.runs import SIDES
 from condorlog.diagnose.pool import Pool
 from condorlog.diagnose.results import Job
 from condorlog.diagnose.spending.spans import OF_A_RUN, Alike, Spent

@@ -75,7 +75,9 @@ def test_each_of_many_absent_machines_is_marked():
     files = files_of("machine_switched_off")
     own = {name: text for name, text in files.items() if name.startswith("ep1/")}
     for host in ("ep7", "ep8", "ep9"):
-        files |= {name.replace("ep1", host): text.replace(b"ep1", host.encode()) for name, text in own.items()}
+        for name, text in own.items():
+            moved = text.replace(b"192.0.2.12", f"192.0.2.2{host[-1]}".encode())
+            files[name.replace("ep1", host)] = moved.replace(b"ep1", host.encode())
     diagnosis = load(files)._diagnosis
     assert [finding.cause for finding in diagnosis.findings].count("machine_drained") == 1
     absent = {mark.lane.name for mark in marks_of(diagnosis.pool, diagnosis.findings) if mark.kind == "absent"}

@@ -72,13 +72,13 @@ def test_the_headline_does_not_give_a_failed_container_test_as_a_jobs_cause():
 
 
 def test_each_of_many_absent_machines_is_marked():
-    files = files_of("machine_switched_off")
+    files = files_of("token_expired")
     own = {name: text for name, text in files.items() if name.startswith("ep1/")}
     for host in ("ep7", "ep8", "ep9"):
         for name, text in own.items():
             moved = text.replace(b"192.0.2.12", f"192.0.2.2{host[-1]}".encode())
             files[name.replace("ep1", host)] = moved.replace(b"ep1", host.encode())
     diagnosis = load(files)._diagnosis
-    assert [finding.cause for finding in diagnosis.findings].count("machine_drained") == 1
+    assert [finding.cause for finding in diagnosis.findings].count("collector_unreachable") == 1
     absent = {mark.lane.name for mark in marks_of(diagnosis.pool, diagnosis.findings) if mark.kind == "absent"}
     assert absent == {f"{host}.example.org" for host in ("ep1", "ep7", "ep8", "ep9")}

@@ -48,16 +48,32 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 
+# CCB's connect ID lets its holder pose as the daemon that calls back. The CCBID in an address is public.
+_CONNECT_ID = re.compile(rb"(?P<public>connect(?:ion id |(?<=wrong connect) id \())\w++" + _WRAPPED_KEY)
+_MUNGE_TOKEN = re.compile(rb"(?P<public>MUNGE:)[A-Za-z0-9+/=]{20,}+")
+# On Linux, the shared port's cookie is the folder in the name of each daemon's socket.
+_SOCKET_COOKIE = re.compile(rb"(?<![\w/])[0-9a-f]{64}\b")
+_SHARED_PORT_LINE = re.compile(rb"SharedPo(?=.{0,400}?%s).*+" % _SOCKET_COOKIE.pattern)
+_URL = re.compile(
+    rb"""://(?=(?:[^\s"<>:?@]|:(?!//))*+(?:@|\?[\w%]))
+        (?P<login>[^\s"<>/?@]*+(?:@[^\s"<>/?@]*+(?=@))*+@)?
+        (?P<place>(?:[^\s"'<>|)\\:?]|:(?!//))*+)
+        (?P<query>\?[^\s"'<>|)\\]*+)?""",
+    re.VERBOSE,
+)
+_SECRET_LOGIN = re.compile(rb":|[\w-]{20}")  # a password, or a token in the place of a user's name
+_SECRET_QUERY = re.compile(rb"(?i:sig|token|auth|key|secret|pass|pwd|cred|code|session)[\w-]{0,40}+=|[\w%+-]{20}")
+
 _AD_VALUE = rb"""(?:\\?"(?:[^"\\\n]|\\[^\n])*+"?|\{[^}\n]*+\}?)"""
-_CLAIM_ATTRIBUTES = (b"ClaimId", b"ClaimIds", b"ClaimIdList", b"ChildClaimIds", b"Capability", b"TransferKey")
-_AFTER_CLAIM_ATTRIBUTE = b"|".join(rb"(?<=\b%s=)|(?<=\b%s[ ]=)" % (name, name) for name in _CLAIM_ATTRIBUTES)
+_SECRET_ATTRIBUTES = b"ClaimId ClaimIds ClaimIdList ChildClaimIds Capability TransferKey Cookie".split()
+_AFTER_SECRET_ATTRIBUTE = b"|".join(rb"(?<=\b%s=)|(?<=\b%s[ ]=)" % (name, name) for name in _SECRET_ATTRIBUTES)
 # An attribute counts only with a string or a list, since a GPU has a numeric Capability.
 _NAMED_VALUE = re.compile(
     rb"""=(?<=[ dDeEsStTyY]=)(?i:
-        (?:(?<=transkey=)|(?<=\bcookie=))[0-9a-f][0-9a-f\#]*+(?!\.\.\.)(?-i:%s)
+        (?:(?<=transkey=)|(?<=\bcookie=)|(?<=_port_cookie=))[0-9a-f][0-9a-f\#]*+(?!\.\.\.)(?-i:%s)
       | (?=[ ]?(?:\\?"|\{))(?:%s)(?P<space>[ ]?)(?P<value>%s)
     )"""
-    % (_WRAPPED_KEY, _AFTER_CLAIM_ATTRIBUTE, _AD_VALUE),
+    % (_WRAPPED_KEY, _AFTER_SECRET_ATTRIBUTE, _AD_VALUE),
     re.VERBOSE,
 )
 _PRIVATE_ATTRIBUTE = re.compile(
@@ -69,7 +85,8 @@ _PUBLIC_CLAIMS = re.compile(rb'(?:[\s"\\{},]|\.\.\.|(?:<[^<>]*+>|[^\s"#,]*+)#\d+
 def _public_part(found: re.Match[bytes]) -> bytes:
     if found["public"] == found[0]:  # the line ends where a key could begin, and none follows
         return found[0]
-    return found["public"] + b"..." + (found["line_break"] or found.groupdict().get("early_break") or b"")
+    groups = found.groupdict()
+    return found["public"] + b"..." + (groups.get("line_break") or groups.get("early_break") or b"")
 
 
 def _without_token(found: re.Match[bytes]) -> bytes:
@@ -87,6 +104,16 @@ def _without_private_value(found: re.Match[bytes]) -> bytes:
     return found["name"] + b'"..."'
 
 
+def _without_socket_cookie(found: re.Match[bytes]) -> bytes:
+    return _SOCKET_COOKIE.sub(b"...", found[0])
+
+
+def _without_credentials(url: re.Match[bytes]) -> bytes:
+    login, query = url["login"] or b"", url["query"] or b""
+    login = b"...@" if _SECRET_LOGIN.search(login) else login
+    return b"://" + login + url["place"] + (b"?..." if _SECRET_QUERY.search(query) else query)
+
+
 # Claim IDs go first: an attribute that holds only their public form is kept, as attempts are joined on it.
 _RULES: tuple[tuple[re.Pattern[bytes], Callable[[re.Match[bytes]], bytes]], ...] = (
     (_CLAIM_SECRET, _public_part),
@@ -94,6 +121,10 @@ _RULES: tuple[tuple[re.Pattern[bytes], Callable[[re.Match[bytes]], bytes]], ...]
     (_NAMED_VALUE, _without_named_value),
     (_PRIVATE_ATTRIBUTE, _without_private_value),
     (_PRINTED_KEY, _public_part),
+    (_CONNECT_ID, _public_part),
+    (_MUNGE_TOKEN, _public_part),
+    (_SHARED_PORT_LINE, _without_socket_cookie),
+    (_URL, _without_credentials),
     (_TOKEN, _without_token),
 )
 

@@ -34,6 +34,17 @@ TOKEN = "eyJhbGciOiJub25lIn0.eyJzdWIiOiJ0ZXN0In0.c2ln-bmF0_dXJl"
         ('ChildClaimIds = { "a", "b" }', 'ChildClaimIds = "..."'),
         *[(f'{name} = "x"', f'{name} = "..."') for name in ("ClaimIds", "ClaimIdList", "Capability", "TransferKey")],
         ('_condor_PrivThing = "a \\" b"; A = 1', '_condor_PrivThing = "..."; A = 1'),
+        (f"failed to find requested connection id {KEY[:40]}.", "failed to find requested connection id ...."),
+        (f"received wrong connect id ({KEY[:40]}) from", "received wrong connect id (...) from"),
+        (f'SECMAN: Cookie="{KEY.upper()}"', 'SECMAN: Cookie="..."'),
+        (f"CONDOR_PRIVATE_SHARED_PORT_COOKIE={KEY} A=1", "CONDOR_PRIVATE_SHARED_PORT_COOKIE=... A=1"),
+        (f"SharedPortEndpoint: failed to bind to {KEY}/collector", "SharedPortEndpoint: failed to bind to .../collector"),
+        (f"SharedPortEndpoint: changed from {KEY} to {KEY}, so", "SharedPortEndpoint: changed from ... to ..., so"),
+        ("munge_token MUNGE:AwQFAAD+x/9aQ1mZc0Yk7Lr2Tt8=:", "munge_token MUNGE:...:"),
+        ("get https://ann:p@s(s)'w@host:8/a@b.dat now", "get https://...@host:8/a@b.dat now"),
+        (f"(https://{KEY}@host/a)", "(https://...@host/a)"),
+        ("( URL file = https://host/a?sv=1&sig=x%3D )|", "( URL file = https://host/a?... )|"),
+        (f"'s3://u:p@host/a?{KEY}', b", "'s3://...@host/a?...', b"),
         ("_condor_priv_n = 12", '_condor_priv_n = "..."'),
     ],
 )
@@ -56,6 +67,10 @@ def test_each_secret_of_a_list_is_counted():
         'PublicClaimId = "anything"',
         "GlobalJobId ( ap1#12.0#1700000000 )",
         'Capability = 7.5 && TransferKey == "x"',
+        "registered with CCB server cm as ccbid 192.0.2.1:9618#31, request id 7",
+        "MUNGE:1000:Client error",
+        f"SharedPortEndpoint: failed to touch /var/lib/docker/{KEY}/sock",
+        "ssh://git@host/a osdf:///a/b?recursive https://host:443/a?page=2",
         "handle_cookie_refresh wrote monkeyJournal2024.log",
     ],
 )
@@ -65,8 +80,9 @@ def test_public_text_is_kept(line):
 
 @pytest.mark.parametrize(
     "unit",
-    ["#", "#1", "1", "#1#2#[ ", "#[", "aeyJ", "eyJ.", "=", 'ClaimId="<', "ClaimId={", "_condor_priv", ";]", "\\"],
-)
+    [*("#", "#1", "1", "#1#2#[ ", "#[", "aeyJ", "eyJ.", "=", 'ClaimId="<', "ClaimId={", "_condor_priv", ";]", "\\"),
+     *("SharedPo", "SharedPo" + "a" * 63, "://", "://a@", "://a?", "://a?b", "connection id ", "MUNGE:")],
+)  # fmt: skip
 def test_hostile_lines_do_not_stall(unit):
     """Quadratic time would hold the test up for minutes."""
     text, _ = remove_secrets((unit * (300_000 // len(unit)) + "\nlast\n").encode())

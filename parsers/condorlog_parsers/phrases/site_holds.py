@@ -9,7 +9,7 @@ _COMPARES = r"The (?:job attribute|system macro) \w+ expression '[^|']{0,200}?"
 """Opens a policy that has no "or", so that each of its terms was true."""
 
 PHRASES = [
-    Phrase("reason_cut", "going_on_hold", r"(?<!#)\.\.\.$"),
+    Phrase("reason_cut", "going_on_hold", r"(?<![#?])\.\.\.$"),
     opening("over_memory", rf"{_COMPARES}(?:MemoryUsage|ResidentSetSize)[^|']{{0,40}}>[^|']*RequestMemory[^|']*' evaluated to TRUE"),
     opening("over_disk", rf"{_COMPARES}DiskUsage[^|']{{0,40}}>[^|']*RequestDisk[^|']*' evaluated to TRUE"),
     Phrase("held_at", HOLD_REASONS, r"(?:^Error from (?:starter on )?|execution point (?=\S+@))(?P<slot>[\w.@-]*\w)[:. ]"),

@@ -49,7 +49,7 @@ def analyse(
     given = {host: _microseconds(offset) for host, offset in (offsets or {}).items()}
     entries = [entry for entry in list_inputs(inputs) if not is_cache_file(entry)]
     meter = Meter(sum(entry.size for entry in entries), limits=limits, progress=progress)
-    with _no_garbage_collection():
+    with no_garbage_collection():
         if cache is None or not can_be_cached(entries):
             return _run_stages(entries, meter, year, given, workers, client)
         with _stage("look in the cache"):
@@ -102,7 +102,7 @@ def _stage(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def _no_garbage_collection() -> Iterator[None]:
+def no_garbage_collection() -> Iterator[None]:
     """The stages make millions of objects that all stay alive, and the collector would walk them again and again."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -90,10 +90,13 @@ def collect(
     context: typer.Context,
     output: Annotated[Path, o.output("The .tar.gz file to write; - is standard output.")],
     job: Annotated[str | None, typer.Option(metavar="ID", help="Only what bears on this job or cluster.")] = None,
+    redact: Annotated[bool, o.flag("--redact", "Write a bundle to post, as `condorlog redact` does.")] = False,
+    key: o.KeyFile = None,
+    keep_paths: o.KeepPaths = False,
 ) -> None:
     """On a submit host: gather the logs and ads of the pool, or of one job, as a bundle that every command reads.
 
-    Secrets are removed, but names are kept: `condorlog redact` makes a bundle fit to post.
+    Secrets are removed. Names, paths and arguments are kept, unless --redact is given.
 
     Example: `condorlog collect --job 12.0 -o ticket.tar.gz`
     """
@@ -103,6 +106,11 @@ def collect(
     from condorlog.present.page import Page
     from condorlog.present.terminal import show
 
+    if redact:
+        _collect_redacted(context.params, output, key, keep_paths)
+        return
+    if key or keep_paths:
+        raise InputError("--key and --keep-paths say how to redact, so they need --redact.")
     with _collected(context.params, output) as (_, manifest):
         pass
     if str(output) == "-":
@@ -116,6 +124,33 @@ def collect(
     page.add(shlex.join(reading + of_job), "cyan", lead=["  "], most_lines=None)
     add_gaps(page, manifest, ["collect", *of_job, "-o", output.name], context.params["ssh"])
     show(page)
+
+
+def _collect_redacted(arguments: dict[str, Any], output: Path, key: Path | None, keep_paths: bool) -> None:
+    from condorlog.pipeline import analyse
+    from condorlog.present.collection import add_gaps, gap_warnings
+    from condorlog.present.terminal import progress_bar, show
+    from condorlog.redact import redact
+    from condorlog.redact.saving import check_outputs, save
+    from condorlog.redact.summary import CHANGED, summary
+    from condorlog.tables.selection import Selection
+
+    is_piped, job = str(output) == "-", arguments["job"]
+    check_outputs(None if is_piped else output, key, [])
+    with _collected(arguments, None) as (bundle, manifest), _within(bundle.folder), progress_bar() as progress:
+        diagnosis = analyse(bundle.files, progress=progress, workers=1)
+    redaction = redact(diagnosis, Selection(), keep_paths)
+    with _tidy_when_ended():
+        save(redaction.bundle, output, key, None)
+    if is_piped:
+        for warning in gap_warnings(manifest):
+            tell(f"warning: {warning}")
+    else:
+        page = summary(redaction, output, key, keep_paths)
+        add_gaps(page, manifest, ["collect", *["--job", job] * bool(job), "--redact", "-o", output.name], arguments["ssh"])
+        show(page)
+    if redaction.differences:
+        tell(CHANGED)
 
 
 @contextmanager

@@ -196,21 +196,22 @@ def redact(
     paths: o.Paths = None,
     job: Annotated[str | None, typer.Option(metavar="ID", help="Keep only this job's or cluster's evidence.")] = None,
     schedd: Annotated[str | None, typer.Option(metavar="NAME", help="The schedd whose job is meant.")] = None,
-    key: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the old name for each new one.")] = None,
+    key: o.KeyFile = None,
+    keep_paths: o.KeepPaths = False,
 ) -> None:
-    """Write a bundle to share: secrets removed, users, hosts and addresses renamed, and the same verdicts.
+    """Write a bundle to post: HTCondor's own words stay, what people wrote is replaced, and the verdicts are the same.
 
     Example: `condorlog redact /var/log/condor --job 12.0 -o job.tar.gz`
     """
     from condorlog.present.terminal import show
     from condorlog.redact import redact as redacted
     from condorlog.redact.saving import check_outputs, save
-    from condorlog.redact.summary import summary
+    from condorlog.redact.summary import CHANGED, summary
 
     check_outputs(output, key, paths_in(context.params))
     diagnosis, selection = analysed(context.params)
-    redaction = redacted(diagnosis, selection)
+    redaction = redacted(diagnosis, selection, keep_paths)
     save(redaction.bundle, output, key, diagnosis)
-    show(summary(redaction, output, key))
+    show(summary(redaction, output, key, keep_paths))
     if redaction.differences:
-        tell("warning: the bundle does not give the same verdicts as the logs.")
+        tell(CHANGED)

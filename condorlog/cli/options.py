@@ -65,6 +65,8 @@ def _reading(text: str, *names: str, metavar: str = "") -> Any:
 # Its row in the help would show `<list[str]>`, so ABOUT_PATHS stands in for that.
 Paths = Annotated[list[str] | None, typer.Argument(metavar="PATH", hidden=True)]
 Json = Annotated[bool, flag("--json", "Print JSON, with the tables' column names.")]
+KeyFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the old name for each new one.")]
+KeepPaths = Annotated[bool, flag("--keep-paths", "Keep paths and the names of files and images.")]
 
 FILTERS = {
     "job": Annotated[str | None, _filter("ID", "A job (12.0) or a whole cluster (12).")],

@@ -12,7 +12,8 @@ _JOB = re.compile(r"(\d{1,18})(?:\.|, )(\d{1,18})")
 _PLAIN_JOB = re.compile(r"[1-9][0-9]{0,17}\.(?:0|[1-9][0-9]{0,17})")
 _DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_-]*\d+)[_.]\d{1,4}")
 
-_DOMAIN = re.compile(r"(?!(?:ac|co|com|edu|go|gov|net|org|res)\.[a-z]{2}$)[a-z0-9_-]+(?:\.[a-z0-9_-]+)+")
+COUNTRY_DOMAIN = re.compile(r"(?:ac|co|com|edu|go|gov|net|org|res)\.[a-z]{2}")
+_DOMAIN = re.compile(rf"(?!{COUNTRY_DOMAIN.pattern}$)[a-z0-9_-]+(?:\.[a-z0-9_-]+)+")
 _GLIDEIN = re.compile(r"[^@]*(?:glidein|pilot)[^@]*@|glidein_\d", re.IGNORECASE)
 
 
@@ -69,7 +70,7 @@ def claim_key(claim_id: str) -> str:
 @lru_cache(maxsize=100_000)
 def slot_id(slot: str | None) -> str | None:
     """`slot1_3` for `slot1_3@host`; None if the name is only the host, as on old one-slot machines."""
-    return slot.partition("@")[0].replace(".", "_") if slot and ("@" in slot or _is_prefix(slot)) else None
+    return slot.partition("@")[0].replace(".", "_") if slot and ("@" in slot or is_slot_name(slot)) else None
 
 
 @lru_cache(maxsize=100_000)
@@ -80,7 +81,7 @@ def parent_slot_id(slot: str | None) -> str | None:
     return dynamic[1] if dynamic else name
 
 
-def _is_prefix(slot: str) -> bool:
+def is_slot_name(slot: str) -> bool:
     return bool(re.fullmatch(r"(?:[A-Za-z_-]*slot|vm)\d+(?:[_.]\d+)?", slot))
 
 
@@ -120,7 +121,7 @@ def domain(host: str, most_labels: int) -> str | None:
 
 def startd_name(slot: str | None) -> str:
     """`glidein_12@host` for `slot1@glidein_12@host`, and for most startds the host."""
-    return (slot or "").partition("@")[2] if _is_prefix((slot or "").partition("@")[0]) else slot or ""
+    return (slot or "").partition("@")[2] if is_slot_name((slot or "").partition("@")[0]) else slot or ""
 
 
 def is_glidein(startd: str) -> bool:

@@ -1,18 +1,21 @@
-"""Makes logs fit to post: without secrets, under new names, and with the same verdicts."""
+"""Makes logs fit to post: what HTCondor wrote stays, what people wrote is replaced, and the verdicts are the same."""
 
 from dataclasses import dataclass, field
 
 from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis, Job
 from condorlog.events import File
-from condorlog.redact.bundle import Bundle, pack
+from condorlog.pipeline import no_garbage_collection
+from condorlog.redact.bundle import Bundle, mark, pack
 from condorlog.redact.comparison import counterparts, differences, read_back
 from condorlog.redact.documents import whole_document
 from condorlog.redact.evidence import widening_evidence
-from condorlog.redact.marks import Role
-from condorlog.redact.paths import hosts_of, names_in_paths
-from condorlog.redact.renaming import Renamer, learn_names
+from condorlog.redact.lines import LineMarker
+from condorlog.redact.paths import host_spellings
+from condorlog.redact.printouts import Printouts
+from condorlog.redact.renaming import Renamer
 from condorlog.tables.selection import Selection
+from condorlog_parsers.holdings import Holding
 
 __all__ = ["Redaction", "redact"]
 
@@ -22,25 +25,34 @@ class Redaction:
     bundle: Bundle
     files: list[File]
     """All that were read, whether or not they are in the bundle."""
+    after: Diagnosis | None
+    """Of the bundle."""
     jobs: list[tuple[Job, Job]] = field(default_factory=list)
     """If the bundle is cut down to some jobs: each as the logs show it, and as the bundle does."""
     differences: list[str] = field(default_factory=list)
 
 
-def redact(diagnosis: Diagnosis, selection: Selection) -> Redaction:
-    aligned = diagnosis.pool.aligned
+@no_garbage_collection()
+def redact(diagnosis: Diagnosis, selection: Selection, keep_paths: bool = False) -> Redaction:
+    files, hosts = diagnosis.pool.aligned.files, host_spellings(diagnosis.pool.aligned)
     jobs = _chosen_jobs(diagnosis, selection)
-    documents = [whole_document(file) for file in aligned.files if file.is_understood]
-    hosts = hosts_of(aligned)
-    # Names are learnt from all the logs, since a job's own lines may not show that a word is one.
-    finder, key = learn_names(documents, [*((host, Role.HOST) for host in sorted(hosts)), *names_in_paths(aligned)])
+    printouts = Printouts(files)
+    documents = [whole_document(file, printouts) for file in files if file.is_understood]
+    renamer = Renamer(LineMarker(keep_paths, printouts.reasons))
+    # All the logs are marked, so that a name is the same with and without --job.
+    mark(documents, files, hosts, renamer)
+    renamer.settle((host, Holding.HOST) for host in hosts)
     if not jobs:
-        bundle = pack(documents, hosts, Renamer(finder, key))
-        return Redaction(bundle, aligned.files, differences=differences(diagnosis, read_back(bundle)))
-    for evidence in widening_evidence(diagnosis, jobs):
-        bundle = pack(evidence, hosts, Renamer(finder, key))
-        if found := counterparts(jobs, read_back(bundle), Renamer(finder, key)):
-            return Redaction(bundle, aligned.files, list(zip(jobs, found, strict=True)))
+        bundle = pack(documents, files, hosts, renamer)
+        del documents, renamer
+        after = read_back(bundle)
+        return Redaction(bundle, files, after, differences=differences(diagnosis, after))
+    for evidence in widening_evidence(diagnosis, jobs, printouts):
+        mark(evidence, files, hosts, renamer)
+        bundle = pack(evidence, files, hosts, renamer)
+        after = read_back(bundle)
+        if found := counterparts(diagnosis, jobs, after, renamer):
+            return Redaction(bundle, files, after, list(zip(jobs, found, strict=True)))
     raise InputError(f"The verdict on job {selection.job} rests on more than its own lines. Redact without --job.")
 
 

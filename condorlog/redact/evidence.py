@@ -1,18 +1,19 @@
 """Picks the lines that bear on some jobs: the fewest first, and more in case those do not give the same verdict."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from condorlog.basics.times import HOUR, MINUTE, SECOND
-from condorlog.diagnose import Diagnosis, Job, Pool, Verdict
+from condorlog.diagnose import Diagnosis, Job, Pool, Quote, Verdict
+from condorlog.diagnose.explanation import bearing_on, why
 from condorlog.events import Event, File, Log
 from condorlog.model.daemons import daemon_of
 from condorlog.model.identifiers import job_id
 from condorlog.redact.documents import Document, document_of, heading_of, raw_blocks
-from condorlog.redact.printouts import printouts
+from condorlog.redact.printouts import Printouts
 from condorlog_parsers.lines import parse_line
 
 _FIRST_ATTEMPTS, _LAST_ATTEMPTS = 5, 25
@@ -21,15 +22,16 @@ _IDENTITY = ("starting_up", "version", "own_address")
 _CYCLE_FRAME = ("cycle_started", "pool_size", "cycle_finished")
 
 
-def widening_evidence(diagnosis: Diagnosis, jobs: Sequence[Job]) -> Iterator[list[Document]]:
-    files = diagnosis.pool.aligned.files
+def widening_evidence(diagnosis: Diagnosis, jobs: Sequence[Job], printouts: Printouts) -> Iterator[list[Document]]:
+    documents = partial(_documents, diagnosis.pool.aligned.files, jobs, printouts)
     verdicts = [verdict for job in jobs for verdict in _telling_attempts(diagnosis.pool, job)]
     events = [event for verdict in verdicts for event in _events_of(verdict)]
-    events += [quote.event for job in jobs for quote in job.quotes if quote.event]
+    events += [quote.event for job in jobs for quote in quotes_of(diagnosis, job) if quote.event]
+    events += _of_clues(diagnosis, [*jobs, *verdicts])
     keys, changes = {(job.schedd, job.job_id) for job in jobs}, diagnosis.pool.correlated.queue_changes
     events += [event for schedd, event in changes if (schedd, job_id(event.get("job_id"))) in keys]
     events += list(_context(events))
-    yield _documents(files, events, jobs)
+    yield documents(events)
 
     if not events:
         return
@@ -39,7 +41,23 @@ def widening_evidence(diagnosis: Diagnosis, jobs: Sequence[Job]) -> Iterator[lis
     deciding = [event.time for one in map(diagnosis.pool.deciding, jobs) if one for event in _events_of(one)]
     moments = sorted(set(deciding or [event.time for event in events]))
     for margin in _MARGINS:
-        yield _documents(files, [*events, *(event for log in logs for event in _near(log, moments, margin))], jobs)
+        yield documents([*events, *(event for log in logs for event in _near(log, moments, margin))])
+
+
+def quotes_of(diagnosis: Diagnosis, job: Job) -> list[Quote]:
+    """All that `explain` shows of the job."""
+    quotes = [quote for point in why(diagnosis, job) for quote in (*point.quotes, point.source) if quote]
+    return [*job.quotes, *quotes, *(quote for one in bearing_on(diagnosis, job) for quote in one.quotes)]
+
+
+def _of_clues(diagnosis: Diagnosis, results: Iterable[Job | Verdict]) -> list[Event]:
+    """The lines that chose a reason, which need not be the attempt's own."""
+    ids = np.array([clue.event_id for one in results for clue in one.clues if clue.event_id is not None], np.int64)
+    return [
+        event
+        for log in (diagnosis.pool.aligned.logs if len(ids) else ())
+        for event in log.events_at(np.unique(ids[(ids >= log.first_id) & (ids < log.first_id + len(log))]) - log.first_id)
+    ]
 
 
 def _telling_attempts(pool: Pool, job: Job) -> list[Verdict]:
@@ -67,13 +85,12 @@ def _context(events: Iterable[Event]) -> Iterator[Event]:
 
 
 def _near(log: Log, moments: list[int], margin: int) -> Iterator[Event]:
-    for event in log.events_at(np.arange(len(log))):
-        following = bisect_left(moments, event.time - margin)
-        if following < len(moments) and moments[following] <= event.time + margin:
-            yield event
+    times = log.times
+    is_near = np.searchsorted(moments, times - margin) < np.searchsorted(moments, times + margin, "right")
+    return log.events_at(np.flatnonzero(is_near))
 
 
-def _documents(files: list[File], events: Iterable[Event], jobs: Sequence[Job]) -> list[Document]:
+def _documents(files: list[File], jobs: Sequence[Job], printouts: Printouts, events: Iterable[Event]) -> list[Document]:
     """All are excerpts, so that the reader takes no missing line for proof."""
     of_log: defaultdict[Log, list[Event]] = defaultdict(list)
     for event in events:
@@ -86,7 +103,7 @@ def _documents(files: list[File], events: Iterable[Event], jobs: Sequence[Job]) 
             for log in file.logs
             if log in of_log
         ]
-        documents.append(document_of(file, excerpts, printouts(file, ids, with_slots=has_ad)))
+        documents.append(document_of(file, excerpts, printouts.of(file, ids, with_slots=has_ad)))
     return [document for document in documents if document.sections]
 
 

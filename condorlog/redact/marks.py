@@ -1,90 +1,68 @@
-"""A mark is a name's position in a line. `slot@host.domain` is marked part by part, so shared parts stay shared."""
+"""A mark is a stretch of a line that does not go into the bundle as it is."""
 
-import re
-from collections.abc import Iterator
-from enum import Enum
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum, auto
+from re import Match, Pattern
 from typing import NamedTuple
 
-from condorlog.model.identifiers import is_ip
-from condorlog.redact.wording import PSEUDO_DOMAIN, is_slot, is_wording, names_nobody
+
+class Role(IntEnum):
+    """What a stretch stands for. A word gets one new name, from the first of its roles."""
+
+    GLIDEIN = auto()
+    HOST = auto()
+    USER = auto()
+    GROUP = auto()
+    COUNTRY = auto()
+    """The `uk` of `ac.uk`."""
+    DOMAIN = auto()
+    TOP = auto()
+    """The last label of any other dotted name."""
+    SLOT = auto()
+    DAEMON = auto()
+    NODE = auto()
+    FILE = auto()
+    FOLDER = auto()
+    WORD = auto()
+    # Those above are words, and those below are replaced whole.
+    REMARK = auto()
+    SUBJECT = auto()
+    ADDRESS = auto()
+    HARDWARE = auto()
+    PRIVATE = auto()
+    """Removed, and not in the key."""
+    DOUBT = auto()
+    """Kept, but for the users and hosts in it that other lines show."""
 
 
-class Role(Enum):
-    """What a name stands for. The value begins its new name; of several roles, the first listed wins."""
-
-    HOST = "host"
-    USER = "user"
-    GROUP = "group"
-    DOMAIN = "site"
-    DAEMON = "name"
-    """A startd's own name, or a slot's if it is not the usual one."""
-    FOLDER = "dir"
-    TOP = "top"
-    """The last label of a dotted name."""
-    SUBJECT = "subject"
-    ADDRESS = "address"
-    HARDWARE = "hardware"
-    SECRET = "secret"
-
-    @property
-    def is_word(self) -> bool:
-        return self.name in ("HOST", "USER", "GROUP", "DOMAIN", "DAEMON", "FOLDER")
+Mark = tuple[int, int, Role]
+Marker = Callable[[str, int, int], Iterable[Mark]]
 
 
-class NameMark(NamedTuple):
-    start: int
-    end: int
-    role: Role
-    is_sure: bool = True
-    """If not, the text is renamed only if it is known as a name from elsewhere."""
+class Form(NamedTuple):
+    sign: str
+    """Every match holds this. Looking for it first saves time."""
+    pattern: Pattern[str]
+    marks: Callable[[Match[str]], Iterable[Mark] | None]
+    """For the whole match. None if it is not of this form after all."""
 
 
-HOST_NAME = r"\w[\w-]*+(?:\.\w[\w-]*+)*+"
-GENERIC_TOPS = {"com", "org", "net", "edu", "gov", "mil", "localdomain", "example"}
-_PART = re.compile(r"\w(?:[\w-]*\w)?")
-_AT = re.compile(r"@++| at ")
-_DYNAMIC = re.compile(r"([A-Za-z][A-Za-z_-]*\d+)[_.]\d{1,4}")
-_HOST_NAME = re.compile(rf"(?:\*?\.)?({HOST_NAME})")
+def by_forms(forms: Sequence[Form], rest: Marker, text: str, start: int, end: int) -> list[Mark]:
+    """Each form gets what those before it left, and `rest` what all have left. So no text is passed over."""
+    for number, (sign, pattern, marks_of) in enumerate(forms):
+        if sign not in text:
+            continue
+        marks: list[Mark] = []
+        done = start
+        for found in pattern.finditer(text, start, end):
+            if (own := marks_of(found)) is not None:
+                marks += by_forms(forms[number + 1 :], rest, text, done, found.start()) if done < found.start() else ()
+                marks += own
+                done = found.end()
+        if done > start:
+            return marks + by_forms(forms[number + 1 :], rest, text, done, end) if done < end else marks
+    return list(rest(text, start, end))
 
 
-def name_marks(line: str, start: int, end: int, role: Role, is_sure: bool = True) -> Iterator[NameMark]:
-    """Marks `host.domain`, `group.user@domain` or `slot1@name@host`. The role is that of a name without an @."""
-    ats = list(_AT.finditer(line, start, end))
-    if not ats:
-        marks = _host_marks if role in (Role.HOST, Role.DOMAIN) else _account_marks
-        yield from marks(line, start, end, role, is_sure)
-        return
-    first = line[start : ats[0].start()]
-    is_daemon_name = is_slot(first) or first.startswith(("DedicatedScheduler", "glidein_"))
-    of_daemon = role is Role.HOST or len(ats) > 1 or is_daemon_name
-    yield from _account_marks(line, start, ats[-1].start(), Role.DAEMON if of_daemon else Role.USER, is_sure)
-    if not PSEUDO_DOMAIN.fullmatch(line, ats[-1].end(), end):
-        yield from _host_marks(line, ats[-1].end(), end, Role.HOST if of_daemon else Role.DOMAIN, is_sure)
-
-
-def _host_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -> Iterator[NameMark]:
-    found = _HOST_NAME.match(line, start, end)
-    if not found or is_ip(found[1]) or not found[1].strip("0123456789."):
-        return
-    labels = found[1].split(".")
-    at = found.start(1)
-    for number, label in enumerate(labels):
-        own = role if number == 0 else Role.TOP if number == len(labels) - 1 else Role.DOMAIN
-        if not names_nobody(label):
-            yield NameMark(at, at + len(label), own, is_sure or len(labels) > 1 or not is_wording(label))
-        at += len(label) + 1
-
-
-def _account_marks(line: str, start: int, end: int, role: Role, is_sure: bool) -> Iterator[NameMark]:
-    _, dot, top = line[start:end].rpartition(".")
-    if dot and top in GENERIC_TOPS and _HOST_NAME.fullmatch(line, start, end):
-        yield from _host_marks(line, start, end, Role.HOST, is_sure)  # a host's identity, or a startd named after one
-        return
-    if dynamic := _DYNAMIC.fullmatch(line, start, end):  # the number after it ties a slot to its parent
-        end = dynamic.end(1)
-    is_one_name = " " not in line[start:end]
-    for part in _PART.finditer(line, start, end):
-        if not (names_nobody(part[0]) or is_slot(part[0]) or (part[0].isdigit() and len(part[0]) < 4)):
-            own = Role.GROUP if part[0].lower().startswith("group_") else role
-            own = Role.DOMAIN if line.startswith("\\", part.end(), end) else own
-            yield NameMark(*part.span(), own, (is_sure and is_one_name) or not is_wording(part[0]))
+def moved(marks: Iterable[Mark], by: int) -> list[Mark]:
+    return [(start + by, end + by, role) for start, end, role in marks]

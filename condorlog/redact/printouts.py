@@ -1,24 +1,46 @@
 """Picks what HTCondor's tools printed out of a pasted text, and leaves out what people wrote around it."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 
 from condorlog.events import File
 from condorlog.read.paste.wording import is_personal
+from condorlog.redact.shapes import shape_of
 from condorlog_parsers.ads.ad import is_slot, job_of
 from condorlog_parsers.analyze.statements import Statement, statements_in
 from condorlog_parsers.analyze_text import TERMINAL_WIDTH
+from condorlog_parsers.expressions import attributes_in
 from condorlog_parsers.job_events import JobEvent
+from condorlog_parsers.vocabulary import is_own
 
 _PARALLEL = re.compile(r"universe *= *(?:parallel|mpi)", re.IGNORECASE)
+_WITH_ENDING = ("job_terminated", "post_script_ended")
 _OPENINGS = {"hold_reason": "Hold reason:", "failure_reason": "Reason for last match failure:"}
 
 
-def printouts(file: File, jobs: Set[str] | None = None, with_slots: bool = True) -> str:
-    """`jobs` are the IDs of the jobs to keep; None keeps all."""
-    lines = [*_analyses(file, jobs), *_job_events(file, jobs), *_ads(file, jobs, with_slots)]
-    return "".join(f"{line}\n" for line in lines)
+class Printouts:
+    def __init__(self, files: Sequence[File]) -> None:
+        self.reasons = {shape_of(_reason_line(one)) for file in files for one in file.job_events if one.reason}
+        """The shapes of the lines that give a job event's reason."""
+        values = {one.value for file in files for ad in file.ads for one in ad.values() if one.value[:1] != '"'}
+        self._in_use = {name.rpartition(".")[2].lower() for value in values for name in attributes_in(value)}
+
+    def of(self, file: File, jobs: Set[str] | None = None, with_slots: bool = True) -> str:
+        """`jobs` are the IDs of the jobs to keep; None keeps all."""
+        lines = [*_analyses(file, jobs), *_job_events(file, jobs), *self._ads(file, jobs, with_slots)]
+        return "".join(f"{line}\n" for line in lines)
+
+    def _ads(self, file: File, jobs: Set[str] | None, with_slots: bool) -> Iterator[str]:
+        for ad in file.ads:
+            is_job = not is_slot(ad)
+            if jobs is None or (job_of(ad) in jobs if is_job else with_slots):
+                yield from (f"{name} = {one.value}" for name, one in ad.items() if not is_job or self._matters(name))
+                yield "" if file.history is None else "***"
+
+    def _matters(self, name: str) -> bool:
+        """An attribute that the job's owner made up matters only to an expression that uses it."""
+        return is_own(name) or name.lower() in self._in_use or name.lower().startswith("request")
 
 
 def _analyses(file: File, jobs: Set[str] | None) -> Iterator[str]:
@@ -66,7 +88,29 @@ def _job_events(file: File, jobs: Set[str] | None) -> Iterator[str]:
             yield "..."
 
 
+def _reason_line(event: JobEvent) -> str:
+    return f"\t{event.reason}"
+
+
 def _entry(event: JobEvent, lines: list[str]) -> Iterator[str]:
+    """Its reason comes on one line, so that it is judged whole. A submit event loses its owner's notes."""
+    first, *body = _without_prose(event, lines)
+    before, has_reason, after = " ".join(first.split()).rpartition(event.reason or "\n")
+    if has_reason and event.kind not in _WITH_ENDING:  # its lines were run together
+        yield from filter(None, (before.strip(), _reason_line(event), after and f"\t{after.strip()}"))
+    else:
+        yield first
+    is_told = False
+    for line in body:
+        words = " ".join(line.split())
+        if event.reason and words.removeprefix("Reason: ") in event.reason:
+            yield from [] if is_told or has_reason else [_reason_line(event)]
+            is_told = True
+        elif event.kind != "submitted" or words.startswith(("DAG Node:", "<")):
+            yield line
+
+
+def _without_prose(event: JobEvent, lines: list[str]) -> Iterator[str]:
     yield lines[0].strip()
     is_double_spaced = len(lines) > 1 and not lines[1].strip()
     read = f"{event.headline} {event.reason} {event.slot}"
@@ -80,10 +124,3 @@ def _entry(event: JobEvent, lines: list[str]) -> Iterator[str]:
                 return
         if words:
             yield line
-
-
-def _ads(file: File, jobs: Set[str] | None, with_slots: bool) -> Iterator[str]:
-    for ad in file.ads:
-        if jobs is None or (with_slots if is_slot(ad) else job_of(ad) in jobs):
-            yield from (f"{name} = {stated.value}" for name, stated in ad.items())
-            yield "" if file.history is None else "***"

@@ -1,68 +1,108 @@
-"""Learns the names in a set of documents, and writes text with new ones."""
+"""Finds what to replace in blocks of text, and writes them with new names. No Python code runs for each line."""
 
+from array import array
 from collections.abc import Iterable, Sequence
-from functools import cache
+from itertools import chain
+from typing import NamedTuple
 
-from condorlog.model.identifiers import is_ip
-from condorlog.redact.documents import Document, shaped_lines, shapes_of
-from condorlog.redact.finder import NameFinder
-from condorlog.redact.key import Key, Replacement
-from condorlog.redact.marks import NameMark, Role, name_marks
-from condorlog.redact.remains import Remains
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
+from condorlog.basics.numbering import Numbering
+from condorlog.events import strings
+from condorlog.read.lines import lines_of
+from condorlog.redact.key import Key, Name
+from condorlog.redact.lines import LineMarker
+from condorlog.redact.marks import Role
+from condorlog.redact.shapes import shape_of, shapes_of, without_escapes
+from condorlog_parsers.holdings import Holding
 
-def learn_names(documents: Sequence[Document], named: Sequence[tuple[str, Role]]) -> tuple[NameFinder, Key]:
-    """`named` are the names that are known from outside the text."""
-    shapes: dict[str, None] = {}
-    for block in (block for document in documents for block in document.blocks()):
-        shapes |= dict.fromkeys(shapes_of(block))
-    finder = NameFinder(shapes, named)
-    found = {(mark.role, name[mark.start : mark.end]) for name, role in named for mark in _marks_of(name, role)}
-    for block in (block for document in documents for block in document.blocks()):
-        found.update(
-            (role, line[start:end])
-            for line, shape in shaped_lines(block)
-            for start, end, role, is_sure in finder.marks(shape)
-            if is_sure
-        )
-    return finder, Key(found, shapes)
+_MOST_REMEMBERED = 200_000
+_ROLES = dict(zip(map(int, Role), Role, strict=True))
+_N_ROLES = len(Role) + 1
 
 
-def _marks_of(name: str, role: Role) -> Iterable[NameMark]:
-    return [NameMark(0, len(name), Role.ADDRESS)] if is_ip(name) else name_marks(name, 0, len(name), role)
+class Marked(NamedTuple):
+    """What to replace in one block."""
+
+    bounds: NDArray[np.int32]
+    """The start and the end of each mark, in turn."""
+    which: NDArray[np.int32]
+    """For each mark, its place in `names`."""
+    names: NDArray[np.int32]
+    """By their numbers in `Renamer`."""
 
 
 class Renamer:
-    """Renames the text of one bundle, and keeps account of what it replaced and what it left."""
+    """First `mark` all text, then `settle` the new names, and then write. What is marked later gets no new name."""
 
-    def __init__(self, finder: NameFinder, key: Key) -> None:
-        self.used: set[Replacement] = set()
-        self.remains = Remains()
-        self._finder, self._key = finder, key
-        self._new = cache(self._look_up)
-        self._seen: set[str] = set()
+    def __init__(self, marker: LineMarker) -> None:
+        self._marker = marker
+        self._of_shape: dict[str, bytes] = {}
+        self._numbers = Numbering[Name]()
+        self.key = Key([])
+        self._new: list[bytes] = []
+        self.used: set[int] = set()
 
-    def block(self, block: bytes) -> bytes:
-        lines = []
-        for line, shape in shaped_lines(block):
-            marks = self._finder.marks(shape)
-            lines.append(self._renamed(line, marks) if marks else line)
-            if shape not in self._seen:
-                self._seen.add(shape)
-                self.remains.look_at(lines[-1], shape)
-        return "\n".join(lines).encode()
+    def mark(self, block: bytes) -> Marked:
+        lines = lines_of(without_escapes(block))
+        if len(self._of_shape) > _MOST_REMEMBERED:
+            self._of_shape.clear()
+        packed = list(map(self._packed_marks, shapes_of(b"".join(lines.distinct))[: len(lines.distinct)]))
+        table = np.frombuffer(b"".join(packed), np.int32).reshape(-1, 3)
+        sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // (3 * table.itemsize)
+        counts = sizes[lines.which]
+        firsts = (sizes.cumsum() - sizes)[lines.which] - (counts.cumsum() - counts)
+        marks = table[firsts.repeat(counts) + np.arange(counts.sum())]
+        bounds = (marks[:, :2] + lines.starts.repeat(counts)[:, None]).ravel()
+        of_text, texts = strings.numbered(_pieces(block, bounds).take(strings.of_integers(np.arange(0, len(bounds), 2))))
+        which, pairs = strings.numbered(strings.of_integers(of_text * _N_ROLES + marks[:, 2]))
+        olds = texts.to_pylist()
+        names = [self._numbers[_ROLES[pair % _N_ROLES], olds[pair // _N_ROLES]] for pair in pairs.to_pylist()]
+        return Marked(bounds.astype(np.int32), which.astype(np.int32), np.array(names, np.int32))
 
-    def name(self, name: str, role: Role = Role.HOST) -> str:
-        return self._renamed(name, _marks_of(name, role))
+    def _packed_marks(self, shape: str) -> bytes:
+        packed = self._of_shape.get(shape)
+        if packed is None:
+            packed = self._of_shape[shape] = array("i", chain.from_iterable(self._marker.marks(shape))).tobytes()
+        return packed
 
-    def _renamed(self, line: str, marks: Iterable[NameMark]) -> str:
-        pieces, done = [], 0
-        for start, end, role, _ in marks:
-            pieces += [line[done:start], self._new(role, line[start:end])]
+    def settle(self, known: Iterable[tuple[str, Holding]]) -> None:
+        """`known` are the names that stand outside the text."""
+        for text, holding in known:
+            self.text(text, holding)
+        self.key = Key(self._numbers)
+        self.used.clear()
+
+    def block(self, block: bytes, marked: Marked) -> bytes:
+        if len(self._new) < len(self._numbers):
+            self._new += [self.key.spelled(*name).encode() for name in list(self._numbers)[len(self._new) :]]
+        self.used.update(names := marked.names.tolist())
+        new = list(map(self._new.__getitem__, names))
+        ends = len(block) + np.fromiter(map(len, new), np.int64, len(new)).cumsum()
+        pieces = _pieces(block + b"".join(new), np.concatenate([[0], marked.bounds, [len(block)], ends]))
+        order = np.arange(len(marked.bounds) + 1)
+        order[1::2] = marked.which + len(order)
+        written = pieces.take(strings.of_integers(order))
+        return bytes(written.buffers()[2][: np.frombuffer(written.buffers()[1], np.int64)[len(order)]])
+
+    def text(self, text: str, holding: Holding = Holding.HOST) -> str:
+        """For one name or phrase that stands outside the logs."""
+        whole, pieces, done = text.encode(), [], 0
+        for start, end, role in self._marker.marks_of(shape_of(text), holding):
+            name = role, whole[start:end].decode()
+            self.used.add(self._numbers[name])
+            pieces += whole[done:start].decode(), self.key.spelled(*name)
             done = end
-        return "".join(pieces) + line[done:]
+        return "".join(pieces) + whole[done:].decode()
 
-    def _look_up(self, role: Role, text: str) -> str:
-        if entry := self._key.entry(role, text):
-            self.used.add(entry)
-        return self._key.spelled(role, text)
+    def used_names(self) -> Sequence[Name]:
+        names = list(self._numbers)
+        return [names[number] for number in self.used]
+
+
+def _pieces(text: bytes, bounds: NDArray[np.integer]) -> pa.Array:
+    """The text from each bound to the next, without a copy."""
+    offsets = bounds.astype(np.int64) if len(bounds) else np.zeros(1, np.int64)
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, [None, *map(pa.py_buffer, (offsets, text))])

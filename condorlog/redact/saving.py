@@ -9,13 +9,12 @@ from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
 from condorlog.present.output import check_output, replacing
 from condorlog.redact.bundle import Bundle
-from condorlog.redact.marks import Role
 
 
-def check_outputs(output: Path, key: Path | None, inputs: list[str]) -> None:
-    if not output.name.endswith((".tar.gz", ".tgz")):
+def check_outputs(output: Path | None, key: Path | None, inputs: list[str]) -> None:
+    if output and not output.name.endswith((".tar.gz", ".tgz")):
         raise InputError(f"The bundle is a gzipped tar file, so its name must end in .tar.gz, unlike {output}.")
-    if key and _is_same(key, output):
+    if key and (str(key) == "-" or (output and _is_same(key, output))):
         raise InputError("The key must be saved apart from the bundle: give --key another path.")
     for path in filter(None, (output, key)):
         check_output(path, inputs)
@@ -27,8 +26,9 @@ def _is_same(ours: Path, theirs: Path) -> bool:
     return os.path.realpath(ours) == os.path.realpath(theirs)
 
 
-def save(bundle: Bundle, output: Path, key: Path | None, diagnosis: Diagnosis) -> None:
-    if key:
+def save(bundle: Bundle, output: Path, key: Path | None, diagnosis: Diagnosis | None) -> None:
+    """`diagnosis` tells which files were read, so that none is overwritten."""
+    if key and diagnosis:
         check_output(key, (file.name for file in diagnosis.pool.aligned.files))
     with ExitStack() as drafts:
         drafts.enter_context(replacing(output, diagnosis)).write_bytes(bundle.packed)
@@ -39,6 +39,6 @@ def save(bundle: Bundle, output: Path, key: Path | None, diagnosis: Diagnosis) -
 
 
 def _key_document(bundle: Bundle) -> dict[str, dict[str, str]]:
-    """From each new name to the old one. Secrets have none."""
-    entries = sorted((entry.new, entry.old) for entry in bundle.entries if entry.role is not Role.SECRET)
+    """From each new name to the old one. What was removed has none."""
+    entries = sorted((new, old) for _, old, new in bundle.key.entries(bundle.replaced))
     return {"names": dict(entries), "files": {new: old for old, new in bundle.paths.items()}}

@@ -1,14 +1,17 @@
-"""The page of `redact`: what was replaced, what was left out, and what to read before posting."""
+"""The page of `redact`: what was replaced, what was left out, and what stays."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from condorlog.basics.words import counted, listed
+from condorlog.present.coverage import unknown_shapes
 from condorlog.present.page import Page, Span
 from condorlog.redact import Redaction
 from condorlog.redact.marks import Role
-from condorlog.redact.wording import is_wording
+from condorlog_parsers.vocabulary import is_grammar
+
+CHANGED = "warning: the bundle does not give the same verdicts as the logs."
 
 _NOUNS = {
     Role.USER: ("user", "users"),
@@ -18,32 +21,46 @@ _NOUNS = {
     Role.ADDRESS: ("IP address", "IP addresses"),
     Role.HARDWARE: ("hardware address", "hardware addresses"),
     Role.SUBJECT: ("certificate subject or other identity", "certificate subjects and other identities"),
+    Role.GLIDEIN: ("glidein", "glideins"),
     Role.DAEMON: ("daemon name", "daemon names"),
+    Role.NODE: ("DAG node", "DAG nodes"),
+    Role.FOLDER: ("folder", "folders"),
+    Role.FILE: ("file name", "file names"),
+    Role.REMARK: ("remark", "remarks"),
+    Role.WORD: ("other word", "other words"),
 }
 _MOST_LISTED = 8
-_SELDOM_PERSONAL = ("/tmp/", "/var/", "/opt/")
+_MOST_SHAPES = 10
 
 
-def summary(redaction: Redaction, output: Path, key: Path | None) -> Page:
+def summary(redaction: Redaction, output: Path, key: Path | None, keep_paths: bool) -> Page:
     bundle, page = redaction.bundle, Page()
     page.add(f"Wrote {output}: {counted(len(bundle.paths), 'file')}, {-(-len(bundle.packed) // 1000):,} kB.", "bold")
     page.gap()
-    roles = Counter(entry.role for entry in bundle.entries)
+    entries = list(bundle.key.entries(bundle.replaced))
+    roles = Counter(role for role, _, _ in entries)
     renamed = [counted(roles[role], *nouns) for role, nouns in _NOUNS.items() if roles[role]]
-    n_secrets = roles[Role.SECRET] + sum(file.n_secrets for file in redaction.files if file.path in bundle.paths)
+    n_secrets = sum(file.n_secrets for file in redaction.files if file.path in bundle.paths)
+    n_private = sum(role is Role.PRIVATE for role, _ in bundle.replaced)
+    private = f", and {counted(n_private, 'other value')}, such as arguments and environments" * bool(n_private)
+    names = [old for role, old, _ in entries if role in (Role.USER, Role.HOST, Role.GROUP) and old.isalpha()]
     rows = {
         "Verdicts": list(_verdicts(redaction)),
         "Renamed": [f"{listed(renamed, len(_NOUNS)) if renamed else 'No name in the text'}. The files have new names."],
-        "Removed": [f"{counted(n_secrets, 'secret')}."],
+        "Removed": [f"{counted(n_secrets, 'secret')}{private}."],
         "Left out": list(_left_out(redaction)),
+        "Kept": list(_kept(sorted(filter(is_grammar, names)), keep_paths)),
         "Key": [f"{key}. Do not post it." if key else "Not saved. --key FILE saves the old name for each new one."],
     }
     for label, texts in rows.items():
         for number, text in enumerate(texts):
             page.add(text, lead=[Span(f"{'' if number else label:<10}", "bold")])
-    page.heading("Read it before you post it")
-    for warning in _warnings(redaction):
-        page.add(warning, lead=["  - "])
+    if redaction.after and (unknown := unknown_shapes(redaction.after.pool, _MOST_SHAPES + 1)):
+        page.heading("Lines that no rule knows, as they now read")
+        rows_of_shapes = [[f"{one.n_messages:,}", one.shape[:160] or "(empty)"] for one in unknown[:_MOST_SHAPES]]
+        page.table(["Count", "Shape"], rows_of_shapes, indent=0)
+        if len(unknown) > _MOST_SHAPES:
+            page.add("... and more. `condorlog coverage` on the bundle lists them.")
     return page
 
 
@@ -65,7 +82,7 @@ def _verdicts(redaction: Redaction) -> Iterator[str]:
 def _left_out(redaction: Redaction) -> Iterator[str]:
     by_reason: defaultdict[str, list[str]] = defaultdict(list)
     for file in redaction.files:
-        if not file.is_understood:
+        if not (file.is_understood or file.manifest):
             reason = next((note for note in reversed(file.notes) if "no line end" not in note), "not understood")
             is_copy = "the same as" in reason or (file.logs and not any(map(len, file.logs)))
             reason = "all of it is also in another file" if is_copy else reason.removeprefix("skipped: ")
@@ -79,22 +96,9 @@ def _left_out(redaction: Redaction) -> Iterator[str]:
         yield "Whatever stood around HTCondor's own text."
 
 
-def _warnings(redaction: Redaction) -> Iterator[str]:
-    remains = redaction.bundle.remains
-    yield (
-        "A name that never stands as a user, host or domain cannot be known, and stays: in paths, arguments, hold "
-        "reasons, and the names of attributes and limits."
-    )
-    if remains.folders:
-        folders = sorted(remains.folders, key=lambda folder: (folder.startswith(_SELDOM_PERSONAL), folder))
-        yield f"Paths remain in {listed(folders, _MOST_LISTED)}."
-    if remains.has_arguments:
-        yield "It holds jobs' command lines or environments, which may have passwords of any form."
-    if remains.n_unknown_wordings:
-        yield (
-            f"It holds {counted(remains.n_unknown_wordings, 'wording')} that condorlog does not know. "
-            "`condorlog coverage` on the bundle lists the commonest."
-        )
-    words = {entry.old for entry in redaction.bundle.entries if entry.role in (Role.USER, Role.HOST, Role.GROUP)}
-    if common := sorted(word for word in words if is_wording(word) and word.isalpha()):
-        yield f"Renamed only where a name stands, being also HTCondor's own words: {listed(common, _MOST_LISTED)}."
+def _kept(common_names: list[str], keep_paths: bool) -> Iterator[str]:
+    yield "HTCondor's own words, numbers and times."
+    if keep_paths:
+        yield "Paths and the names of files and images, but for the users and hosts in them. Read them before you post."
+    if common_names:
+        yield f"Within sentences, these names that are HTCondor's words too: {listed(common_names, _MOST_LISTED)}."

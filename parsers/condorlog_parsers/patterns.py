@@ -73,9 +73,8 @@ CLAIM_ID = re.compile(rb"(<[^<>\s]{1,500}>)#(\d{10})#")
 COLOUR = re.compile(rb"(?:\x1b|\^\[|#033|\xe2\x90\x9b|\xef\xbf\xbd)\[[\d;]{0,40}+[mK]")
 """A terminal's colour code, also as `cat -v`, syslog and web pages spell its escape character."""
 
-# Syslog, history files and command lines
+# Syslog and history files
 SYSLOG_PROGRAM = re.compile(r"(?:.*/)?(?:ht)?condor(?:_([a-z_]+))?", re.IGNORECASE)
 SYSLOG_WITHOUT_PID = re.compile(r"[\w.-]+ [\w./()-]+: ")  # as the kernel and sudo write to syslog
 HISTORY_LINE = re.compile(rb"\w+ = |\*\*\*(?: \w+ |\r?$)|10[1-7](?: |\r?$)", re.MULTILINE)
 HISTORY_MARK = re.compile(rb"^\*\*\*|\A107 \d+ CreationTimestamp", re.MULTILINE)
-ARGUMENTS = re.compile(r"About to exec |\b(?:Args|Arguments|Env|Environment) = (?!\"\")")

@@ -26,10 +26,13 @@ def all_phrases() -> dict[str | None, list[Phrase]]:
 def phrases_in(kind: str | None, text: str) -> dict[str, dict[str, str]]:
     """The fields of each phrase that the text holds, in the order in which the phrases are defined."""
     found: dict[str, dict[str, str]] = {}
-    for phrase, pattern in _compiled(kind):
-        if phrase not in found and (match := pattern.search(text, 0, _LONGEST)):
-            found[phrase] = {name: value.strip() for name, value in match.groupdict().items() if value}
+    for phrase, match in phrase_matches(kind, text):
+        found.setdefault(phrase, {name: value.strip() for name, value in match.groupdict().items() if value})
     return found
+
+
+def phrase_matches(kind: str | None, text: str) -> list[tuple[str, re.Match[str]]]:
+    return [(phrase, match) for phrase, pattern in _compiled(kind) if (match := pattern.search(text, 0, _LONGEST))]
 
 
 @cache

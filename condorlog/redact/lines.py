@@ -1,0 +1,108 @@
+"""Marks a whole line: its rule's fixed words stay, and each other part is marked by what it holds."""
+
+import re
+from collections.abc import Iterator, Set
+from functools import lru_cache
+from itertools import pairwise
+
+from condorlog.redact.addresses import ADDRESS_FORMS, subjects_in
+from condorlog.redact.marks import Mark, Role, by_forms, moved
+from condorlog.redact.names import DOTTED, name_marks, word_marks
+from condorlog.redact.text import FreeText
+from condorlog_parsers.holdings import Holding, Region, regions_in, regions_of_reason
+from condorlog_parsers.lines import parse_line
+
+_ROLES = {
+    Holding.HOST: Role.HOST,
+    Holding.USER: Role.USER,
+    Holding.GROUP: Role.GROUP,
+    Holding.DOMAIN: Role.DOMAIN,
+    Holding.NODE: Role.NODE,
+    Holding.NAME: Role.WORD,
+}
+_HOST = re.compile(rf"[\"'(]?({DOTTED}(?:@++{DOTTED})*+)(?![\w@-]| (?!at |<))")
+_SLOT_IN_PREFIX = re.compile(r" *+([A-Za-z][\w-]*+)")
+_NUMBER_AFTER = re.compile(r"[ :#]{1,3}(\d{3,}+)(?![\w.:/-]*\w)")
+_BY_HAND = re.compile(r"(?!via condor_|submitted on hold|Python-initiated).+\(by user ")
+_REMEMBERED = 100_000
+_LONGEST_REMEMBERED = 1000
+
+
+class LineMarker:
+    """Lines come as shapes, so nothing here may tell one digit from another."""
+
+    def __init__(self, keep_paths: bool, reasons: Set[str]) -> None:
+        """`reasons` are the lines of job events that give one, since nothing in such a line shows it."""
+        self._text, self._reasons = FreeText(keep_paths), reasons
+        self._remembered = lru_cache(_REMEMBERED)(self.marks_of)
+
+    def marks(self, line: str) -> list[Mark]:
+        line = line.rstrip()
+        parsed = parse_line(line)
+        return self._in_regions(line, regions_in(line, parsed, line in self._reasons))
+
+    def marks_of(self, text: str, holding: Holding) -> list[Mark]:
+        if holding is Holding.PRIVATE:
+            words = text.strip()
+            return [(at := text.index(words), at + len(words), Role.PRIVATE)] if words.strip(".") else []
+        if holding is Holding.REASON:
+            return self._reason(text)
+        if holding is Holding.SLOT:
+            slot = _SLOT_IN_PREFIX.match(text)
+            return list(word_marks(text, *slot.span(1), Role.DAEMON)) if slot else []
+        subjects = subjects_in(text, 0, len(text)) if "=" in text else []
+        if not subjects:
+            return self._without_subjects(text, holding)
+        marks = []
+        for (_, start, _), subject in pairwise([(0, 0, Role.SUBJECT), *subjects, (len(text), len(text), Role.SUBJECT)]):
+            marks += [*moved(self._without_subjects(text[start : subject[0]], holding), start), subject]
+        return marks[:-1]
+
+    def _in_regions(self, line: str, regions: list[Region]) -> list[Mark]:
+        marks: list[Mark] = []
+        for start, end, holding in regions:
+            marks_of = self._remembered if end - start < _LONGEST_REMEMBERED else self.marks_of
+            if found := marks_of(line[start:end], holding):
+                marks += moved(found, start)
+        return marks
+
+    def _without_subjects(self, text: str, holding: Holding) -> list[Mark]:
+        end = len(text)
+        if holding is Holding.PATH:
+            return self._text.path(text, 0, end)
+        if holding is Holding.TEXT or "<" in text[:1] or "://" in text:
+            return list(_with_numbers(text, self._text.marks(text, 0, end)))
+        role = _ROLES[holding]
+        if role is not Role.HOST or "," in text:
+            return by_forms(ADDRESS_FORMS, lambda *where: _names(*where, role), text, 0, end)
+        host = _HOST.match(text)
+        if not host:
+            return self._text.marks(text, 0, end)
+        own = by_forms(ADDRESS_FORMS, lambda *where: name_marks(*where, role), text, *host.span(1))
+        return own + self._text.marks(text, host.end(), end)
+
+    def _reason(self, text: str) -> list[Mark]:
+        """A reason that tells of no known fault is a person's remark, unless each of its words is HTCondor's."""
+        regions, own = regions_of_reason(text, 0, len(text))
+        marks = self._in_regions(text, regions)
+        if own is None or not text[own].strip():
+            return marks
+        within = [mark for mark in marks if mark[1] > own.start and mark[0] < own.stop]
+        if not (_BY_HAND.match(text, own.start) or any(role is Role.WORD for *_, role in within)):
+            return marks
+        start, end = min([own.start, *(one[0] for one in within)]), max([own.stop, *(one[1] for one in within)])
+        return sorted([*set(marks).difference(within), (start, end, Role.REMARK)])
+
+
+def _names(text: str, start: int, end: int, role: Role) -> Iterator[Mark]:
+    for name in re.compile(r"[^\s,;]+").finditer(text, start, end):
+        if name[0] not in ("at", "from"):  # list archives write "@" as " at "
+            yield from name_marks(text, *name.span(), role)
+
+
+def _with_numbers(text: str, marks: list[Mark]) -> Iterator[Mark]:
+    """A number straight after someone's word is someone's too, as in `patient 4471`."""
+    for mark, following in pairwise([*marks, (len(text), 0, Role.WORD)]):
+        yield mark
+        if mark[2] is Role.WORD and (number := _NUMBER_AFTER.match(text, mark[1])) and number.end() <= following[0]:
+            yield *number.span(1), Role.WORD

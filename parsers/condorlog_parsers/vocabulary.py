@@ -1,0 +1,95 @@
+"""Which words are HTCondor's own. No test here tells one digit from another."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from condorlog_parsers.analyze.grammar import COUNTS, STATUSES
+from condorlog_parsers.catalog import RULES
+from condorlog_parsers.job_events.kinds import EVENTS
+from condorlog_parsers.phrases import all_phrases
+from condorlog_parsers.unknown import READS_AS_ERROR
+
+WORDS_FILE = Path(__file__).with_name("words.txt")
+
+_WORD = re.compile(r"\w+", re.ASCII)
+_DIGITS = re.compile(r"\d+")
+_REGEX_SYNTAX = re.compile(r"\(\?P<\w+>|\(\?[a-z]+[:)]|\\[A-Za-z]|\[[^]]*\]")
+_SLOT = re.compile(r"(?:slot|vm)\d+(?:[_.]\d+)?", re.IGNORECASE)
+_NUMBERED = re.compile(
+    r"""\d[\d_]*+(?:[eE]\d*|T\d+Z?|Z|(?i:[kmgt](?:i?b)?|b|[mu]?s|sec|m|min|h|d|x|th|am|pm))?
+      | 0x[\da-fA-F]{1,16}
+      | (?i:slot|vm|dir_|cluster|proc|subproc|collector|rescue|cuda|gpu|ocl|ipv|eth|exit_|fs_remote_|v)\d[\d_]*
+      | (?i:debian|ubuntu|centos|almalinux|rocky|redhat|rhel?|rhap|rhas|fedora|sl|el|deb|winnt|windows|macos)_?\d+
+      | (?:(?:[a-z]+|slot\d+(?:_\d+)?)_)?\d+_[\da-f]{4}(?:_\d+)?    # a shared port ID
+    """,
+    re.VERBOSE,
+)
+# `non-zero`, a range, a date or a platform, but not `case-4471` or `555-01-2345`.
+_HYPHENATED = re.compile(
+    r"[A-Za-z_-]+|\d+-\d+|\d{4}-\d\d-\d\d(?:T\d\d)?|\d\d-\d\d-\d{2,4}|(?i:x\d\d_\d\d|aarch\d\d|ppc\d\dle)-.*"
+)
+_SERVICE_NAMES = re.compile(
+    r"condor|condor_pool|root|nobody|system|authority|unauthenticated|anonymous|(?:submit|execute|negotiator)-side"
+    r"|dedicatedscheduler|nice-user|none|null|unknown|undefined|localhost|localdomain|x+|(?:ht)?condor-ce"
+    r"|gss_assist_gridmap|condor_anonymous_user",
+    re.IGNORECASE,
+)
+PSEUDO_DOMAIN = re.compile(r"unmapped(?:user)?|family|child|parent|matchsession|claimtobe|password|gsi|ssl")
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def folded(word: str) -> str:
+    """In lower case, and with 0 for each number."""
+    return word.lower() if word.isalpha() else _DIGITS.sub("0", word.lower())
+
+
+def names_nobody(word: str) -> bool:
+    """Whether every pool has this name. Such names are kept, since some verdicts depend on them."""
+    return _SERVICE_NAMES.fullmatch(word) is not None
+
+
+def is_slot(word: str) -> bool:
+    return _SLOT.fullmatch(word) is not None
+
+
+def is_own(word: str) -> bool:
+    """Whether it is a word or name of HTCondor's, a number, or a single letter."""
+    if word.isalpha():
+        return len(word) == 1 or word.lower() in _own_words() or not word.strip("xX")
+    if "-" in word:
+        return bool(_HYPHENATED.fullmatch(word)) and all(map(is_own, word.split("-")))
+    if _NUMBERED.fullmatch(word):
+        stem = word.partition("_")[0]
+        return not stem.isalpha() or is_own(stem)
+    return folded(word) in _own_words()
+
+
+def is_grammar(word: str) -> bool:
+    """Whether a verdict may rest on it. Someone who is called so is renamed only where a name stands."""
+    return folded(word) in _grammar_words()
+
+
+@cache
+def _own_words() -> frozenset[str]:
+    return frozenset(WORDS_FILE.read_text().split()) | _words_of(_free_text_patterns())
+
+
+@cache
+def _grammar_words() -> frozenset[str]:
+    return _words_of([*_free_text_patterns(), *(rule.example for rule in RULES)])
+
+
+def _free_text_patterns() -> list[str]:
+    """What is looked for in text whose words no rule fixes."""
+    phrases = {phrase.pattern for phrases in all_phrases().values() for phrase in phrases}
+    patterns = [*phrases, *(words for _, _, words in EVENTS), READS_AS_ERROR, *COUNTS, *STATUSES]
+    return [_REGEX_SYNTAX.sub(" ", pattern) for pattern in patterns]
+
+
+def _words_of(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(folded, set(words_in(" ".join(texts)))))

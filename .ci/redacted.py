@@ -7,7 +7,6 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from condorlog.basics.errors import InputError
 from condorlog.pipeline import analyse
 from condorlog.redact import redact
 from condorlog.redact.comparison import verdicts
@@ -24,10 +23,10 @@ def changes(case: Path) -> list[str]:
             found += [f"gained {noun} {row}" for row in list(rows - ours[noun])[:2]]
         found.append(f"differs in {', '.join(whole.differences)}")
     for job in {(job.cause, job.reason): job for job in before.jobs.unusual if job.cause != "ok"}.values():
-        try:
-            redact(before, Selection(job=job.job_id, schedd=job.schedd))
-        except InputError as error:
-            found.append(f"{job.cause}, {job.reason}: {error}")
+        cut = redact(before, Selection(job=job.job_id, schedd=job.schedd))
+        found += [f"job {job.job_id} differs"] * bool(cut.differences)
+        if cut.extent is None or cut.extent.name != "OWN_LINES":
+            print(case, job.reason, cut.extent)
     return [f"{case}: {one}" for one in found]
 
 

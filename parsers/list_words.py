@@ -35,12 +35,17 @@ _OF_OTHERS = """
     bash sh csh tcsh zsh perl python python3 env sleep true false java cat echo hostname nvidia cuda
     linux windows osx macos intel x86_64 amd64 arm64 aarch64 ppc64le debian ubuntu centos almalinux rocky redhat
     rhel fedora opensuse sl el mon tue wed thu fri sat sun jan feb mar apr may jun jul aug sep oct nov dec
+    scheduniv rto ato unacked sacked retrans fackets pmtu rtt advmss reordering classpath accord frames si_error
+    suggestion utmp adm gnu lazy unchanged forceful submittors ranks suddenly fussy howcode of_its_own_accord
+    EventCycleTime LogProcessCycleTime SleepCycleTime SubmitCycleTime benchmarking several unlocked maxinterval
+    PelicanRetry PelicanRetryEnabled PelicanRetryDelay LastCheckpointPlatform NEGOTIATE_WITH_SIGATTRS KILL_FRGN_JOB
+    NTreceivers NTsenders x509up_u0
     utc gmt nan inf eof kb mb gb tb kib mib gib
 """
 # These are in HTCondor's text, but more likely to be someone's name or password in a log.
 _NEVER = """
     todd greg jaime zach zkm alain miron derek pete peter dan john joe bob alice tim tom matt cole doug nick jim
-    wisc wisconsin madison chtc uw cs edu org com net gov foo bar baz fermi fnal cern smith jones
+    wisc wisconsin madison chtc uw cs edu org com gov foo bar baz fermi fnal cern smith jones
     james linda mike oscar robin mark coral tango titan puck stork parrot naregi ospool wlcg
 """
 
@@ -54,6 +59,7 @@ def main(source: Path) -> None:
     for path in source.rglob("*"):
         if path.suffix not in (".cpp", ".h", ".in") or _NO_DAEMON.search(str(path.relative_to(source))):
             continue
+        names.update(words_in(path.stem) if _COMPOUND.search(path.stem) else ())
         text = path.read_text(errors="replace")
         names.update(name for pattern in (_DEFINED, _FUNCTION) for found in pattern.findall(text) for name in found)
         for string in _COMMENT_OR_STRING.findall(text) if path.suffix != ".in" else ():

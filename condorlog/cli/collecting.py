@@ -147,7 +147,9 @@ def _collect_redacted(arguments: dict[str, Any], output: Path, key: Path | None,
             tell(f"warning: {warning}")
     else:
         page = summary(redaction, output, key, keep_paths)
-        add_gaps(page, manifest, ["collect", *["--job", job] * bool(job), "--redact", "-o", output.name], arguments["ssh"])
+        add_gaps(
+            page, manifest, ["collect", *["--job", job] * bool(job), "--redact", "-o", output.name], arguments["ssh"]
+        )
         show(page)
     if redaction.differences:
         tell(CHANGED)

@@ -9,13 +9,12 @@ from condorlog.pipeline import no_garbage_collection
 from condorlog.redact.bundle import Bundle, mark, pack
 from condorlog.redact.comparison import counterparts, differences, read_back
 from condorlog.redact.documents import whole_document
-from condorlog.redact.evidence import widening_evidence
+from condorlog.redact.evidence import Extent, widening_evidence
 from condorlog.redact.lines import LineMarker
 from condorlog.redact.paths import host_spellings
 from condorlog.redact.printouts import Printouts
 from condorlog.redact.renaming import Renamer
 from condorlog.tables.selection import Selection
-from condorlog_parsers.holdings import Holding
 
 __all__ = ["Redaction", "redact"]
 
@@ -29,6 +28,9 @@ class Redaction:
     """Of the bundle."""
     jobs: list[tuple[Job, Job]] = field(default_factory=list)
     """If the bundle is cut down to some jobs: each as the logs show it, and as the bundle does."""
+    extent: Extent | None = None
+    is_uncut: bool = False
+    """Whether jobs were chosen, but no part of the logs gives their verdicts."""
     differences: list[str] = field(default_factory=list)
 
 
@@ -41,19 +43,18 @@ def redact(diagnosis: Diagnosis, selection: Selection, keep_paths: bool = False)
     renamer = Renamer(LineMarker(keep_paths, printouts.reasons))
     # All the logs are marked, so that a name is the same with and without --job.
     mark(documents, files, hosts, renamer)
-    renamer.settle((host, Holding.HOST) for host in hosts)
-    if not jobs:
-        bundle = pack(documents, files, hosts, renamer)
-        del documents, renamer
-        after = read_back(bundle)
-        return Redaction(bundle, files, after, differences=differences(diagnosis, after))
-    for evidence in widening_evidence(diagnosis, jobs, printouts):
+    slips = [clue.fields for job in diagnosis.jobs.unusual for clue in job.clues if clue.kind == "misspelt"]
+    renamer.settle((slip["written"], slip["meant"]) for slip in slips)
+    for extent, evidence in widening_evidence(diagnosis, jobs, printouts) if jobs else ():
         mark(evidence, files, hosts, renamer)
         bundle = pack(evidence, files, hosts, renamer)
         after = read_back(bundle)
         if found := counterparts(diagnosis, jobs, after, renamer):
-            return Redaction(bundle, files, after, list(zip(jobs, found, strict=True)))
-    raise InputError(f"The verdict on job {selection.job} rests on more than its own lines. Redact without --job.")
+            return Redaction(bundle, files, after, list(zip(jobs, found, strict=True)), extent)
+    bundle = pack(documents, files, hosts, renamer)
+    del documents, renamer
+    after = read_back(bundle)
+    return Redaction(bundle, files, after, is_uncut=bool(jobs), differences=differences(diagnosis, after))
 
 
 def _chosen_jobs(diagnosis: Diagnosis, selection: Selection) -> list[Job]:

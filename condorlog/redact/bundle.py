@@ -4,6 +4,7 @@ import gzip
 import io
 import tarfile
 import time
+from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
@@ -25,6 +26,8 @@ class Bundle:
     """The new name of each file."""
     replaced: Sequence[Name]
     key: Key
+    unknown: Counter[str]
+    """What is left of the messages that no rule knows."""
 
 
 def mark(documents: Sequence[Document], files: Iterable[File], hosts: Set[str], renamer: Renamer) -> None:
@@ -47,7 +50,10 @@ def pack(documents: Sequence[Document], files: Iterable[File], hosts: Set[str], 
         for number, (file, text) in enumerate(_manifests(files, renamer)):
             paths[file.path] = f"{number or ''}{FILE_NAME}"
             _add(tar, paths[file.path], file, io.BytesIO(text))
-    return Bundle(packed.getvalue(), paths, renamer.used_names(), renamer.key)
+    unknown: Counter[str] = Counter()
+    for marked in (one for document in documents for section in document.sections for one in section.marked):
+        unknown.update(marked.unknown)
+    return Bundle(packed.getvalue(), paths, renamer.used_names(), renamer.key, unknown)
 
 
 def _add(tar: tarfile.TarFile, name: str, file: File, text: io.BytesIO) -> None:

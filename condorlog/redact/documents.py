@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
+import numpy as np
+
 from condorlog.events import File, Log
 from condorlog.events.labels import LOG_NAME, path_of
-from condorlog.read.pages import joined
+from condorlog.read.pages import Text, joined
 from condorlog.redact.printouts import Printouts
 from condorlog.redact.renaming import Marked
 from condorlog_parsers.lines import parse_line
@@ -36,9 +38,22 @@ def raw_blocks(log: Log) -> Iterator[bytes]:
 
 def whole_document(file: File, printouts: Printouts) -> Document:
     if file.logs and not file.logs[0].is_excerpt:
-        return Document(file, [Section(None, partial(_own_blocks, file.logs[0], _is_syslog(file)))])
-    excerpts = dict.fromkeys((heading_of(log), b"".join(_own_blocks(log, _is_syslog(file)))) for log in file.logs)
+        return Document(file, [Section(None, lambda: _own_blocks(raw_blocks(file.logs[0]), _is_syslog(file)))])
+    excerpts = dict.fromkeys(
+        (heading_of(log), b"".join(_own_blocks(raw_blocks(log), _is_syslog(file)))) for log in file.logs
+    )
     return document_of(file, excerpts, printouts.of(file))
+
+
+def stretch_of(file: File, first: int, last: int) -> Document | None:
+    """All that a whole log has between two times, as if the rest had rotated away."""
+    starts = np.concatenate([log.messages.starts[(log.times >= first) & (log.times <= last)] for log in file.logs])
+    if not len(starts):
+        return None
+    log = file.logs[0]
+    following = log.bounds[log.bounds > starts.max()]
+    text = Text.of(log.text[int(starts.min()) : int(following[0]) if len(following) else None])
+    return Document(file, [Section(None, lambda: _own_blocks(map(joined, text.blocks), _is_syslog(file)))])
 
 
 def document_of(file: File, excerpts: Iterable[tuple[str, bytes]], printed: str) -> Document:
@@ -58,10 +73,10 @@ def _is_syslog(file: File) -> bool:
     return any(len(log) and log.event(0).get("syslog_tag") for log in file.logs)
 
 
-def _own_blocks(log: Log, is_syslog: bool) -> Iterator[bytes]:
-    """The log's text, without other programs' lines or a first line that was cut, perhaps inside a name."""
+def _own_blocks(blocks: Iterable[bytes], is_syslog: bool) -> Iterator[bytes]:
+    """A log's text, without other programs' lines or a first line that was cut, perhaps inside a name."""
     is_own = False
-    for block in raw_blocks(log):
+    for block in blocks:
         if not is_syslog:
             start = 0
             while not is_own and start < len(block):

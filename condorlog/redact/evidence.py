@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
 from functools import partial
 
 import numpy as np
@@ -12,39 +13,56 @@ from condorlog.diagnose.explanation import bearing_on, why
 from condorlog.events import Event, File, Log
 from condorlog.model.daemons import daemon_of
 from condorlog.model.identifiers import job_id
-from condorlog.redact.documents import Document, document_of, heading_of, raw_blocks
+from condorlog.redact.documents import Document, document_of, heading_of, raw_blocks, stretch_of
 from condorlog.redact.printouts import Printouts
 from condorlog_parsers.lines import parse_line
 
 _FIRST_ATTEMPTS, _LAST_ATTEMPTS = 5, 25
-_MARGINS = (2 * SECOND, MINUTE, HOUR)
+_MARGINS = (2 * SECOND, MINUTE)
 _IDENTITY = ("starting_up", "version", "own_address")
 _CYCLE_FRAME = ("cycle_started", "pool_size", "cycle_finished")
 
 
-def widening_evidence(diagnosis: Diagnosis, jobs: Sequence[Job], printouts: Printouts) -> Iterator[list[Document]]:
-    documents = partial(_documents, diagnosis.pool.aligned.files, jobs, printouts)
+class Extent(Enum):
+    OWN_LINES = auto()
+    LINES_AROUND = auto()
+    WHOLE_STRETCH = auto()
+
+
+def widening_evidence(
+    diagnosis: Diagnosis, jobs: Sequence[Job], printouts: Printouts
+) -> Iterator[tuple[Extent, list[Document]]]:
+    aligned = diagnosis.pool.aligned
+    documents = partial(_documents, aligned.files, jobs, printouts)
     verdicts = [verdict for job in jobs for verdict in _telling_attempts(diagnosis.pool, job)]
     events = [event for verdict in verdicts for event in _events_of(verdict)]
-    events += [quote.event for job in jobs for quote in quotes_of(diagnosis, job) if quote.event]
+    events += [quote.event for job in jobs for quote in _quotes_of(diagnosis, job) if quote.event]
     events += _of_clues(diagnosis, [*jobs, *verdicts])
     keys, changes = {(job.schedd, job.job_id) for job in jobs}, diagnosis.pool.correlated.queue_changes
     events += [event for schedd, event in changes if (schedd, job_id(event.get("job_id"))) in keys]
+    times = [event.time for event in events]
     events += list(_context(events))
-    yield documents(events)
+    yield Extent.OWN_LINES, documents(events)
 
     if not events:
         return
     logs = {event.log for event in events}
-    hosts = {log.host for log in logs}
-    logs |= {log for log in diagnosis.pool.aligned.logs if log.host in hosts and daemon_of(log.daemon).has_rules}
+    hosts = {log.host for log in logs} | {verdict.attempt.machine for verdict in verdicts}
+    logs |= {log for log in aligned.logs if log.host in hosts and daemon_of(log.daemon).has_rules}
     deciding = [event.time for one in map(diagnosis.pool.deciding, jobs) if one for event in _events_of(one)]
-    moments = sorted(set(deciding or [event.time for event in events]))
+    moments = sorted(set(deciding or times))
     for margin in _MARGINS:
-        yield documents([*events, *(event for log in logs for event in _near(log, moments, margin))])
+        yield Extent.LINES_AROUND, documents([*events, *(one for log in logs for one in _near(log, moments, margin))])
+
+    # Some reasons rest on what a log does not say, and an excerpt cannot show that.
+    for wanted in (logs, aligned.logs):
+        whole = {log for log in wanted if not log.is_excerpt and len(log)}
+        files = (file for file in aligned.files if not whole.isdisjoint(file.logs))
+        stretches = filter(None, (stretch_of(file, min(times) - HOUR, max(times) + HOUR) for file in files))
+        yield Extent.WHOLE_STRETCH, [*stretches, *documents(one for one in events if one.log not in whole)]
 
 
-def quotes_of(diagnosis: Diagnosis, job: Job) -> list[Quote]:
+def _quotes_of(diagnosis: Diagnosis, job: Job) -> list[Quote]:
     """All that `explain` shows of the job."""
     quotes = [quote for point in why(diagnosis, job) for quote in (*point.quotes, point.source) if quote]
     return [*job.quotes, *quotes, *(quote for one in bearing_on(diagnosis, job) for quote in one.quotes)]
@@ -56,7 +74,9 @@ def _of_clues(diagnosis: Diagnosis, results: Iterable[Job | Verdict]) -> list[Ev
     return [
         event
         for log in (diagnosis.pool.aligned.logs if len(ids) else ())
-        for event in log.events_at(np.unique(ids[(ids >= log.first_id) & (ids < log.first_id + len(log))]) - log.first_id)
+        for event in log.events_at(
+            np.unique(ids[(ids >= log.first_id) & (ids < log.first_id + len(log))]) - log.first_id
+        )
     ]
 
 

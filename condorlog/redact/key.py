@@ -2,13 +2,16 @@
 
 import ipaddress
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice, product
 from string import ascii_lowercase
 from urllib.parse import unquote
 
+import numpy as np
+
 from condorlog.redact.marks import Role
+from condorlog_parsers.vocabulary import is_own
 
 REMOVED = "REDACTED"
 
@@ -17,27 +20,44 @@ Name = tuple[Role, str]
 # The ranges for documentation hold 762 addresses. Those for benchmarks and for future use take the rest.
 _IPV4_RANGES = ("192.0.2.0/24", "198.51.100.0/24", "203.0.113.0/24", "198.18.0.0/15", "240.0.0.0/4")
 _IPV6_RANGES = ("2001:db8::/64",)
-_STEMS = {Role.GLIDEIN: "glidein_", Role.DOMAIN: "site", Role.SLOT: "named_slot", Role.DAEMON: "name", Role.FOLDER: "dir"}
-_NO_DIGITS = str.maketrans("", "", "0123456789")
+_STEMS = {
+    Role.GLIDEIN: "glidein_",
+    Role.DOMAIN: "site",
+    Role.SLOT: "named_slot",
+    Role.DAEMON: "name",
+    Role.FOLDER: "dir",
+}
+_CONSONANTS, _N_LETTERS = b"bcdfghjklmnpqrstvwz", 6  # with no vowel, they spell nothing
+_STRIDE = 29_075_953  # no multiple of 19, so each name comes once in 47 million
+_WORD, _PRIVATE = Role.WORD, Role.PRIVATE  # looked up once, for millions of names
 _PIECE = re.compile(r"[^\W_]+")
 
 
 class Key:
-    def __init__(self, found: Iterable[Name]) -> None:
-        self._roles: dict[str, Role] = {}
+    def __init__(self, found: Iterable[Name], misspelt: Iterable[tuple[str, str]] = ()) -> None:
+        """`misspelt` are words with what was meant by each. Their new names are nearly alike too."""
+        by_role: defaultdict[Role, list[str]] = defaultdict(list)
         for role, text in found:
-            if role < Role.PRIVATE and (old := _identity(role, text)) and role < self._roles.get(old, Role.DOUBT):
-                self._roles[old] = role
-        groups: defaultdict[tuple[Role, bool], list[str]] = defaultdict(list)
-        for old, role in self._roles.items():
-            groups[role, role is Role.ADDRESS and ":" in old].append(old)
+            by_role[role].append(text)
+        self._roles: dict[str, Role] = {}
         self._new: dict[str, str] = {}
-        for (role, _), olds in groups.items():
+        for role in sorted(role for role in by_role if role < _PRIVATE):
+            texts = by_role[role]
+            identities = set(map(str.lower, texts) if role <= _WORD else (_identity(role, text) for text in texts))
+            olds = list(identities.difference(self._roles, [""]))
             olds.sort(key=(lambda old: f"{old}.") if role is Role.HOST else None)  # as with a domain behind them
+            self._roles.update(dict.fromkeys(olds, role))
             self._new.update(zip(olds, _new_names(role, olds), strict=False))
+        n_slips: Counter[str] = Counter()
+        for written, meant in sorted({(_first_label(written), _first_label(meant)) for written, meant in misspelt}):
+            if written != meant and written in self._new and (meant in self._new or is_own(meant)):
+                n_slips[meant] += 1
+                self._new[written] = self._new.get(meant, meant) + "x" * n_slips[meant]
 
     def spelled(self, role: Role, text: str) -> str:
         """The new name, written the way the old one is."""
+        if role <= _WORD and (new := self._new.get(text)):
+            return new
         if role is Role.DOUBT:
             return self._if_named(text) or _PIECE.sub(lambda piece: self._if_named(piece[0]) or piece[0], text)
         old = _identity(role, text)
@@ -53,19 +73,25 @@ class Key:
         # HTCondor tells Alice from alice, and a mismatch of case may be the very fault.
         return new if text == old else new.upper() if text.isupper() else new.capitalize()
 
-    def entries(self, names: Iterable[Name]) -> Iterator[tuple[Role, str, str]]:
-        """The role, the old name and the new one, for each that these names hold."""
-        olds = (
-            (text.lower(), *_PIECE.findall(text.lower())) if role is Role.DOUBT else (_identity(role, text),)
-            for role, text in names
-            if role is not Role.PRIVATE and (role is not Role.DOUBT or self.spelled(role, text) != text)
-        )
-        for old in self._new.keys() & chain.from_iterable(olds):
-            yield self._roles[old], old.removeprefix(" "), self._new[old]
+    def roles_in(self, names: Sequence[Name]) -> dict[str, Role]:
+        """For each old name that these hold, the role that it is renamed as."""
+        olds = [text.lower() if role <= _WORD else _identity(role, text) for role, text in names if role < _PRIVATE]
+        doubts = [text.lower() for role, text in names if role > _PRIVATE]
+        olds += filter(self._if_named, chain(doubts, *map(_PIECE.findall, doubts)))
+        roles = self._roles
+        return {old: roles[old] for old in olds if old in roles}
+
+    def old_names(self, names: Sequence[Name]) -> dict[str, str]:
+        """For each new name that stands for one of these."""
+        return dict(sorted((self._new[old], old.removeprefix(" ")) for old in self.roles_in(names)))
 
     def _if_named(self, word: str) -> str | None:
         is_named = self._roles.get(word.lower(), Role.WORD) <= Role.NODE and len(word) > 1 and not word.isdigit()
         return self.spelled(Role.WORD, word) if is_named else None
+
+
+def _first_label(name: str) -> str:
+    return name.strip('"').lower().partition(".")[0]
 
 
 def _identity(role: Role, text: str) -> str:
@@ -85,9 +111,12 @@ def _identity(role: Role, text: str) -> str:
 
 def _new_names(role: Role, olds: list[str]) -> Iterable[str]:
     if role is Role.ADDRESS:
-        taken = set(olds)
-        free = (one for one in _addresses(_IPV6_RANGES if ":" in olds[0] else _IPV4_RANGES) if one not in taken)
-        return sorted(islice(free, len(olds)))
+        taken, n_v6 = set(olds), sum(":" in old for old in olds)
+        v4, v6 = (
+            iter(sorted(islice((one for one in _addresses(ranges) if one not in taken), n)))
+            for ranges, n in ((_IPV4_RANGES, len(olds) - n_v6), (_IPV6_RANGES, n_v6))
+        )
+        return [next(v6 if ":" in old else v4) for old in olds]
     if role is Role.HARDWARE:
         return ((0x00005E005301 + number).to_bytes(6).hex(":") for number in count())
     if role is Role.COUNTRY:  # ISO 3166 gives no country a code that begins with x
@@ -102,10 +131,9 @@ def _new_names(role: Role, olds: list[str]) -> Iterable[str]:
 
 def _lettered(stem: str, olds: list[str]) -> Iterator[str]:
     """Findings group lines that differ only in digits. So new names differ in more only if the old ones do."""
-    shapes = [old.translate(_NO_DIGITS) for old in olds]
+    shapes = "\n".join(olds).encode().translate(None, b"0123456789").decode().split("\n") if olds else []
     distinct = dict.fromkeys(shapes)
-    width = next(width for width in count(1) if 26**width >= len(distinct))
-    letters = dict(zip(distinct, map("".join, product(ascii_lowercase, repeat=width)), strict=False))
+    letters = dict(zip(distinct, _unlike_letters(len(distinct)), strict=True))
     n_seen: dict[str, int] = {}
     for old, shape in zip(olds, shapes, strict=True):
         if old == shape:
@@ -113,6 +141,13 @@ def _lettered(stem: str, olds: list[str]) -> Iterator[str]:
         else:
             n_seen[shape] = number = n_seen.get(shape, 0) + 1
             yield f"{stem}_{letters[shape]}{number}"
+
+
+def _unlike_letters(n: int) -> list[str]:
+    """Counted in long strides, so that no name passes for a misspelling of the next."""
+    numbers = np.arange(1, n + 1) * _STRIDE % len(_CONSONANTS) ** _N_LETTERS
+    places = numbers[:, None] // len(_CONSONANTS) ** np.arange(_N_LETTERS) % len(_CONSONANTS)
+    return list(np.frombuffer(_CONSONANTS, np.uint8)[places].view(f"S{_N_LETTERS}").ravel().astype(str).tolist())
 
 
 def _addresses(ranges: Iterable[str]) -> Iterator[str]:

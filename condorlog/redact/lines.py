@@ -11,6 +11,8 @@ from condorlog.redact.names import DOTTED, name_marks, word_marks
 from condorlog.redact.text import FreeText
 from condorlog_parsers.holdings import Holding, Region, regions_in, regions_of_reason
 from condorlog_parsers.lines import parse_line
+from condorlog_parsers.unknown import masked
+from condorlog_parsers.vocabulary import is_own
 
 _ROLES = {
     Holding.HOST: Role.HOST,
@@ -22,7 +24,9 @@ _ROLES = {
 }
 _HOST = re.compile(rf"[\"'(]?({DOTTED}(?:@++{DOTTED})*+)(?![\w@-]| (?!at |<))")
 _SLOT_IN_PREFIX = re.compile(r" *+([A-Za-z][\w-]*+)")
-_NUMBER_AFTER = re.compile(r"[ :#]{1,3}(\d{3,}+)(?![\w.:/-]*\w)")
+_NUMBER_AFTER = re.compile(r"(?<=[A-Za-z])[ #]{1,3}(\d{3,}+)(?![\w.:/-]*\w)")
+_END_OF_WORD = re.compile(r"\w+$")
+_NAME = re.compile(r"[^\s,;]+")
 _BY_HAND = re.compile(r"(?!via condor_|submitted on hold|Python-initiated).+\(by user ")
 _REMEMBERED = 100_000
 _LONGEST_REMEMBERED = 1000
@@ -36,10 +40,12 @@ class LineMarker:
         self._text, self._reasons = FreeText(keep_paths), reasons
         self._remembered = lru_cache(_REMEMBERED)(self.marks_of)
 
-    def marks(self, line: str) -> list[Mark]:
+    def marks(self, line: str) -> tuple[list[Mark], str | None]:
+        """Also what is left of a message that no rule knows."""
         line = line.rstrip()
         parsed = parse_line(line)
-        return self._in_regions(line, regions_in(line, parsed, line in self._reasons))
+        marks = self._in_regions(line, regions_in(line, parsed, line in self._reasons))
+        return marks, _left_of(line, parsed.words_start, marks) if parsed and not parsed.rule else None
 
     def marks_of(self, text: str, holding: Holding) -> list[Mark]:
         if holding is Holding.PRIVATE:
@@ -64,6 +70,8 @@ class LineMarker:
             marks_of = self._remembered if end - start < _LONGEST_REMEMBERED else self.marks_of
             if found := marks_of(line[start:end], holding):
                 marks += moved(found, start)
+                if start and line[start - 1 : start + 1].isidentifier() and _is_rest_of_own(line, marks[-len(found)]):
+                    del marks[-len(found)]
         return marks
 
     def _without_subjects(self, text: str, holding: Holding) -> list[Mark]:
@@ -94,8 +102,19 @@ class LineMarker:
         return sorted([*set(marks).difference(within), (start, end, Role.REMARK)])
 
 
+def _left_of(line: str, start: int, marks: list[Mark]) -> str:
+    cuts = [(0, start), *(mark[:2] for mark in marks if mark[0] >= start and mark[2] is not Role.DOUBT), (len(line), 0)]
+    return masked("*".join(line[done:begin] for (_, done), (begin, _) in pairwise(cuts)))
+
+
+def _is_rest_of_own(line: str, mark: Mark) -> bool:
+    """A rule's fixed words may end within a word, as `ULOG_` does in `ULOG_JOB_HELD`."""
+    head = _END_OF_WORD.search(line, max(mark[0] - 60, 0), mark[0])
+    return head is not None and is_own(line[head.start() : mark[1]])
+
+
 def _names(text: str, start: int, end: int, role: Role) -> Iterator[Mark]:
-    for name in re.compile(r"[^\s,;]+").finditer(text, start, end):
+    for name in _NAME.finditer(text, start, end):
         if name[0] not in ("at", "from"):  # list archives write "@" as " at "
             yield from name_marks(text, *name.span(), role)
 

@@ -1,6 +1,5 @@
 """The manifest of `collect` under new names. It keeps the clocks and the gaps, and loses the commands that were run."""
 
-
 from msgspec.structs import replace
 
 from condorlog.model.manifest import Item, Manifest
@@ -14,7 +13,9 @@ def renamed_manifest(manifest: Manifest, renamer: Renamer) -> Manifest:
 
     def item(old: Item) -> Item:
         words = {"name": text(old.name), "time": text(old.time), "detail": text(old.detail)}
-        return replace(old, host=renamer.text(old.host), daemon=old.daemon and text(old.daemon), via="", file=None, **words)
+        return replace(
+            old, host=renamer.text(old.host), daemon=old.daemon and text(old.daemon), via="", file=None, **words
+        )
 
     return Manifest(
         version=manifest.version,

@@ -55,11 +55,11 @@ def word_marks(line: str, start: int, end: int, role: Role) -> Iterator[Mark]:
             continue
         if role is Role.DAEMON and is_glidein(f"{word}@"):
             own = Role.GLIDEIN
-        elif role is Role.DAEMON:  # the number after it ties a slot to its parent
-            stop = begin + len(parent_slot_id(f"{word}@") or word)
-            own = Role.SLOT if is_slot_name(word) else own
         elif role is Role.USER and (word.lower().startswith("group_") or line.startswith("\\", stop, end)):
             own = Role.DOMAIN if line.startswith("\\", stop, end) else Role.GROUP
+        elif role in (Role.DAEMON, Role.USER):  # the number after it ties a slot to its parent
+            stop = begin + len(parent_slot_id(f"{word}@") or word)
+            own = Role.SLOT if is_slot_name(word) else own
         yield begin, stop, own
 
 

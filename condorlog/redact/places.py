@@ -20,7 +20,7 @@ _USUAL = re.compile(
       | (?i:(?:ht)?condor(?:-ce)?|execute|spool|windows|[a-z]:)|dir_\d+|(?:cluster|proc|subproc)\d+""",
     re.VERBOSE,
 )
-_OWN_NAME = re.compile(r"_?condor_\w+|[A-Z]\w+Log|\w+_plugin|FS_\w+|job_queue")
+_OWN_NAME = re.compile(r"_?condor_\w+|[A-Z]\w+Log(?:Lock)?\b|\w+_plugin\b|job_queue|x\d{3}up_u\d|\w+\.(?:ad|cpp)\b")
 _SYSTEM = re.compile(
     r"""(?:/usr(?:/local)?/(?:s?bin|lib\w*)|/s?bin|/lib\d*|/etc|/proc|/sys|/dev|(?:/var)?/run|(?:\.|.*)/src(?=/condor_)
          | /var/\w+/condor[\w-]*+(?!/execute/dir_|/execute/slot|/spool/\d|/oauth_cred|/cred_dir)
@@ -56,7 +56,7 @@ def path_marks(line: str, start: int, end: int, keep_paths: bool) -> list[Mark]:
     is_system, before = _SYSTEM.match(line, start, end) is not None, ""
     for part in _PART.finditer(line, start, end):
         name, (begin, stop) = part[0], part.span()
-        if _HOME.fullmatch(before) and stop < end + (before == "home"):
+        if _HOME.fullmatch(before) and (stop < end or "." not in name):
             marks += word_marks(line, begin, stop, Role.USER)
         elif _USUAL.fullmatch(name) or (is_system and _LIBRARY.fullmatch(name)):
             pass
@@ -84,5 +84,5 @@ class _FileName:
                 continue
             if is_ending and _ENDING.fullmatch(word):
                 yield from [(*found.span(), Role.DOUBT)] * (len(word) == 2)  # `pl` may end a host's name too
-            elif not ((self._is_system or _OWN_NAME.fullmatch(word)) and is_own(word)):
+            elif not ((self._is_system or _OWN_NAME.match(line, found.start())) and is_own(word)):
                 yield *found.span(), self._role

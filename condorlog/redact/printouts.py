@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from condorlog.events import File
 from condorlog.read.paste.wording import is_personal
-from condorlog.redact.shapes import shape_of
+from condorlog.redact.shapes import coarse, shape_of
 from condorlog_parsers.ads.ad import is_slot, job_of
 from condorlog_parsers.analyze.statements import Statement, statements_in
 from condorlog_parsers.analyze_text import TERMINAL_WIDTH
@@ -21,7 +21,8 @@ _OPENINGS = {"hold_reason": "Hold reason:", "failure_reason": "Reason for last m
 
 class Printouts:
     def __init__(self, files: Sequence[File]) -> None:
-        self.reasons = {shape_of(_reason_line(one)) for file in files for one in file.job_events if one.reason}
+        events = (event for file in files for event in file.job_events)
+        self.reasons = set(map(coarse, {shape_of(_reason_line(one)) for one in events if one.reason}))
         """The shapes of the lines that give a job event's reason."""
         values = {one.value for file in files for ad in file.ads for one in ad.values() if one.value[:1] != '"'}
         self._in_use = {name.rpartition(".")[2].lower() for value in values for name in attributes_in(value)}

@@ -1,6 +1,7 @@
 """Finds what to replace in blocks of text, and writes them with new names. No Python code runs for each line."""
 
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from condorlog.read.lines import lines_of
 from condorlog.redact.key import Key, Name
 from condorlog.redact.lines import LineMarker
 from condorlog.redact.marks import Role
-from condorlog.redact.shapes import shape_of, shapes_of, without_escapes
+from condorlog.redact.shapes import as_ascii, coarse, shape_of, without_escapes
 from condorlog_parsers.holdings import Holding
 
 _MOST_REMEMBERED = 200_000
@@ -32,6 +33,8 @@ class Marked(NamedTuple):
     """For each mark, its place in `names`."""
     names: NDArray[np.int32]
     """By their numbers in `Renamer`."""
+    unknown: Counter[str]
+    """What is left of the messages that no rule knows."""
 
 
 class Renamer:
@@ -39,7 +42,7 @@ class Renamer:
 
     def __init__(self, marker: LineMarker) -> None:
         self._marker = marker
-        self._of_shape: dict[str, bytes] = {}
+        self._of_shape: dict[str, tuple[bytes, str | None]] = {}
         self._numbers = Numbering[Name]()
         self.key = Key([])
         self._new: list[bytes] = []
@@ -49,31 +52,35 @@ class Renamer:
         lines = lines_of(without_escapes(block))
         if len(self._of_shape) > _MOST_REMEMBERED:
             self._of_shape.clear()
-        packed = list(map(self._packed_marks, shapes_of(b"".join(lines.distinct))[: len(lines.distinct)]))
+        shapes = coarse(as_ascii(b"".join(lines.distinct))).split("\n")[: len(lines.distinct)]
+        packed, left = zip(*map(self._packed_marks, shapes), strict=True)
+        unknown: Counter[str] = Counter()
+        for words, n_lines in zip(left, np.bincount(lines.which).tolist(), strict=True):
+            if words is not None:
+                unknown[words] += n_lines
         table = np.frombuffer(b"".join(packed), np.int32).reshape(-1, 3)
         sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // (3 * table.itemsize)
         counts = sizes[lines.which]
         firsts = (sizes.cumsum() - sizes)[lines.which] - (counts.cumsum() - counts)
         marks = table[firsts.repeat(counts) + np.arange(counts.sum())]
         bounds = (marks[:, :2] + lines.starts.repeat(counts)[:, None]).ravel()
-        of_text, texts = strings.numbered(_pieces(block, bounds).take(strings.of_integers(np.arange(0, len(bounds), 2))))
+        of_text, texts = strings.numbered(
+            _pieces(block, bounds).take(strings.of_integers(np.arange(0, len(bounds), 2)))
+        )
         which, pairs = strings.numbered(strings.of_integers(of_text * _N_ROLES + marks[:, 2]))
         olds = texts.to_pylist()
         names = [self._numbers[_ROLES[pair % _N_ROLES], olds[pair // _N_ROLES]] for pair in pairs.to_pylist()]
-        return Marked(bounds.astype(np.int32), which.astype(np.int32), np.array(names, np.int32))
+        return Marked(bounds.astype(np.int32), which.astype(np.int32), np.array(names, np.int32), unknown)
 
-    def _packed_marks(self, shape: str) -> bytes:
-        packed = self._of_shape.get(shape)
-        if packed is None:
-            packed = self._of_shape[shape] = array("i", chain.from_iterable(self._marker.marks(shape))).tobytes()
-        return packed
+    def _packed_marks(self, shape: str) -> tuple[bytes, str | None]:
+        known = self._of_shape.get(shape)
+        if known is None:
+            marks, left = self._marker.marks(shape)
+            known = self._of_shape[shape] = array("i", chain.from_iterable(marks)).tobytes(), left
+        return known
 
-    def settle(self, known: Iterable[tuple[str, Holding]]) -> None:
-        """`known` are the names that stand outside the text."""
-        for text, holding in known:
-            self.text(text, holding)
-        self.key = Key(self._numbers)
-        self.used.clear()
+    def settle(self, misspelt: Iterable[tuple[str, str]]) -> None:
+        self.key = Key(self._numbers, misspelt)
 
     def block(self, block: bytes, marked: Marked) -> bytes:
         if len(self._new) < len(self._numbers):

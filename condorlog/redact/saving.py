@@ -40,5 +40,5 @@ def save(bundle: Bundle, output: Path, key: Path | None, diagnosis: Diagnosis | 
 
 def _key_document(bundle: Bundle) -> dict[str, dict[str, str]]:
     """From each new name to the old one. What was removed has none."""
-    entries = sorted((new, old) for _, old, new in bundle.key.entries(bundle.replaced))
-    return {"names": dict(entries), "files": {new: old for old, new in bundle.paths.items()}}
+    files = {new: old for old, new in bundle.paths.items()}
+    return {"names": bundle.key.old_names(bundle.replaced), "files": files}

@@ -3,13 +3,19 @@
 import re
 
 from condorlog_parsers.spans import ZERO_DIGITS
+from condorlog_parsers.vocabulary import is_own, names_nobody
 
 _LETTER = b"Q"  # doubled, it is in none of HTCondor's words
 _AS_ASCII = ZERO_DIGITS[:128] + _LETTER * 128
 _ESCAPE = re.compile(rb"%(?:25){0,3}[2-9a-fA-F][0-9a-fA-F]")
 _FILLERS = {b"=": b"=", b"@": b"@", b":": b"~", b"/": b"/"}
 _BLANKS = {"\xa0".encode(): b"  ", "\u2026".encode(): b"..."}
-_SOCKET = re.compile(rb"_(?<=0_)[0a-f]{4}(?=[_>&%])")
+_SOCKET = re.compile(r"_(?<=0_)[0a-f]{4}(?=[_>&%])")
+_LONG_WORD = re.compile(r"\b([a-z0]{6,}+)\b")
+_TELLING = re.compile(
+    "home|glide|pilot|slot|^request|pass|secret|token|key|signature|using|^lib|^intra|example|localdomain|stag|cvmfs"
+)
+"""What is looked for within a word that is not HTCondor's."""
 
 
 def without_escapes(block: bytes) -> bytes:
@@ -23,10 +29,24 @@ def without_escapes(block: bytes) -> bytes:
     return block
 
 
-def shapes_of(lines: bytes) -> list[str]:
-    """A shared port ID ends in four hex digits, which count as digits too: else each glidein had shapes of its own."""
-    return _SOCKET.sub(b"_0000", lines.translate(_AS_ASCII)).decode().split("\n")
+def as_ascii(lines: bytes) -> str:
+    return lines.translate(_AS_ASCII).decode()
 
 
 def shape_of(text: str) -> str:
-    return " ".join(shapes_of(without_escapes(text.encode())))
+    return as_ascii(without_escapes(text.encode())).replace("\n", " ")
+
+
+def coarse(shapes: str) -> str:
+    """Makes lines alike that get the same marks: they differ only in shared port IDs, or in strange words' letters."""
+    pieces = _LONG_WORD.split(_SOCKET.sub("_0000", shapes))
+    words = pieces[1::2]
+    fillers = {word: _filler(word) for word in set(words)}
+    pieces[1::2] = map(fillers.__getitem__, words)
+    return "".join(pieces)
+
+
+def _filler(word: str) -> str:
+    if is_own(word) or _TELLING.search(word) or names_nobody(word):
+        return word
+    return ("0" if word[-1] == "0" else "").rjust(len(word), "f")

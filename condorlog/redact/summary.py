@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from condorlog.basics.words import counted, listed
-from condorlog.present.coverage import unknown_shapes
 from condorlog.present.page import Page, Span
 from condorlog.redact import Redaction
+from condorlog.redact.evidence import Extent
 from condorlog.redact.marks import Role
 from condorlog_parsers.vocabulary import is_grammar
 
@@ -29,6 +29,12 @@ _NOUNS = {
     Role.REMARK: ("remark", "remarks"),
     Role.WORD: ("other word", "other words"),
 }
+_LEFT_OUT = {
+    Extent.OWN_LINES: "The lines that the verdict does not need.",
+    Extent.LINES_AROUND: "All but the job's lines and those around them, which the verdict needs too.",
+    Extent.WHOLE_STRETCH: "Only other hours and, if it could be, other hosts. The verdict rests on other jobs' lines too.",
+}
+_LAST_OF_NAMES = Role.GROUP
 _MOST_LISTED = 8
 _MOST_SHAPES = 10
 
@@ -37,13 +43,13 @@ def summary(redaction: Redaction, output: Path, key: Path | None, keep_paths: bo
     bundle, page = redaction.bundle, Page()
     page.add(f"Wrote {output}: {counted(len(bundle.paths), 'file')}, {-(-len(bundle.packed) // 1000):,} kB.", "bold")
     page.gap()
-    entries = list(bundle.key.entries(bundle.replaced))
-    roles = Counter(role for role, _, _ in entries)
+    entries = bundle.key.roles_in(bundle.replaced)
+    roles = Counter(entries.values())
     renamed = [counted(roles[role], *nouns) for role, nouns in _NOUNS.items() if roles[role]]
     n_secrets = sum(file.n_secrets for file in redaction.files if file.path in bundle.paths)
     n_private = sum(role is Role.PRIVATE for role, _ in bundle.replaced)
     private = f", and {counted(n_private, 'other value')}, such as arguments and environments" * bool(n_private)
-    names = [old for role, old, _ in entries if role in (Role.USER, Role.HOST, Role.GROUP) and old.isalpha()]
+    names = [old for old, role in entries.items() if role <= _LAST_OF_NAMES and old.isalpha()]
     rows = {
         "Verdicts": list(_verdicts(redaction)),
         "Renamed": [f"{listed(renamed, len(_NOUNS)) if renamed else 'No name in the text'}. The files have new names."],
@@ -55,12 +61,12 @@ def summary(redaction: Redaction, output: Path, key: Path | None, keep_paths: bo
     for label, texts in rows.items():
         for number, text in enumerate(texts):
             page.add(text, lead=[Span(f"{'' if number else label:<10}", "bold")])
-    if redaction.after and (unknown := unknown_shapes(redaction.after.pool, _MOST_SHAPES + 1)):
-        page.heading("Lines that no rule knows, as they now read")
-        rows_of_shapes = [[f"{one.n_messages:,}", one.shape[:160] or "(empty)"] for one in unknown[:_MOST_SHAPES]]
-        page.table(["Count", "Shape"], rows_of_shapes, indent=0)
-        if len(unknown) > _MOST_SHAPES:
-            page.add("... and more. `condorlog coverage` on the bundle lists them.")
+    if bundle.unknown:
+        page.heading("What remains of the lines that no rule knows")
+        commonest = bundle.unknown.most_common(_MOST_SHAPES)
+        page.table(["Count", "Shape"], [[f"{n:,}", shape[:160] or "(empty)"] for shape, n in commonest], indent=0)
+        if (n_more := len(bundle.unknown) - _MOST_SHAPES) > 0:
+            page.add(f"... and {counted(n_more, 'more shape')}. `condorlog coverage --top N` on the bundle lists them.")
     return page
 
 
@@ -90,8 +96,10 @@ def _left_out(redaction: Redaction) -> Iterator[str]:
     for reason, names in by_reason.items():
         counts = (f"{name} ({n:,})" if n > 1 else name for name, n in Counter(names).items())
         yield f"{listed(counts, 3 * _MOST_LISTED)}: {reason}."
-    if redaction.jobs:
-        yield "The lines that the verdict does not need."
+    if redaction.extent:
+        yield _LEFT_OUT[redaction.extent]
+    elif redaction.is_uncut:
+        yield "No job: the verdict on this one rests on all the logs."
     elif any(file.prose or any(log.is_excerpt for log in file.logs) for file in redaction.files):
         yield "Whatever stood around HTCondor's own text."
 

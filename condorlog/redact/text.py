@@ -73,7 +73,11 @@ class FreeText:
         return _merged(marks, [(*word.span(), Role.DOUBT) for word in apart])
 
     def _chunk_marks(self, chunk: str) -> list[Mark]:
-        return list(_words(chunk, 0, len(chunk))) if chunk.isalnum() else by_forms(self._forms, _words, chunk, 0, len(chunk))
+        return (
+            list(_words(chunk, 0, len(chunk)))
+            if chunk.isalnum()
+            else by_forms(self._forms, _words, chunk, 0, len(chunk))
+        )
 
     def _credential(self, found: re.Match[str]) -> list[Mark] | None:
         value = found["it"].lstrip("\\\"'")
@@ -107,9 +111,7 @@ class FreeText:
             stop = start + len(".".join(labels[:n]))
             return [*name_marks(line, start, stop, Role.HOST if n > 2 else Role.DOMAIN), *_words(line, stop, end)]
         is_file = labels[-1].islower() and not labels[-1][0].isdigit() and labels[0].lower() not in ("my", "target")
-        if not is_file or (labels[-1] in ("cpp", "h", "ad") and is_own(labels[0])):
-            return None
-        return path_marks(line, start, end, self._keep_paths)
+        return path_marks(line, start, end, self._keep_paths) if is_file else None
 
 
 def _words(line: str, start: int, end: int) -> Iterator[Mark]:

@@ -47,7 +47,7 @@ _FIELDS = {
     Holding.NAME: "limit_name limit_set local_name network limit_reached.limit",
     Holding.PATH: "path file dag_file dag_files halt_file lock_file node_log rescue_file submit_file image hook "
     "interpreter",
-    Holding.PRIVATE: "submit_command.",
+    TEXT: "held_at.slot",  # it may run into the next word
 }
 _OF_FIELD = {name: holding for holding, names in _FIELDS.items() for name in names.split()}
 """By the name of a rule's or a phrase's field, or by `kind.name`."""
@@ -86,15 +86,17 @@ _MOST_STRINGS = 500
 _PROGRAM = r"[^\s,]*+"
 _LEADS = [
     (PRIVATE, " exec ", rf"to exec {_PROGRAM} (?P<it>.+)"),
+    (PRIVATE, "submitting: ", r"submitting: .*?condor_submit\S*+ (?P<it>.+)"),
     (PRIVATE, "Script: ", rf"Script: {_PROGRAM} (?P<it>.+)"),
-    (PRIVATE, "Create_Process(", r"Create_Process\([^,]{0,1000}+,(?P<it>.+?)(?:, \.\.\.\) failed.*)?$"),
-    (PRIVATE, "with arguments", r"with arguments (?P<it>.+?)(?:: \(errno=[^()]*\)[^()]{0,200}(?:\(.{0,200})?)?$"),
+    (PRIVATE, "Create_Process(", r"Create_Process\([^,]{0,1000}+,(?P<it>.*?)(?:, \.\.\.\) failed.*)?$"),
+    (PRIVATE, "with arguments", r"with arguments (?P<it>.*?)(?:: \(errno=[^()]*\)[^()]{0,200}(?:\(.{0,200})?)?$"),
     (PRIVATE, "rg", r"\b(?:[Aa]rguments|[Aa]rgs)(?: updated[ a-z]{0,40})?(?:: | = (?![\\\"]|0x))(?P<it>.+)"),
     (PRIVATE, "nv", r"\b(?:Env|[Ee]nvironment) = (?![\\\"])(?P<it>.+)"),
     (PRIVATE, "un", rf"(?:Attempting to run|Runn+ing): {_PROGRAM} (?P<it>.+)"),
     (Holding.PATH, " exec ", r"to exec (?P<it>\S+)"),
     (Holding.PATH, "Script: ", r"Script: (?P<it>\S+)"),
     (Holding.PATH, " image ", r"(?:[Pp]ull(?:ing)?|find) image '?(?P<it>[^\s']+)"),
+    (Holding.HOST, "using protocol", r"execution point (?P<it>\S{1,300}?)using protocol"),  # it lacks the space
     (Holding.NODE, "DAG Node:", r"DAG Node: *+(?P<it>\S+)"),
     (REASON, "eason", r"^\s*+(?:Hold reason|Reason for last match failure): *+(?P<it>.+)"),
 ]
@@ -109,7 +111,7 @@ _OWN_WORDS = re.compile(rf'{START}(?:Reason: )?+(?P<it>.*?)(?: ?\(by user [^\s)]
 def regions_in(line: str, parsed: Line | None, is_reason: bool = False) -> list[Region]:
     """In order. All that they leave out is a stamp, a number or a rule's fixed words."""
     if parsed is None:
-        regions, kind, start = [(0, len(line), REASON if is_reason else TEXT)], None, 0
+        regions, kind, start = [(len(line) - len(line.lstrip()), len(line), REASON if is_reason else TEXT)], None, 0
     else:
         regions, kind, start = _of_message(line, parsed), parsed.rule and parsed.rule.kind, parsed.words_start
     if '"' in line:

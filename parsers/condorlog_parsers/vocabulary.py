@@ -19,21 +19,31 @@ _REGEX_SYNTAX = re.compile(r"\(\?P<\w+>|\(\?[a-z]+[:)]|\\[A-Za-z]|\[[^]]*\]")
 _SLOT = re.compile(r"(?:slot|vm)\d+(?:[_.]\d+)?", re.IGNORECASE)
 _NUMBERED = re.compile(
     r"""\d[\d_]*+(?:[eE]\d*|T\d+Z?|Z|(?i:[kmgt](?:i?b)?|b|[mu]?s|sec|m|min|h|d|x|th|am|pm))?
+      | has_(?:ss+e|avx)[\d_]*(?:dq|f|vnni)?
       | 0x[\da-fA-F]{1,16}
-      | (?i:slot|vm|dir_|cluster|proc|subproc|collector|rescue|cuda|gpu|ocl|ipv|eth|exit_|fs_remote_|v)\d[\d_]*
+      | (?i:slot|vm|dir_|cluster|proc|subproc|collector|rescue|cuda|gpu|ocl|ipv|eth|exit_|fs_remote_|v|i)\d[\d_]*
       | (?i:debian|ubuntu|centos|almalinux|rocky|redhat|rhel?|rhap|rhas|fedora|sl|el|deb|winnt|windows|macos)_?\d+
-      | (?:(?:[a-z]+|slot\d+(?:_\d+)?)_)?\d+_[\da-f]{4}(?:_\d+)?    # a shared port ID
+      | (?:[a-z]+_){0,2}(?:slot\d+_(?:\d+_)?)?\d+_[\da-f]{4}(?:_\d+)?    # a shared port ID
     """,
     re.VERBOSE,
 )
+_LEADING_WORDS = re.compile(r"(?:^|(?<=[a-z]_))[a-z]+(?=_)")
+_BUILT = re.compile(
+    r"""(?:_?condor|_?CONDOR|DAGMAN|SEC|ALLOW|DENY|SYSTEM|(?i:slot_type|x\d\d_\d\d|aarch\d\d|ppc\d\dle))_(\w{1,80})
+      | Recent([A-Z]\w{1,80})
+      | ([A-Z]\w{1,80}?)(?:Count|Sum|Avg|Max|Min|Std|Total|LastRun|Peak|Runtime|Provisioned|Usage|Log|Lock|_ADS)
+    """,
+    re.VERBOSE,
+)
+"""Names that HTCondor puts together as it runs, such as those of statistics. Their parts must be its own."""
 # `non-zero`, a range, a date or a platform, but not `case-4471` or `555-01-2345`.
 _HYPHENATED = re.compile(
-    r"[A-Za-z_-]+|\d+-\d+|\d{4}-\d\d-\d\d(?:T\d\d)?|\d\d-\d\d-\d{2,4}|(?i:x\d\d_\d\d|aarch\d\d|ppc\d\dle)-.*"
+    r"[A-Za-z_-]+|\d+[eE]?-\d+|\d{4}-\d\d-\d\d(?:T\d\d)?|\d\d-\d\d-\d{2,4}|(?i:x\d\d_\d\d|i\d{3}|aarch\d\d|ppc\d\dle)-.*"
 )
 _SERVICE_NAMES = re.compile(
     r"condor|condor_pool|root|nobody|system|authority|unauthenticated|anonymous|(?:submit|execute|negotiator)-side"
     r"|dedicatedscheduler|nice-user|none|null|unknown|undefined|localhost|localdomain|x+|(?:ht)?condor-ce"
-    r"|gss_assist_gridmap|condor_anonymous_user",
+    r"|gss_assist_gridmap|condor_anonymous_user|slot_type_\d+",
     re.IGNORECASE,
 )
 PSEUDO_DOMAIN = re.compile(r"unmapped(?:user)?|family|child|parent|matchsession|claimtobe|password|gsi|ssl")
@@ -59,14 +69,18 @@ def is_slot(word: str) -> bool:
 
 def is_own(word: str) -> bool:
     """Whether it is a word or name of HTCondor's, a number, or a single letter."""
-    if word.isalpha():
-        return len(word) == 1 or word.lower() in _own_words() or not word.strip("xX")
+    if word.lower() in _own_words():
+        return True
+    if word.isalpha() and word.islower():
+        return len(word) == 1 or not word.strip("x")
     if "-" in word:
         return bool(_HYPHENATED.fullmatch(word)) and all(map(is_own, word.split("-")))
     if _NUMBERED.fullmatch(word):
-        stem = word.partition("_")[0]
-        return not stem.isalpha() or is_own(stem)
-    return folded(word) in _own_words()
+        return all(map(is_own, _LEADING_WORDS.findall(word)))
+    if len(word) == 1 or not word.strip("xX_") or folded(word) in _own_words():
+        return True
+    built = _BUILT.fullmatch(word)
+    return built is not None and all(map(is_own, filter(None, built[built.lastindex or 0].split("_"))))
 
 
 def is_grammar(word: str) -> bool:
@@ -81,7 +95,7 @@ def _own_words() -> frozenset[str]:
 
 @cache
 def _grammar_words() -> frozenset[str]:
-    return _words_of([*_free_text_patterns(), *(rule.example for rule in RULES)])
+    return _words_of([*_free_text_patterns(), *(rule.example for rule in RULES)]) & _own_words()
 
 
 def _free_text_patterns() -> list[str]:

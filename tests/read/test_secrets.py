@@ -38,7 +38,10 @@ TOKEN = "eyJhbGciOiJub25lIn0.eyJzdWIiOiJ0ZXN0In0.c2ln-bmF0_dXJl"
         (f"received wrong connect id ({KEY[:40]}) from", "received wrong connect id (...) from"),
         (f'SECMAN: Cookie="{KEY.upper()}"', 'SECMAN: Cookie="..."'),
         (f"CONDOR_PRIVATE_SHARED_PORT_COOKIE={KEY} A=1", "CONDOR_PRIVATE_SHARED_PORT_COOKIE=... A=1"),
-        (f"SharedPortEndpoint: failed to bind to {KEY}/collector", "SharedPortEndpoint: failed to bind to .../collector"),
+        (
+            f"SharedPortEndpoint: failed to bind to {KEY}/collector",
+            "SharedPortEndpoint: failed to bind to .../collector",
+        ),
         (f"SharedPortEndpoint: changed from {KEY} to {KEY}, so", "SharedPortEndpoint: changed from ... to ..., so"),
         ("munge_token MUNGE:AwQFAAD+x/9aQ1mZc0Yk7Lr2Tt8=:", "munge_token MUNGE:...:"),
         ("get https://ann:p@s(s)'w@host:8/a@b.dat now", "get https://...@host:8/a@b.dat now"),

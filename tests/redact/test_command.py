@@ -27,13 +27,13 @@ def run(run):
     return lambda *arguments, **options: " ".join("".join(run(*arguments, **options)).split())
 
 
-def test_it_says_what_it_replaced_left_out_and_cannot_know(run):
+def test_it_says_what_it_replaced_left_out_and_does_not_know(run):
     said = run("redact", "logs", "-o", "safe.tar.gz")
     for words in (
         "1 user, 1 host",
         "1 secret",
         "notes.txt: not an HTCondor daemon log",
-        "/project/tokamak",
+        "1 Something new about *#*#*#... in *",
         "The same",
     ):
         assert words in said

@@ -25,8 +25,6 @@ def changes(case: Path) -> list[str]:
     for job in {(job.cause, job.reason): job for job in before.jobs.unusual if job.cause != "ok"}.values():
         cut = redact(before, Selection(job=job.job_id, schedd=job.schedd))
         found += [f"job {job.job_id} differs"] * bool(cut.differences)
-        if cut.extent is None or cut.extent.name != "OWN_LINES":
-            print(case, job.reason, cut.extent)
     return [f"{case}: {one}" for one in found]
 
 

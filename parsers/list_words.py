@@ -39,7 +39,7 @@ _OF_OTHERS = """
     suggestion utmp adm gnu lazy unchanged forceful submittors ranks suddenly fussy howcode of_its_own_accord
     EventCycleTime LogProcessCycleTime SleepCycleTime SubmitCycleTime benchmarking several unlocked maxinterval
     PelicanRetry PelicanRetryEnabled PelicanRetryDelay LastCheckpointPlatform NEGOTIATE_WITH_SIGATTRS KILL_FRGN_JOB
-    NTreceivers NTsenders x509up_u0
+    NTreceivers NTsenders read-only out-of-memory x86_64-linux-gnu
     utc gmt nan inf eof kb mb gb tb kib mib gib
 """
 # These are in HTCondor's text, but more likely to be someone's name or password in a log.
@@ -65,7 +65,7 @@ def main(source: Path) -> None:
         for string in _COMMENT_OR_STRING.findall(text) if path.suffix != ".in" else ():
             for word in words_in(_NO_WORDS.sub(" ", string)):
                 counts[folded(word)] += 1
-                if _COMPOUND.search(word) or path.name == "condor_attributes.h":
+                if _COMPOUND.search(word) or "-" in word or path.name == "condor_attributes.h":
                     names.add(word)
     # A plain word that HTCondor uses only once is more often a name, or a slip.
     words = {*map(folded, names), *(word for word, n in counts.items() if n > 1)} - set(_NEVER.split())

@@ -43,9 +43,10 @@ class Key:
         self._new: dict[str, str] = {}
         for role in sorted(role for role in by_role if role < _PRIVATE):
             texts = by_role[role]
-            identities = set(map(str.lower, texts) if role <= _WORD else (_identity(role, text) for text in texts))
-            olds = list(identities.difference(self._roles, [""]))
-            olds.sort(key=(lambda old: f"{old}.") if role is Role.HOST else None)  # as with a domain behind them
+            identities = map(str.lower, texts) if role <= _WORD else (_identity(role, text) for text in texts)
+            olds = [old for old in dict.fromkeys(identities) if old and old not in self._roles]
+            if not Role.FILE <= role <= Role.REMARK:  # no output is sorted by those
+                olds.sort(key=lambda old: f"{old}.")  # as they sort with a domain behind them
             self._roles.update(dict.fromkeys(olds, role))
             self._new.update(zip(olds, _new_names(role, olds), strict=False))
         n_slips: Counter[str] = Counter()

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Set
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from condorlog.redact.addresses import ADDRESS_FORMS, subjects_in
-from condorlog.redact.marks import Mark, Role, by_forms, moved
+from condorlog.redact.marks import Mark, Role, by_forms, merged, moved
 from condorlog.redact.names import DOTTED, name_marks, word_marks
 from condorlog.redact.text import FreeText
 from condorlog_parsers.holdings import Holding, Region, regions_in, regions_of_reason
@@ -27,6 +27,7 @@ _SLOT_IN_PREFIX = re.compile(r" *+([A-Za-z][\w-]*+)")
 _NUMBER_AFTER = re.compile(r"(?<=[A-Za-z])[ #]{1,3}(\d{3,}+)(?![\w.:/-]*\w)")
 _END_OF_WORD = re.compile(r"\w+$")
 _NAME = re.compile(r"[^\s,;]+")
+_LONG_NUMBER = re.compile(r"(?<![\w.#:=-])(?:\d{7,}+|\d{3}-\d{4})(?![\w#:-]|\.\d| ?(?i:[kmg]i?b|bytes))")
 _BY_HAND = re.compile(r"(?!via condor_|submitted on hold|Python-initiated).+\(by user ")
 _REMEMBERED = 100_000
 _LONGEST_REMEMBERED = 1000
@@ -82,11 +83,11 @@ class LineMarker:
             return list(_with_numbers(text, self._text.marks(text, 0, end)))
         role = _ROLES[holding]
         if role is not Role.HOST or "," in text:
-            return by_forms(ADDRESS_FORMS, lambda *where: _names(*where, role), text, 0, end)
+            return by_forms(ADDRESS_FORMS, partial(_names, role=role), text, 0, end)
         host = _HOST.match(text)
         if not host:
             return self._text.marks(text, 0, end)
-        own = by_forms(ADDRESS_FORMS, lambda *where: name_marks(*where, role), text, *host.span(1))
+        own = by_forms(ADDRESS_FORMS, partial(name_marks, role=role), text, *host.span(1))
         return own + self._text.marks(text, host.end(), end)
 
     def _reason(self, text: str) -> list[Mark]:
@@ -94,7 +95,9 @@ class LineMarker:
         regions, own = regions_of_reason(text, 0, len(text))
         marks = self._in_regions(text, regions)
         if own is None or not text[own].strip():
-            return marks
+            is_mixed = any(role is Role.WORD for *_, role in marks)
+            numbers = _LONG_NUMBER.finditer(text) if is_mixed else ()
+            return merged(marks, [(*number.span(), Role.WORD) for number in numbers])
         within = [mark for mark in marks if mark[1] > own.start and mark[0] < own.stop]
         if not (_BY_HAND.match(text, own.start) or any(role is Role.WORD for *_, role in within)):
             return marks

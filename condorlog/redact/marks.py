@@ -50,7 +50,7 @@ class Form(NamedTuple):
 def by_forms(forms: Sequence[Form], rest: Marker, text: str, start: int, end: int) -> list[Mark]:
     """Each form gets what those before it left, and `rest` what all have left. So no text is passed over."""
     for number, (sign, pattern, marks_of) in enumerate(forms):
-        if sign not in text:
+        if text.find(sign, start, end) < 0:
             continue
         marks: list[Mark] = []
         done = start
@@ -66,3 +66,14 @@ def by_forms(forms: Sequence[Form], rest: Marker, text: str, start: int, end: in
 
 def moved(marks: Iterable[Mark], by: int) -> list[Mark]:
     return [(start + by, end + by, role) for start, end, role in marks]
+
+
+def merged(marks: list[Mark], more: list[Mark]) -> list[Mark]:
+    """In order, without those that overlap an earlier one."""
+    if not more:
+        return marks
+    kept: list[Mark] = []
+    for mark in sorted(marks + more, key=lambda mark: (mark[0], -mark[1], mark[2])):
+        if not kept or kept[-1][1] <= mark[0]:
+            kept.append(mark)
+    return kept

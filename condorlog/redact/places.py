@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from condorlog.redact.addresses import ADDRESS_FORMS
 from condorlog.redact.marks import Mark, Role, by_forms
@@ -43,7 +44,7 @@ def url_marks(url: re.Match[str], keep_paths: bool) -> Iterator[Mark]:
     yield from ((*scheme.span(), Role.WORD) for scheme in schemes if not is_own(scheme[0]))
     if (url["login"] or "...@") != "...@":
         yield url.start("login"), url.end("login") - 1, Role.PRIVATE
-    yield from by_forms(ADDRESS_FORMS, lambda *where: name_marks(*where, Role.HOST), line, *url.span("host"))
+    yield from by_forms(ADDRESS_FORMS, partial(name_marks, role=Role.HOST), line, *url.span("host"))
     yield from path_marks(line, *url.span("path"), keep_paths)
     if (url["query"] or "").strip("."):
         yield *url.span("query"), Role.PRIVATE

@@ -96,7 +96,7 @@ class Renamer:
 
     def text(self, text: str, holding: Holding = Holding.HOST) -> str:
         """For one name or phrase that stands outside the logs."""
-        whole, pieces, done = text.encode(), [], 0
+        whole, pieces, done = text.encode(), list[str](), 0
         for start, end, role in self._marker.marks_of(shape_of(text), holding):
             name = role, whole[start:end].decode()
             self.used.add(self._numbers[name])

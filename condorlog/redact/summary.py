@@ -32,7 +32,7 @@ _NOUNS = {
 _LEFT_OUT = {
     Extent.OWN_LINES: "The lines that the verdict does not need.",
     Extent.LINES_AROUND: "All but the job's lines and those around them, which the verdict needs too.",
-    Extent.WHOLE_STRETCH: "Only other hours and, if it could be, other hosts. The verdict rests on other jobs' lines too.",
+    Extent.WHOLE_STRETCH: "Little but other hours: the verdict rests on other jobs' lines too.",
 }
 _LAST_OF_NAMES = Role.GROUP
 _MOST_LISTED = 8

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from condorlog.redact.addresses import ADDRESS_FORMS
-from condorlog.redact.marks import Form, Mark, Role, by_forms
+from condorlog.redact.marks import Form, Mark, Role, by_forms, merged
 from condorlog.redact.names import DOTTED, WORD, labels_in_host_name, name_marks
 from condorlog.redact.places import URL, path_marks, url_marks
 from condorlog_parsers.vocabulary import is_grammar, is_own
@@ -17,7 +17,8 @@ _CREDENTIAL = r"(?i:pass(?:word|wd|phrase)?|\bpin|secret|token|(?:api|access|pri
 _VALUE = r"""\\?"[^"\\]*+|'[^']*+|[^\s"'&;,<>)\\]++"""
 _CREDENTIAL_AT = re.compile(
     rf"(?:\b\w{{0,40}}?{_CREDENTIAL}(?:=(?![=?!])| = (?=\"))|--[\w-]{{0,20}}?{_CREDENTIAL} (?!-)|: Bearer "
-    rf"|\b(?i:password|passphrase|pin)(?::| is) (?=\d))(?P<it>{_VALUE})"
+    rf"|\b(?i:(?:password|passphrase|pin|secret|key|subject)(?::| is)? |(?:sub|subject|key|user)=)"
+    rf"(?=\d{{4,}}+\b(?!\.\d)))(?P<it>{_VALUE})"
 )
 _QUOTED_PATH = re.compile(r"""(?<=["'])(?:/|[A-Za-z]:\\)(?:[^"'\s]|(?<!:) (?!-)){1,500}+(?=["'])""")
 _IN_PATH = r"""[^\s"'<>()\[\]{}|,;=&?]"""
@@ -61,7 +62,7 @@ class FreeText:
 
     def path(self, line: str, start: int, end: int) -> list[Mark]:
         """For text that is all a path or a URL, with any spaces in it."""
-        return by_forms(self._forms[:1], lambda *where: path_marks(*where, self._keep_paths), line, start, end)
+        return by_forms(self._forms[:1], partial(path_marks, keep_paths=self._keep_paths), line, start, end)
 
     def _by_chunks(self, line: str, start: int, end: int) -> list[Mark]:
         marks: list[Mark] = []
@@ -70,7 +71,7 @@ class FreeText:
                 at = chunk.start()
                 marks += [(at + begin, at + stop, role) for begin, stop, role in found]
         apart = (word for word in _STANDS_APART.finditer(line, start, end) if is_grammar(word[0]))
-        return _merged(marks, [(*word.span(), Role.DOUBT) for word in apart])
+        return merged(marks, [(*word.span(), Role.DOUBT) for word in apart])
 
     def _chunk_marks(self, chunk: str) -> list[Mark]:
         return (
@@ -125,14 +126,3 @@ def _words(line: str, start: int, end: int) -> Iterator[Mark]:
                 yield begin, found.end(), Role.WORD
         elif word.isalpha() and word[1:].islower() and not is_grammar(word):
             yield begin, found.end(), Role.DOUBT
-
-
-def _merged(marks: list[Mark], more: list[Mark]) -> list[Mark]:
-    """In order, without those that overlap an earlier one."""
-    if not more:
-        return marks
-    merged: list[Mark] = []
-    for mark in sorted(marks + more, key=lambda mark: (mark[0], -mark[1], mark[2])):
-        if not merged or merged[-1][1] <= mark[0]:
-            merged.append(mark)
-    return merged

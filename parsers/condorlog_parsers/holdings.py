@@ -1,7 +1,7 @@
 """What each part of a line holds that is not HTCondor's fixed wording: a name, a path, arguments, or any text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from enum import Enum, auto
 from functools import cache, lru_cache
 from itertools import islice
@@ -86,7 +86,7 @@ _MOST_STRINGS = 500
 _PROGRAM = r"[^\s,]*+"
 _LEADS = [
     (PRIVATE, " exec ", rf"to exec {_PROGRAM} (?P<it>.+)"),
-    (PRIVATE, "submitting: ", r"submitting: .*?condor_submit\S*+ (?P<it>.+)"),
+    (PRIVATE, "submitting: ", r"submitting: .{0,300}?condor_submit\S*+ (?P<it>.+)"),
     (PRIVATE, "Script: ", rf"Script: {_PROGRAM} (?P<it>.+)"),
     (PRIVATE, "Create_Process(", r"Create_Process\([^,]{0,1000}+,(?P<it>.*?)(?:, \.\.\.\) failed.*)?$"),
     (PRIVATE, "with arguments", r"with arguments (?P<it>.*?)(?:: \(errno=[^()]*\)[^()]{0,200}(?:\(.{0,200})?)?$"),
@@ -105,7 +105,7 @@ _LEAD_FORMS = [(holding, sign, re.compile(pattern)) for holding, sign, pattern i
 _WITH_REASON = frozenset(POLICIES.split())
 _REASON_KINDS = ("going_on_hold", "being_removed", "vacate_reason", FAILED_MATCH)
 _SAY_NOTHING = {"own_words", "by_user", "from_starter", "held_at", "reason_cut"}
-_OWN_WORDS = re.compile(rf'{START}(?:Reason: )?+(?P<it>.*?)(?: ?\(by user [^\s)]+\))?"?\s*$')
+_OWN_WORDS = re.compile(rf'{START}(?:Reason: )?+(?P<it>.*?)(?: ?\(by user [^\s)]+\))?"?$')
 
 
 def regions_in(line: str, parsed: Line | None, is_reason: bool = False) -> list[Region]:
@@ -189,7 +189,7 @@ def _of_attribute(name: str) -> Holding | None:
 def _with_phrases(regions: list[Region], line: str, start: int, end: int, kinds: tuple[str, ...]) -> list[Region]:
     for kind, found in (one for within in kinds for one in phrase_matches(within, line[start:end])):
         if kind == "node_in_command":  # all else on that line is the DAG's variables
-            regions = list(_painted(regions, start + found.start(), start + found.end(), TEXT, PRIVATE))
+            regions = list(_painted(regions, start + found.start(), start + found.end(), TEXT, (PRIVATE,)))
         for name, value in found.groupdict().items():
             if value and (holding := _OF_FIELD.get(f"{kind}.{name}") or _OF_FIELD.get(name)):
                 regions = _with(regions, start + found.start(name), start + found.end(name), holding)
@@ -197,14 +197,17 @@ def _with_phrases(regions: list[Region], line: str, start: int, end: int, kinds:
 
 
 def _with(regions: list[Region], start: int, end: int, holding: Holding) -> list[Region]:
-    """Says what a stretch of free text holds."""
-    return regions if holding is TEXT else list(_painted(regions, start, end, holding, TEXT))
+    """Says what a stretch of free text holds. Arguments are private even where a path was expected."""
+    over = (TEXT, Holding.PATH) if holding is PRIVATE else (TEXT,)
+    return regions if holding is TEXT else list(_painted(regions, start, end, holding, over))
 
 
-def _painted(regions: list[Region], start: int, end: int, holding: Holding, over: Holding) -> Iterator[Region]:
+def _painted(
+    regions: list[Region], start: int, end: int, holding: Holding, over: Container[Holding]
+) -> Iterator[Region]:
     for region in regions:
         begin, stop, old = region
-        if old is not over or end <= begin or stop <= start:
+        if old not in over or end <= begin or stop <= start:
             yield region
         else:
             parts = (begin, start, old), (max(begin, start), min(stop, end), holding), (end, stop, old)

@@ -14,14 +14,16 @@ from condorlog_parsers.unknown import READS_AS_ERROR
 WORDS_FILE = Path(__file__).with_name("words.txt")
 
 _WORD = re.compile(r"\w+", re.ASCII)
-_DIGITS = re.compile(r"\d+")
+_HYPHENATED_WORD = re.compile(r"\b[A-Za-z]++(?:-[A-Za-z]++)++\b")
+_ZERO_DIGITS = str.maketrans("123456789", "000000000")
 _REGEX_SYNTAX = re.compile(r"\(\?P<\w+>|\(\?[a-z]+[:)]|\\[A-Za-z]|\[[^]]*\]")
 _SLOT = re.compile(r"(?:slot|vm)\d+(?:[_.]\d+)?", re.IGNORECASE)
 _NUMBERED = re.compile(
-    r"""\d[\d_]*+(?:[eE]\d*|T\d+Z?|Z|(?i:[kmgt](?:i?b)?|b|[mu]?s|sec|m|min|h|d|x|th|am|pm))?
+    r"""\d[\d_]{0,18}+(?:[eE]\d*|T\d+Z?|Z|(?i:[kmgt](?:i?b)?|b|[mu]?s|sec|m|min|h|d|x|th|am|pm))?
       | has_(?:ss+e|avx)[\d_]*(?:dq|f|vnni)?
       | 0x[\da-fA-F]{1,16}
-      | (?i:slot|vm|dir_|cluster|proc|subproc|collector|rescue|cuda|gpu|ocl|ipv|eth|exit_|fs_remote_|v|i)\d[\d_]*
+      | (?i:slot|vm|dir_|cluster|proc|subproc|collector|rescue|x\d{3}up_u)\d[\d_]*
+      | (?i:cuda|gpu|ocl|ipv|eth|exit_|v|i)\d{1,3}
       | (?i:debian|ubuntu|centos|almalinux|rocky|redhat|rhel?|rhap|rhas|fedora|sl|el|deb|winnt|windows|macos)_?\d+
       | (?:[a-z]+_){0,2}(?:slot\d+_(?:\d+_)?)?\d+_[\da-f]{4}(?:_\d+)?    # a shared port ID
     """,
@@ -36,9 +38,10 @@ _BUILT = re.compile(
     re.VERBOSE,
 )
 """Names that HTCondor puts together as it runs, such as those of statistics. Their parts must be its own."""
-# `non-zero`, a range, a date or a platform, but not `case-4471` or `555-01-2345`.
+# A range, a date or a platform, but not `555-01-2345`.
 _HYPHENATED = re.compile(
-    r"[A-Za-z_-]+|\d+[eE]?-\d+|\d{4}-\d\d-\d\d(?:T\d\d)?|\d\d-\d\d-\d{2,4}|(?i:x\d\d_\d\d|i\d{3}|aarch\d\d|ppc\d\dle)-.*"
+    r"\d+[eE]?-\d+|\d{4}-\d\d-\d\d(?:T\d\d)?|\d\d-(?:\d\d|[A-Z][a-z][a-z])-\d{2,4}"
+    r"|(?i:x\d\d_\d\d|i\d{3}|aarch\d\d|ppc\d\dle)-.*"
 )
 _SERVICE_NAMES = re.compile(
     r"condor|condor_pool|root|nobody|system|authority|unauthenticated|anonymous|(?:submit|execute|negotiator)-side"
@@ -50,12 +53,13 @@ PSEUDO_DOMAIN = re.compile(r"unmapped(?:user)?|family|child|parent|matchsession|
 
 
 def words_in(text: str) -> list[str]:
-    return _WORD.findall(text)
+    """A hyphenated word comes whole, and in parts."""
+    return _WORD.findall(text) + _HYPHENATED_WORD.findall(text)
 
 
 def folded(word: str) -> str:
-    """In lower case, and with 0 for each number."""
-    return word.lower() if word.isalpha() else _DIGITS.sub("0", word.lower())
+    """In lower case, and with 0 for each digit."""
+    return word.lower() if word.isalpha() else word.lower().translate(_ZERO_DIGITS)
 
 
 def names_nobody(word: str) -> bool:

@@ -248,11 +248,21 @@ def test_the_summary_says_where_and_when_the_bundle_was_made(collect, run):
     assert f"Collected on ap1 at {day}" in " ".join(run("diagnose", "logs.tar.gz").out.split())
 
 
-def test_redact_leaves_the_manifest_out_and_says_so(collect, run):
-    collect("--job", "2.0")
-    assert "manifest.json" in run("redact", "logs.tar.gz", "-o", "public.tar.gz").out
-    with tarfile.open("public.tar.gz") as tar:
-        assert not any(b"ap1.example.org" in tar.extractfile(one).read() for one in tar)
+def test_collect_can_redact_and_the_manifest_keeps_its_gaps_and_clocks(collect, host, run):
+    host.change("-master cm", "denied")
+    _, plain = collect("--job", "2.0")
+    files, manifest = collect("--job", "2.0", "--redact", "--key", "key.json")
+    assert not re.search(r"alice|\b(?:ap1|ep1|cm)\b|example\.org", "".join([*files, *files.values()]))
+    assert sorted(gaps_in(manifest).values()) == sorted(gaps_in(plain).values())
+    assert len(manifest["clocks"]) == len(plain["clocks"]) > 0
+    assert "ap1" in json.loads(Path("key.json").read_text())["names"].values()
+    out, err = run("explain", "logs.tar.gz", "--job", "2.0")
+    assert "warning: not collected (denied): NegotiatorLog, MasterLog and CollectorLog of host" in err
+    assert "Job 2.0" in out
+
+
+def test_a_key_needs_redact(run, host):
+    assert "need --redact" in run("collect", "-o", "logs.tar.gz", "--key", "key.json", status=2).err
 
 
 @pytest.mark.parametrize(

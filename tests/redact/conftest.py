@@ -31,11 +31,11 @@ class Shared:
 def share(tmp_path):
     """Writes the files, and redacts their folder."""
 
-    def redacted(files, **selection):
+    def redacted(files, keep_paths=False, **selection):
         for name, content in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        redaction = redact(analyse([tmp_path]), Selection(**selection))
+        redaction = redact(analyse([tmp_path]), Selection(**selection), keep_paths)
         with tarfile.open(fileobj=io.BytesIO(redaction.bundle.packed)) as tar:
             return Shared(redaction, {member.name: tar.extractfile(member).read().decode() for member in tar})
 

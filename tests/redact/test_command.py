@@ -87,3 +87,15 @@ def test_diagnose_points_to_redact_only_while_there_are_secrets(run):
     assert '"n_secrets": 1' in run("diagnose", "logs", "--json")
     run("redact", "logs", "-o", "safe.tar.gz")
     assert "secret" not in run("diagnose", "safe.tar.gz")
+
+
+def test_a_bundle_and_key_of_the_first_release_still_serve(run):
+    old = Path(__file__).with_name("version1")
+    old_key = json.loads((old / "key.json").read_text())
+    (job,) = condorlog.load(old / "bundle.tar.gz").jobs.itertuples()
+    assert (job.job_id, job.cause) == ("2.0", "claim_refused")
+    assert ".".join(old_key["names"][label] for label in job.schedd.split(".")) == "ap1.example.org"
+
+    assert "The same" in run("redact", old / "bundle.tar.gz", "-o", "again.tar.gz", "--key", "key.json")
+    key = json.loads(Path("key.json").read_text())
+    assert (key.keys(), key["files"].keys()) == (old_key.keys(), old_key["files"].keys())

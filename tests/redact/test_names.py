@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from condorlog.model.identifiers import domain, is_glidein, startd_name
 from pools import files_of, load, log, rows
 
 KNOWN = "0 Match record (slot1@heron.quarkfield.edu <10.77.41.2:9618> for wkowalski, 2.0) deleted\n"
@@ -150,3 +151,17 @@ def test_hosts_that_only_a_path_gives(share):
 )
 def test_a_long_line_takes_no_long_time(share, unit):
     assert not share({"SchedLog": log(f"{KNOWN}1 {unit * 20_000} heron")}).holds("heron")
+
+
+def test_hosts_share_a_site_only_if_they_did_and_glideins_stay_glideins(share):
+    olds = ["slot1@my-pilot@a.ox.ac.uk", "gpuslot2@glidein_7_8@b.ox.ac.uk", "slot1@own@c.cam.ac.uk", "slot1@d.x1.edu"]
+    olds += ["slot1@e.hep.x1.edu", "slot1@f.x2.edu", "slot1@g.x1.org"]
+    lines = "\n".join(f"0 Match record ({slot} <10.0.0.2:9618> for alice, 2.0) deleted" for slot in olds)
+    news = re.findall(r"record \((\S+)", share({"SchedLog": log(lines)}).text)
+
+    def traits(slots):
+        sites = [domain(slot.rpartition("@")[2], n) for n in (2, 3) for slot in slots]
+        return [site and sites.index(site) for site in sites], [is_glidein(startd_name(slot)) for slot in slots]
+
+    assert traits(news) == traits(olds)
+    assert not re.search("pilot|_7|ox|cam|uk|gpu|own|hep", " ".join(news))

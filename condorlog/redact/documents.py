@@ -11,6 +11,7 @@ from condorlog.events.labels import LOG_NAME, path_of
 from condorlog.read.pages import Text, joined
 from condorlog.redact.printouts import Printouts
 from condorlog.redact.renaming import Marked
+from condorlog_parsers.dag_names import dag_of_file
 from condorlog_parsers.lines import parse_line
 from condorlog_parsers.patterns import SYSLOG_WITHOUT_PID
 from condorlog_parsers.spans import ZERO_DIGITS
@@ -65,6 +66,8 @@ def heading_of(log: Log) -> str:
     """Of what a person called an excerpt, only the log's path or name is kept."""
     if log.path != path_of(log.file, log.source):
         return log.path.removeprefix(f"{log.file}/./")
+    if dag := dag_of_file(log.label):
+        return f"{dag}.dagman.out"
     named = LOG_NAME.search(log.label.rpartition("/")[2] or log.label)
     return named[0] if named else ""
 

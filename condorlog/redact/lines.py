@@ -11,6 +11,7 @@ from condorlog.redact.names import DOTTED, name_marks, word_marks
 from condorlog.redact.text import FreeText
 from condorlog_parsers.holdings import Holding, Region, regions_in, regions_of_reason
 from condorlog_parsers.lines import parse_line
+from condorlog_parsers.patterns import MASKED_JOB
 from condorlog_parsers.unknown import masked
 from condorlog_parsers.vocabulary import is_own
 
@@ -45,6 +46,8 @@ class LineMarker:
         """Also what is left of a message that no rule knows."""
         line = line.rstrip()
         parsed = parse_line(line)
+        if parsed and parsed.rule and "job_id" in parsed.rule.field_types and "job_id" not in parsed.fields:
+            line = MASKED_JOB.sub(lambda mask: "0.".ljust(len(mask[0]), "0"), line)  # so that the mask stays
         marks = self._in_regions(line, regions_in(line, parsed, line in self._reasons))
         return marks, _left_of(line, parsed.words_start, marks) if parsed and not parsed.rule else None
 

@@ -146,9 +146,10 @@ def _of_message(line: str, parsed: Line) -> list[Region]:
         match, holdings = _open_pieces(parsed.rule)
         if found := match(line, start):  # it may have been cut, or have a mask for its job ID
             done = start
-            for (begin, end), holding in sorted(zip(found.regs[1:], holdings, strict=True), key=lambda one: one[0]):
-                if done <= begin < end:
-                    regions.append((begin, done := end, holding))
+            pieces = zip(found.regs[1:], holdings, strict=True)
+            for (begin, end), holding in sorted(pieces, key=lambda one: (one[0][0], -one[0][1])):
+                if end > done:  # a piece that only looks ahead lies within another
+                    regions.append((max(begin, done), done := end, holding))
             return regions
     regions.append((start, len(line), TEXT))
     for name, span in parsed.fields.items():

@@ -61,3 +61,8 @@ def test_a_job_event_log_by_itself(share):
     shared = share({"thesis.log": EVENTS})
     assert rows(shared.logs.jobs, "state", "cause") == [("held", "job_held")]
     assert not shared.holds(*PRIVATE.split())
+
+
+def test_an_excerpt_keeps_its_dags_name_under_a_new_one(share):
+    shared = share({"post.txt": f"In thesis.dag.dagman.out:\n\n{log('0 Submitting Condor Node x job(s)...')}"})
+    assert "==> file1.dag.dagman.out <==" in shared.text

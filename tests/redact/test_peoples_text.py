@@ -39,6 +39,8 @@ def line_after(share, line, **options):
         ("/big/data is /big/data, not /big/test", "/dir1/file1 is /dir1/file1, not /dir1/file2"),
         ("Cannot pull image big/model:4471 manifest unknown", "Cannot pull image dir1/file1:file2 manifest unknown"),
         ("AuthMethod=SSL, AuthId=https://heron/,4471, CondorId=root", "AuthMethod=SSL, AuthId=https://host1/,user1, CondorId=root"),
+        ("Shadow pid 7 switching to job NNN.N.", "Shadow pid 7 switching to job NNN.N."),
+        ("Match record (<10.77.41.2:1>#zebra#yak for root, 1.0) deleted", "Match record (<192.0.2.1:1>#word_jtcdsp#word_qpfgmg for root, 1.0) deleted"),
         ("Submitting HTCondor Node big job(s)...", "Submitting HTCondor Node node1 job(s)..."),
     ],
 )  # fmt: skip

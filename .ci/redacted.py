@@ -1,4 +1,4 @@
-"""Redacts each case in the folders, whole and job by job, and prints those whose verdicts, reasons or quotes change.
+"""Redacts each case whole, and for one job of each reason. Prints those whose verdicts, reasons or quotes change.
 
 Usage: redacted.py FOLDER...
 """

@@ -46,7 +46,7 @@ _OF_OTHERS = """
 _NEVER = """
     todd greg jaime zach zkm alain miron derek pete peter dan john joe bob alice tim tom matt cole doug nick jim
     wisc wisconsin madison chtc uw cs edu org com gov foo bar baz fermi fnal cern smith jones
-    james linda mike oscar robin mark coral tango titan puck stork parrot naregi ospool wlcg
+    james linda mike oscar robin mark coral tango titan puck stork parrot naregi ospool wlcg ng li lu wu xu yu ho ma su le vu lo he
 """
 
 

@@ -29,6 +29,7 @@ _NUMBER_AFTER = re.compile(r"(?<=[A-Za-z])[ #]{1,3}(\d{3,}+)(?![\w.:/-]*\w)")
 _END_OF_WORD = re.compile(r"\w+$")
 _NAME = re.compile(r"[^\s,;]+")
 _LONG_NUMBER = re.compile(r"(?<![\w.#:=-])(?:\d{7,}+|\d{3}-\d{4})(?![\w#:-]|\.\d| ?(?i:[kmg]i?b|bytes))")
+_LONE_NUMBER = re.compile(r"(?<!\S)\d{4,}+(?![\w.:])")
 _BY_HAND = re.compile(r"(?!via condor_|submitted on hold|Python-initiated).+\(by user ")
 _REMEMBERED = 100_000
 _LONGEST_REMEMBERED = 1000
@@ -94,7 +95,7 @@ class LineMarker:
         return own + self._text.marks(text, host.end(), end)
 
     def _reason(self, text: str) -> list[Mark]:
-        """A reason that tells of no known fault is a person's remark, unless each of its words is HTCondor's."""
+        """A reason that tells of no known fault is a person's remark, unless it has only HTCondor's words."""
         regions, own = regions_of_reason(text, 0, len(text))
         marks = self._in_regions(text, regions)
         if own is None or not text[own].strip():
@@ -102,7 +103,8 @@ class LineMarker:
             numbers = _LONG_NUMBER.finditer(text) if is_mixed else ()
             return merged(marks, [(*number.span(), Role.WORD) for number in numbers])
         within = [mark for mark in marks if mark[1] > own.start and mark[0] < own.stop]
-        if not (_BY_HAND.match(text, own.start) or any(role is Role.WORD for *_, role in within)):
+        is_typed = _BY_HAND.match(text, own.start) or _LONE_NUMBER.search(text, own.start, own.stop)
+        if not (is_typed or any(role is Role.WORD for *_, role in within)):
             return marks
         start, end = min([own.start, *(one[0] for one in within)]), max([own.stop, *(one[1] for one in within)])
         return sorted([*set(marks).difference(within), (start, end, Role.REMARK)])

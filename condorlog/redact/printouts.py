@@ -12,6 +12,7 @@ from condorlog_parsers.analyze.statements import Statement, statements_in
 from condorlog_parsers.analyze_text import TERMINAL_WIDTH
 from condorlog_parsers.expressions import attributes_in
 from condorlog_parsers.job_events import JobEvent
+from condorlog_parsers.patterns import ATTRIBUTE
 from condorlog_parsers.vocabulary import is_own
 
 _PARALLEL = re.compile(r"universe *= *(?:parallel|mpi)", re.IGNORECASE)
@@ -94,7 +95,7 @@ def _reason_line(event: JobEvent) -> str:
 
 
 def _entry(event: JobEvent, lines: list[str]) -> Iterator[str]:
-    """Its reason comes on one line, so that it is judged whole. A submit event loses its owner's notes."""
+    """Its reason comes on one line, so that it is judged whole. It loses its owner's notes and attributes."""
     first, *body = _without_prose(event, lines)
     before, has_reason, after = " ".join(first.split()).rpartition(event.reason or "\n")
     if has_reason and event.kind not in _WITH_ENDING:  # its lines were run together
@@ -107,6 +108,8 @@ def _entry(event: JobEvent, lines: list[str]) -> Iterator[str]:
         if event.reason and words.removeprefix("Reason: ") in event.reason:
             yield from [] if is_told or has_reason else [_reason_line(event)]
             is_told = True
+        elif ATTRIBUTE.match(words) and not is_own(words.partition(" ")[0]):
+            continue
         elif event.kind != "submitted" or words.startswith(("DAG Node:", "<")):
             yield line
 

@@ -63,7 +63,7 @@ _SAMPLES = {
 """Routine messages have few fields, but each value is of the sort that stands there in the rule's sample."""
 
 _ATTRIBUTES = {
-    PRIVATE: r"(?:Args|Arguments|Env|Environment)\d?|Notes|DockerEnvVars",
+    PRIVATE: r"(?:Args|Arguments|Env|Environment)\d?|Notes|Password|Secret|AccessKey\w*|DockerEnvVars",
     REASON: r"Reason",
     Holding.USER: r"(?:Owner|User|UserName|Submitter|Email|Identity)s?",
     Holding.GROUP: r"(?:Acct|Accounting|Remote|Negotiating|Submitter)Group|VOName|FQAN",
@@ -87,6 +87,8 @@ _PROGRAM = r"[^\s,]*+"
 _LEADS = [
     (PRIVATE, " exec ", rf"to exec {_PROGRAM} (?P<it>.+)"),
     (PRIVATE, "submitting: ", r"submitting: .{0,300}?condor_submit\S*+ (?P<it>.+)"),
+    (PRIVATE, " job attribute ", r"(?:Changing|Setting) job attribute \w++ (?:from|to) (?P<it>.+)"),
+    (PRIVATE, "Reason = ", r'Reason = (?=\w{1,20}+\(.{0,200}")(?P<it>.+)'),  # an expression that builds a remark
     (PRIVATE, "Script: ", rf"Script: {_PROGRAM} (?P<it>.+)"),
     (PRIVATE, "Create_Process(", r"Create_Process\([^,]{0,1000}+,(?P<it>.*?)(?:, \.\.\.\) failed.*)?$"),
     (PRIVATE, "with arguments", r"with arguments (?P<it>.*?)(?:: \(errno=[^()]*\)[^()]{0,200}(?:\(.{0,200})?)?$"),

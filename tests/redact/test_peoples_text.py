@@ -57,6 +57,9 @@ def test_a_line_keeps_only_what_a_diagnosis_needs(share, line, wanted):
         ("Rejected 9.0 root <10.0.0.1:9618>: concurrency limit big.test reached", "big test"),
         ('ProjectName = "open" && Cohort == "black box" && Mrn == "4471"', "open black box 4471"),
         ("see case-4471, case_4471, v447100, test-host, 078-05-1120 and 108234982349823498234", "4471 test 078 1082"),
+        ('[ DrainReason = "case 4471"; PeriodicHoldReason = strcat("for 4472", Owner) ]', "case 447"),
+        ('Changing job attribute Args from "4471" to "open"', "4471 open"),
+        ('EC2AccessKeyId = "4471"', "4471"),
         ("by 田中 and Łukasz, or %73%65%63", "田中 ukasz %73"),
     ],
 )
@@ -89,6 +92,14 @@ def test_a_misspelling_stays_one_and_no_other_name_becomes_one(share, asked, rea
     shared = share({"ads": job + slot})
     assert rows(shared.logs.jobs, "reason") == [(reason,)]
     assert not shared.holds("matlab", "octave")
+
+
+def test_a_job_event_loses_its_owners_notes_and_attributes(share):
+    events = "000 (006.000.000) 2026-03-07 10:00:00 Job submitted from host: <10.0.0.1:9618>\n    case 4471\n...\n"
+    events += (
+        "001 (006.000.000) 2026-03-07 10:00:02 Job executing on host: <10.0.0.2:9618>\n\tMrn = 4471\n\tCpus = 2\n...\n"
+    )
+    assert share({"job.log": events}).holds("4471", "Cpus = 2") == ["Cpus = 2"]
 
 
 def test_the_key_holds_no_arguments(share):

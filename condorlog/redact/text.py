@@ -31,7 +31,7 @@ _HOST_AT = re.compile(
 )
 _ADDRESSED = re.compile(rf"(?<![\w.+-])[.+-]*+\w[\w.+-]*+(?:@++{DOTTED})++")
 _DOTTED = re.compile(rf"(?<![\w-]){WORD.pattern}(?:\.{WORD.pattern})++")
-_FRAME = re.compile(r"(?<=\()\w++(?=\+0x[\da-f]++\))")
+_FRAME = re.compile(r"(?<=\()\w++(?=\+0x[\da-f]++\)\[0x)")
 _RESOURCE = re.compile(r"(?i:request)_?|TotalSlot|Total|Assigned|Detected|Child|Available")
 _NUMBERS = re.compile(r"[\d./:-]*+")
 _STANDS_APART = re.compile(r"""(?<=["'])[a-z]++(?=["'])|(?:(?<=\bfor )|(?<=\buser )|(?<=\bhost ))[a-z]++(?=[,;)]|$)""")

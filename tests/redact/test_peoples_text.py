@@ -41,6 +41,7 @@ def line_after(share, line, **options):
         ("AuthMethod=SSL, AuthId=https://heron/,4471, CondorId=root", "AuthMethod=SSL, AuthId=https://host1/,user1, CondorId=root"),
         ("Shadow pid 7 switching to job NNN.N.", "Shadow pid 7 switching to job NNN.N."),
         ("Match record (<10.77.41.2:1>#zebra#yak for root, 1.0) deleted", "Match record (<192.0.2.1:1>#word_jtcdsp#word_qpfgmg for root, 1.0) deleted"),
+        ("/lib64/libc.so.6(gsignal+0x10f)[0x7f3a] in (zebra+0x1f)", "/lib64/libc.so.6(gsignal+0x10f)[0x7f3a] in (word_jtcdsp+0x1f)"),
         ("Submitting HTCondor Node big job(s)...", "Submitting HTCondor Node node1 job(s)..."),
     ],
 )  # fmt: skip

@@ -27,13 +27,13 @@ def run(run):
     return lambda *arguments, **options: " ".join("".join(run(*arguments, **options)).split())
 
 
-def test_it_says_what_it_replaced_left_out_and_cannot_know(run):
+def test_it_says_what_it_replaced_left_out_and_does_not_know(run):
     said = run("redact", "logs", "-o", "safe.tar.gz")
     for words in (
         "1 user, 1 host",
         "1 secret",
         "notes.txt: not an HTCondor daemon log",
-        "/project/tokamak",
+        "1 Something new about *#*#*#... in *",
         "The same",
     ):
         assert words in said
@@ -87,3 +87,15 @@ def test_diagnose_points_to_redact_only_while_there_are_secrets(run):
     assert '"n_secrets": 1' in run("diagnose", "logs", "--json")
     run("redact", "logs", "-o", "safe.tar.gz")
     assert "secret" not in run("diagnose", "safe.tar.gz")
+
+
+def test_a_bundle_and_key_of_the_first_release_still_serve(run):
+    old = Path(__file__).with_name("version1")
+    old_key = json.loads((old / "key.json").read_text())
+    (job,) = condorlog.load(old / "bundle.tar.gz").jobs.itertuples()
+    assert (job.job_id, job.cause) == ("2.0", "claim_refused")
+    assert ".".join(old_key["names"][label] for label in job.schedd.split(".")) == "ap1.example.org"
+
+    assert "The same" in run("redact", old / "bundle.tar.gz", "-o", "again.tar.gz", "--key", "key.json")
+    key = json.loads(Path("key.json").read_text())
+    assert (key.keys(), key["files"].keys()) == (old_key.keys(), old_key["files"].keys())

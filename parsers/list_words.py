@@ -2,6 +2,7 @@
 
 Usage: list_words.py HTCONDOR_CHECKOUT/src
 
+It takes single words from messages, and the names of attributes, settings and commands. It takes nothing of the code.
 `redact` keeps these words, so read the difference before you commit it: no person's or site's name may get in.
 """
 
@@ -22,7 +23,7 @@ _COMMENT_OR_STRING = re.compile(r"""//.*|/\*(?s:.*?)\*/|'(?:[^'\\\n]|\\.)'|#\s*i
 _NO_WORDS = re.compile(r"%[-+ #\d.*]*(?:ll|l|z|h)?[a-zA-Z]|\\.|\w+://\S+|\S+@\S+\.\w+")
 _COMPOUND = re.compile(r"[A-Za-z]_[A-Za-z]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 _DEFINED = re.compile(r"^\[([A-Z_\d]+)\]|^#define ([A-Z_]+) +\(?\w+_(?:BASE|VERS) ?\+|const int ([A-Z_]+) = ", re.M)
-_FUNCTION = re.compile(r"\b([A-Z]\w+)::(\w*[a-z][A-Z_]\w*)\(.*\)\s*\{")
+
 
 # What the system, libraries and container runtimes say within HTCondor's messages.
 _OF_OTHERS = """
@@ -36,7 +37,7 @@ _OF_OTHERS = """
     linux windows osx macos intel x86_64 amd64 arm64 aarch64 ppc64le debian ubuntu centos almalinux rocky redhat
     rhel fedora opensuse sl el mon tue wed thu fri sat sun jan feb mar apr may jun jul aug sep oct nov dec
     scheduniv rto ato unacked sacked retrans fackets pmtu rtt advmss reordering classpath accord frames si_error
-    suggestion utmp adm gnu lazy unchanged forceful submittors ranks suddenly fussy howcode of_its_own_accord
+    suggestion utmp adm gnu lazy unchanged forceful submittors ranks suddenly howcode of_its_own_accord
     EventCycleTime LogProcessCycleTime SleepCycleTime SubmitCycleTime benchmarking several unlocked maxinterval
     PelicanRetry PelicanRetryEnabled PelicanRetryDelay LastCheckpointPlatform NEGOTIATE_WITH_SIGATTRS KILL_FRGN_JOB
     NTreceivers NTsenders read-only out-of-memory x86_64-linux-gnu
@@ -59,9 +60,8 @@ def main(source: Path) -> None:
     for path in source.rglob("*"):
         if path.suffix not in (".cpp", ".h", ".in") or _NO_DAEMON.search(str(path.relative_to(source))):
             continue
-        names.update(words_in(path.stem) if _COMPOUND.search(path.stem) else ())
         text = path.read_text(errors="replace")
-        names.update(name for pattern in (_DEFINED, _FUNCTION) for found in pattern.findall(text) for name in found)
+        names.update(name for found in _DEFINED.findall(text) for name in found)
         for string in _COMMENT_OR_STRING.findall(text) if path.suffix != ".in" else ():
             for word in words_in(_NO_WORDS.sub(" ", string)):
                 counts[folded(word)] += 1

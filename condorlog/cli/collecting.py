@@ -139,8 +139,7 @@ def _collect_redacted(arguments: dict[str, Any], output: Path, key: Path | None,
     with _collected(arguments, None) as (bundle, manifest), _within(bundle.folder), progress_bar() as progress:
         diagnosis = analyse(bundle.files, progress=progress, workers=1)
     redaction = redact(diagnosis, Selection(), keep_paths)
-    with _tidy_when_ended():
-        save(redaction.bundle, output, key, None)
+    save(redaction.bundle, output, key, None)
     if is_piped:
         for warning in gap_warnings(manifest):
             tell(f"warning: {warning}")

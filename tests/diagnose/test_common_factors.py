@@ -179,6 +179,17 @@ def test_an_outage_of_the_whole_pool_is_not_put_down_to_who_was_there():
     assert shared(pool(lambda one: one.user == "bob", user_of=Shifts())) == []
 
 
+def test_an_outage_of_the_whole_pool_is_one_finding():
+    logs = pool(lambda one: 300 < one.at < 3000, retries=True)
+    [finding] = problems(logs).itertuples()
+    assert finding.summary.startswith("Jobs failed to start 269 times, on 18 machines")
+
+
+def test_many_broken_machines_beside_working_ones_are_each_named():
+    broken = NORTH[:3] + SOUTH[:3] + WEST[:3]
+    assert sorted(problems(pool(lambda one: one.machine in broken))["machine"]) == sorted(broken)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_failures_by_chance_have_nothing_in_common(seed):
     dice = random.Random(seed)

@@ -1,6 +1,6 @@
 """Gathers failed attempts into findings: one for a machine that fails 48 starts, not 48."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from condorlog.diagnose.findings.episodes import episodes
@@ -8,6 +8,7 @@ from condorlog.diagnose.findings.factors import common_factors
 from condorlog.diagnose.findings.keys import gist
 from condorlog.diagnose.findings.narration import finding_for
 from condorlog.diagnose.findings.pattern import Pattern
+from condorlog.diagnose.findings.scattered import not_singled_out
 from condorlog.diagnose.findings.tries import Trait
 from condorlog.diagnose.ordinary import is_ok
 from condorlog.diagnose.pool import Pool
@@ -28,7 +29,7 @@ def failure_findings(pool: Pool) -> Iterator[Finding]:
     cut_off, loopers, scattered = (
         _schedds_cut_off(pool, failures),
         _jobs_that_fail_everywhere(pool, failures),
-        _scattered(failures),
+        not_singled_out(pool, failures),
     )
     groups: defaultdict[tuple[str, Blame, Hashable], list[Verdict]] = defaultdict(list)
     for verdict in failures:
@@ -46,13 +47,6 @@ def failure_findings(pool: Pool) -> Iterator[Finding]:
             groups[cause, blame, attempt.machine].append(verdict)
     for (_, blame, _), verdicts in groups.items():
         yield from map(finding_for, episodes(Pattern(pool, blame, verdicts)))
-
-
-def _scattered(failures: list[Verdict]) -> set[tuple[str, str | None]]:
-    """A cause that strikes a few times on each of many machines is the pool's, and one finding."""
-    counts = Counter((verdict.cause, verdict.attempt.machine) for verdict in failures if verdict.attempt.machine)
-    n_machines = Counter(cause for (cause, _), n in counts.items() if n < 10)
-    return {(cause, machine) for (cause, machine), n in counts.items() if n < 10 and n_machines[cause] >= 8}
 
 
 def _jobs_that_fail_everywhere(pool: Pool, failures: list[Verdict]) -> set[tuple[str, str | None, str | None]]:

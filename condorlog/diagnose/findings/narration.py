@@ -23,9 +23,10 @@ from condorlog.model.clues import Clue
 _ON_SEVERAL_MACHINES = {
     Blame.SCHEDD: "{{schedd}} failed in the same way with {n} machines, so look at it first",
     Blame.JOB: "{{jobs_were}} tried on {n} machines, and failed in the same way on each",
-    Blame.POOL: "Jobs were {what} {times}, on {n} machines",
+    Blame.POOL: "Jobs {what} {times}, on {n} machines",
 }
 
+_WHAT_BEFELL: dict[str | None, str] = {"claim": "were turned away", "activation": "failed to start"}
 _LAST_SUCCESS = {
     Blame.MACHINE: "The machine last started a job",
     Blame.SCHEDD: "The schedd last started a job",
@@ -50,7 +51,7 @@ def finding_for(episode: Episode) -> Finding:
         headline = headline_of_group(factor, headline or (episode.resolved_at and cause.past) or cause.headline)
     elif cause.blame is Blame.MACHINE and (n := len({one.attempt.machine for one in pattern.verdicts})) > 1:
         headline = _ON_SEVERAL_MACHINES[pattern.blame].format(
-            n=n, what=cause.verb if cause.stage == "execution" else "turned away", times=times(len(pattern.verdicts))
+            n=n, what=_WHAT_BEFELL.get(cause.stage, f"were {cause.verb}"), times=times(len(pattern.verdicts))
         )
     story = (extent, *_fate_of_jobs(pattern), *history)
     if cause.is_wait:

@@ -16,7 +16,7 @@ from condorlog.pipeline import analyse
 from condorlog.present.caveats import caveats
 from condorlog.present.explain import explanation
 from condorlog.present.flow import job_flow
-from condorlog.present.output import replacing
+from condorlog.present.output import paths_read, replacing
 from condorlog.present.overview import overview
 from condorlog.present.page import Page
 from condorlog.read import Input
@@ -152,7 +152,7 @@ class Logs:
         """Writes the timeline report: one HTML file that works offline."""
         from condorlog.present.report import report_html
 
-        with replacing(Path(os.path.expanduser(path)), self._diagnosis) as draft:
+        with replacing(Path(os.path.expanduser(path)), paths_read(self._diagnosis)) as draft:
             draft.write_text(report_html(self._diagnosis, Selection()), encoding="utf-8")
 
     def plot_timeline(self) -> "Figure":

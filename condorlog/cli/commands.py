@@ -1,7 +1,7 @@
 """The commands that read logs, and run nothing."""
 
-import sys
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +9,8 @@ import typer
 
 from condorlog.basics.errors import InputError
 from condorlog.cli import options as o
-from condorlog.cli.app import command, tell, until_the_pipe_closes
-from condorlog.cli.reading import analysed, paths_in, same_input
-from condorlog.model.causes import Severity
+from condorlog.cli.app import command, tell
+from condorlog.cli.reading import analysed, answered, paths_in, same_input
 from condorlog.model.schema import TABLES
 
 TableName = StrEnum("TableName", list(TABLES))  # type: ignore[misc]
@@ -37,34 +36,24 @@ def diagnose(
 
     Example: `condorlog diagnose logs.tar.gz`
     """
+    from condorlog.cli.questions import overview
+
     if nagios:
-        raise typer.Exit(_check(context))
-    diagnosis, selection = analysed(context.params)
-    with until_the_pipe_closes():  # `| head` must not hide that --fail-on was met
-        if as_json:
-            from condorlog.present.documents import diagnosis_document, json_text
-
-            sys.stdout.writelines(json_text(diagnosis_document(diagnosis, selection)))
-        else:
-            from condorlog.present.overview import overview
-            from condorlog.present.terminal import show
-
-            show(overview(diagnosis, selection, same_input(context.params), everything))
-    if fail_on and any(one.severity >= Severity[fail_on] for one in selection.apply(diagnosis).unresolved):
-        raise typer.Exit(1)
+        _check(context)
+    else:
+        question = partial(overview, as_json=as_json, everything=everything, fail_on=fail_on)
+        answered(context.params, partial(question, words=same_input(context.params))).give()
 
 
-def _check(context: typer.Context) -> int:
-    from condorlog.present.nagios import Result, check, plugin_line
+def _check(context: typer.Context) -> None:
+    from condorlog.cli.answers import Answer
+    from condorlog.cli.questions import nagios_check
+    from condorlog.present.nagios import Result, plugin_line
 
     try:
-        diagnosis, selection = analysed(context.params)
-        result, line = check(diagnosis, selection)
+        answered(context.params, nagios_check).give()
     except InputError as error:
-        result, line = Result.UNKNOWN, plugin_line(Result.UNKNOWN, str(error))
-    with until_the_pipe_closes():
-        print(line)
-    return result
+        Answer(text=[plugin_line(Result.UNKNOWN, str(error)) + "\n"], status=Result.UNKNOWN).give()
 
 
 @command
@@ -80,16 +69,9 @@ def explain(
     """
     if context.params["job"] is None and context.params["machine"] is None:
         raise InputError("Say what to explain, with --job 12.0 or --machine NAME.")
-    diagnosis, selection = analysed(context.params)
-    if as_json:
-        from condorlog.present.documents import explanation_document, json_text
+    from condorlog.cli.questions import explanation
 
-        sys.stdout.writelines(json_text(explanation_document(diagnosis, selection)))
-    else:
-        from condorlog.present.explain import explanation
-        from condorlog.present.terminal import show
-
-        show(explanation(diagnosis, selection))
+    answered(context.params, partial(explanation, as_json=as_json)).give()
 
 
 @command
@@ -103,18 +85,9 @@ def timeline(
 
     Example: `condorlog timeline logs.tar.gz --job 12.0 | less`
     """
-    from condorlog.present.exports import json_lines
-    from condorlog.present.facts import corrections
-    from condorlog.present.timeline import timeline_text
-    from condorlog.tables.build import table
+    from condorlog.cli.questions import timeline
 
-    diagnosis, selection = analysed(context.params)
-    for correction in corrections(diagnosis.pool):
-        tell(correction)
-    events = table("events", diagnosis, selection)
-    sys.stdout.writelines(json_lines(events) if as_json else timeline_text(events))
-    if events.empty:
-        tell("no message fits the filters.")
+    answered(context.params, partial(timeline, as_json=as_json)).give()
 
 
 @command
@@ -128,13 +101,11 @@ def report(
 
     Example: `condorlog report logs.tar.gz -o report.html`
     """
-    from condorlog.present.output import check_output, replacing
-    from condorlog.present.report import report_html
+    from condorlog.cli.questions import report
+    from condorlog.present.output import check_output
 
     check_output(output, paths_in(context.params))
-    diagnosis, selection = analysed(context.params)
-    with replacing(output, diagnosis) as draft:
-        draft.write_text(report_html(diagnosis, selection), encoding="utf-8")
+    answered(context.params, report).give(output)
 
 
 @command
@@ -149,19 +120,13 @@ def export(
 
     Example: `condorlog export logs.tar.gz --table attempts -o attempts.parquet`
     """
-    from condorlog.diagnose.spending import Ledger
-    from condorlog.present.exports import exportable, writer_for
-    from condorlog.present.output import check_output, replacing
-    from condorlog.present.spending import event_log_hint
+    from condorlog.cli.questions import export
+    from condorlog.present.exports import writer_for
+    from condorlog.present.output import check_output
 
-    write = writer_for(output)
+    writer_for(output)  # a wrong ending should not cost a whole read
     check_output(output, paths_in(context.params))
-    diagnosis, selection = analysed(context.params)
-    ledger = Ledger(diagnosis.pool)
-    with replacing(output, diagnosis) as draft:
-        write(exportable(table, diagnosis, selection, ledger), draft)
-    if table in ("time_spent", "users") and (hint := event_log_hint(ledger.summed(selection.apply(diagnosis).jobs))):
-        tell(f"note: {hint}")
+    answered(context.params, partial(export, table=table.value, output=output)).give(output)
 
 
 @command
@@ -176,16 +141,9 @@ def coverage(
 
     Example: `condorlog coverage logs.tar.gz`
     """
-    diagnosis, _ = analysed(context.params)
-    if as_json:
-        from condorlog.present.documents import coverage_document, json_text
+    from condorlog.cli.questions import coverage
 
-        sys.stdout.writelines(json_text(coverage_document(diagnosis, top)))
-    else:
-        from condorlog.present.coverage import coverage_page
-        from condorlog.present.terminal import show
-
-        show(coverage_page(diagnosis.pool, top))
+    answered(context.params, partial(coverage, as_json=as_json, top=top)).give()
 
 
 @command

@@ -100,7 +100,7 @@ READING = {
         Path | None, _reading("Keep the result in this folder, so that the next question is quick.", metavar="DIR")
     ],
     "scheduler": Annotated[
-        str | None, _reading("Read the files on this Dask cluster, which must share the filesystem.", metavar="ADDRESS")
+        str | None, _reading("Do the work on this Dask cluster, which must share the filesystem.", metavar="ADDRESS")
     ],
 }
 

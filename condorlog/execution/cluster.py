@@ -1,15 +1,22 @@
 """Connects to a Dask cluster and submits tasks. Dask itself retries those of a worker that dies."""
 
+import gc
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+from uuid import uuid4
 
 from condorlog import __version__
 from condorlog.basics.errors import InputError
+from condorlog.execution.workers import release_memory
 
 if TYPE_CHECKING:
     from distributed import Client
+
+T = TypeVar("T")
+_Progress = Callable[[int, int], None]
 
 _PATIENCE = 10  # seconds
 
@@ -49,6 +56,32 @@ def n_threads(client: "Client") -> int:
 
 def submit(client: "Client", task: Callable[[], object]) -> Any:
     return client.submit(_run, task, __version__, pure=False)
+
+
+def lead(client: "Client", task: Callable[["Client", _Progress], T], progress: _Progress | None) -> T:
+    """Runs a task that submits further ones, and passes on how far it has got."""
+    topic = f"condorlog-{uuid4()}"
+    if progress:
+        client.subscribe_topic(topic, lambda event: progress(*event[1]))
+    result: T = submit(client, partial(_leading, task, topic if progress else None)).result()
+    return result
+
+
+def _leading(task: Callable[["Client", _Progress], object], topic: str | None) -> object:
+    from distributed import get_worker, worker_client
+
+    worker = get_worker()
+
+    def progress(done: int, total: int) -> None:
+        if topic:
+            worker.log_event(topic, (done, total))
+
+    try:
+        with worker_client() as client:  # gives up its thread, so that a cluster of one worker does not wait for itself
+            return task(client, progress)
+    finally:
+        gc.collect()  # the worker lives on
+        release_memory()
 
 
 def _run(task: Callable[[], object], version: str) -> object:

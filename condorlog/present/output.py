@@ -22,7 +22,7 @@ def check_output(output: Path, inputs: Iterable[str | Path] = ()) -> None:
         raise InputError(f"{output} is one of the inputs, and inputs are never written to.")
 
 
-def _paths_read(diagnosis: Diagnosis) -> set[Path]:
+def paths_read(diagnosis: Diagnosis) -> set[Path]:
     """A member's name begins with its archive's. An earlier output that lies among the logs may be written again."""
     names = {
         Path(file.name) for file in diagnosis.pool.aligned.files if file.logs or file.is_understood or file.damaged
@@ -31,9 +31,9 @@ def _paths_read(diagnosis: Diagnosis) -> set[Path]:
 
 
 @contextmanager
-def replacing(output: Path, diagnosis: Diagnosis | None = None) -> Iterator[Path]:
+def replacing(output: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
     """Gives a path to write to, which becomes `output` only if all goes well."""
-    check_output(output, _paths_read(diagnosis) if diagnosis else ())
+    check_output(output, inputs)
     try:
         stream = _stream(output)
         with _renamed_to(output) if stream is None else _poured_into(stream) as draft:

@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
     def located(self) -> "Entry":
         """With an absolute path, for a worker that has another working directory."""
-        return self._replace(origin=os.path.join(os.getcwd(), str(self.origin)))
+        return self._replace(origin=os.path.join(os.getcwd(), self.origin)) if isinstance(self.origin, str) else self
 
 
 def list_path(path: str) -> list[Entry]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from condorlog.basics.errors import InputError
 from condorlog.diagnose import Diagnosis
-from condorlog.present.output import check_output, replacing
+from condorlog.present.output import check_output, paths_read, replacing
 from condorlog.redact.bundle import Bundle
 
 
@@ -30,10 +30,11 @@ def save(bundle: Bundle, output: Path, key: Path | None, diagnosis: Diagnosis | 
     """`diagnosis` tells which files were read, so that none is overwritten."""
     if key and diagnosis:
         check_output(key, (file.name for file in diagnosis.pool.aligned.files))
+    inputs = paths_read(diagnosis) if diagnosis else set()
     with ExitStack() as drafts:
-        drafts.enter_context(replacing(output, diagnosis)).write_bytes(bundle.packed)
+        drafts.enter_context(replacing(output, inputs)).write_bytes(bundle.packed)
         if key:
-            draft = drafts.enter_context(replacing(key, diagnosis))
+            draft = drafts.enter_context(replacing(key, inputs))
             draft.touch(mode=0o600, exist_ok=False)
             draft.write_text(json.dumps(_key_document(bundle), indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
 

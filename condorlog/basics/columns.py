@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from condorlog.basics.mapped import mapped_if_long
 from condorlog.basics.numbering import Numbering
 
 Integers = NDArray[np.int64]
@@ -43,6 +44,9 @@ class Coded:
 
     def __getitem__(self, rows: Integers | Flags | slice) -> "Coded":
         return Coded(self.codes[rows], self.values)
+
+    def mapped(self) -> "Coded":
+        return Coded(mapped_if_long(self.codes), self.values)
 
     def tolist(self) -> list[Any]:
         return list(map(self.values.__getitem__, self.codes.tolist()))

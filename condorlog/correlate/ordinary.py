@@ -12,6 +12,7 @@ import numpy as np
 
 from condorlog.align import Aligned
 from condorlog.basics.columns import Coded, Flags, Integers, each, lookup
+from condorlog.basics.mapped import mapped_if_long
 from condorlog.correlate.accounts import Account
 from condorlog.correlate.pairing import SLACK, WINDOW, slots_agree
 from condorlog.correlate.rows import Rows
@@ -64,7 +65,7 @@ def ordinary_runs(tables: dict[str, Rows], others: Iterable[Account], aligned: A
     is_ordinary &= ~_is_named_elsewhere(runs, is_ordinary, others, aligned)
     chosen = np.flatnonzero(is_ordinary)
     chosen = chosen[np.lexsort([runs.first_line[chosen], runs.time[chosen]])]
-    return Runs(tables, {daemon: rows[chosen] for daemon, rows in runs.rows.items()})
+    return Runs(tables, {daemon: mapped_if_long(rows[chosen]) for daemon, rows in runs.rows.items()})
 
 
 def _keys(host: str, *tables: Rows) -> list[Integers]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from condorlog.basics.columns import Coded, Integers, ranges
+from condorlog.basics.mapped import mapped_if_long
 from condorlog.correlate.accounts import RUN, Account
 from condorlog.events.job_keys import NO_JOB, job_ids, job_key
 
@@ -50,11 +51,11 @@ class Rows:
         if len(parts) == 1:
             return parts[0]
         return cls(
-            {name: np.concatenate([part.numbers[name] for part in parts]) for name in _NUMBERS},
-            {name: Coded.together([part.coded[name] for part in parts]) for name in CODED},
-            np.concatenate([part.job for part in parts]),
-            np.concatenate([part.ids for part in parts]),
-            np.concatenate([[0], *(np.diff(part.bounds) for part in parts)]).cumsum(),
+            {name: _joined([part.numbers[name] for part in parts]) for name in _NUMBERS},
+            {name: Coded.together([part.coded[name] for part in parts]).mapped() for name in CODED},
+            _joined([part.job for part in parts]),
+            _joined([part.ids for part in parts]),
+            mapped_if_long(np.concatenate([[0], *(np.diff(part.bounds) for part in parts)]).cumsum()),
         )
 
     def __len__(self) -> int:
@@ -74,3 +75,7 @@ class Rows:
             "packed_ids": map(ids.__getitem__, map(slice, [0, *cuts], cuts)),
         }
         return list(map(Account, *map(facts.__getitem__, Account.__struct_fields__)))
+
+
+def _joined(parts: list[Integers]) -> Integers:
+    return mapped_if_long(np.concatenate(parts))

@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from condorlog.basics.columns import Coded, Flags, Integers, each, ranges
+from condorlog.basics.mapped import mapped_if_long
 from condorlog.correlate.accounts import Account, Attempt, Claim, fuller_slot
 from condorlog.correlate.rows import Rows
 from condorlog.events.job_keys import job_ids, job_key, keys_of_cluster
@@ -41,15 +42,15 @@ class Runs:
 
     @cached_property
     def time(self) -> Integers:
-        return self.number("shadow", "time")
+        return mapped_if_long(self.number("shadow", "time"))
 
     @cached_property
     def end(self) -> Integers:
-        return self.number("shadow", "end")
+        return mapped_if_long(self.number("shadow", "end"))
 
     @cached_property
     def job(self) -> Integers:
-        return self.tables["schedd"].job[self.rows["schedd"]]
+        return mapped_if_long(self.tables["schedd"].job[self.rows["schedd"]])
 
     @cached_property
     def schedd(self) -> Coded:
@@ -96,7 +97,7 @@ class Runs:
 
     @cached_property
     def _by_job(self) -> Integers:
-        return np.argsort(self.job, kind="stable")
+        return mapped_if_long(np.argsort(self.job, kind="stable"))
 
     def of_jobs(self, jobs: Iterable[str | None]) -> Integers:
         """The runs of the jobs with these IDs, whatever their schedd."""
@@ -110,7 +111,7 @@ class Runs:
         return zip(self.schedd.tolist(), job_ids(self.job), strict=True)
 
     def without(self, runs: Integers) -> "Runs":
-        return replace(self, rows={daemon: np.delete(rows, runs) for daemon, rows in self.rows.items()})
+        return replace(self, rows={daemon: mapped_if_long(np.delete(rows, runs)) for daemon, rows in self.rows.items()})
 
     def rows_left(self, daemon: str, chosen: Flags | slice = slice(None)) -> Integers:
         """Those of a daemon's rows that are in none of the chosen runs."""
@@ -126,7 +127,7 @@ class Runs:
 
     @cached_property
     def _sorted_jobs(self) -> Integers:
-        return self.job[self._by_job]
+        return mapped_if_long(self.job[self._by_job])
 
     def attempts(self, runs: Integers) -> list[Attempt]:
         jobs = job_ids(self.job[runs])

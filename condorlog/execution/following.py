@@ -11,6 +11,7 @@ from condorlog.correlate.following import Followed, follow, to_follow
 from condorlog.execution.workers import Workers, release_memory
 
 _MANY_MESSAGES = 500_000
+_TOO_MANY_AT_ONCE = 20_000_000  # messages; following takes some 50 bytes for each
 
 
 def follow_streams(aligned: Aligned, workers: Workers) -> dict[Stream, Followed]:
@@ -28,7 +29,7 @@ def follow_streams(aligned: Aligned, workers: Workers) -> dict[Stream, Followed]
     others = [stream for stream in streams if stream not in large]
     followed = dict(zip(others, workers.share(others, _size, here, elsewhere), strict=True))
     workers.stop()
-    with ThreadPoolExecutor(workers.count) as threads:
+    with ThreadPoolExecutor(workers.count if sum(map(_size, large)) < _TOO_MANY_AT_ONCE else 1) as threads:
         followed |= zip(large, threads.map(lambda stream: here([stream])[0], large), strict=True)
     return {stream: followed[stream] for stream in streams}
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from condorlog.align import prepare
 from condorlog.basics.errors import InputError
 from condorlog.events.files import File, parse_source
-from condorlog.events.scan import Scan, combine, scan_block
+from condorlog.events.scan import Messages, Scan, combine, scan_block
 from condorlog.execution.cluster import n_threads, submit
 from condorlog.execution.workers import Workers, batches
 from condorlog.read import Entry, Meter, Source, read_sources
@@ -98,7 +98,7 @@ def _read_here(entries: list[Entry], meter: Meter, workers: Workers, shelver: Sh
             small, n_pages = [], 0
         if is_large:
             parts = [workers.later(_scan, blocks, with_pages) for blocks in _handed_over(source)]
-            pending.append(partial(_put_together, source, parts))
+            pending.append(partial(_put_together, source, parts, shelver))
     pending.append(workers.later(_parse_sources, small, shelved))
     return _gathered(pending)
 
@@ -112,6 +112,12 @@ def _handed_over(source: Source) -> list[list[Sequence[TextPage]]]:
 def _shelved(files: list[File], shelver: Shelver) -> list[File]:
     for text in {id(log.text): log.text for file in files for log in file.logs}.values():
         text.pages = shelver.kept(text.pages)
+    for log in (log for file in files for log in file.logs):
+        is_whole = log.bounds is log.messages.starts
+        log.messages = Messages(
+            *map(shelver.kept_array, (log.messages.starts, log.messages.shape_ids, log.messages.logged))
+        )
+        log.bounds = log.messages.starts if is_whole else log.bounds
     return files
 
 
@@ -130,5 +136,5 @@ def _scan(blocks: list[Sequence[TextPage]]) -> list[Scan]:
     return [scan if scan.n_secrets else scan._replace(pages=()) for scan in map(scan_block, blocks)]
 
 
-def _put_together(source: Source, parts: list[Callable[[], list[Scan]]]) -> list[File]:
-    return [prepare(parse_source(source, combine(_gathered(parts))))]
+def _put_together(source: Source, parts: list[Callable[[], list[Scan]]], shelver: Shelver) -> list[File]:
+    return _shelved([prepare(parse_source(source, combine(_gathered(parts))))], shelver)

@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 import pyarrow as pa
 
 from condorlog.basics.errors import InputError
+from condorlog.basics.mapped import unload
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -130,6 +131,7 @@ def batches(items: Sequence[T], size_of: Callable[[T], int], n_workers: int) -> 
 
 def release_memory() -> None:
     """Returns memory that numpy and Arrow have freed to the system, so that Python can reuse it."""
+    unload()
     pa.default_memory_pool().release_unused()
     if trim := _of_the_c_library("malloc_trim"):
         trim(0)

@@ -8,9 +8,11 @@ from contextlib import suppress
 from threading import Lock
 from typing import Any
 
+from condorlog.basics.mapped import A, mapped
 from condorlog.read.pages import TextPage
 
 _KEPT_IN_MEMORY = 16 << 20  # bytes, compressed
+_INDEX_IN_MEMORY = 128 << 20
 
 
 class Shelf:
@@ -50,7 +52,7 @@ class Shelver:
     """Moves pages to a shelf once they add up to much. They must be free of secrets."""
 
     def __init__(self) -> None:
-        self._room, self._lock = _KEPT_IN_MEMORY, Lock()
+        self._room, self._room_for_index, self._lock = _KEPT_IN_MEMORY, _INDEX_IN_MEMORY, Lock()
         self._shelf: Shelf | None = None
 
     def kept(self, pages: Sequence[TextPage]) -> list[TextPage]:
@@ -60,3 +62,8 @@ class Shelver:
                 self._shelf = self._shelf or Shelf()
                 return list(map(self._shelf.put, pages))
         return list(pages)
+
+    def kept_array(self, array: A) -> A:
+        with self._lock:
+            self._room_for_index -= array.nbytes
+        return mapped(array) if self._room_for_index < 0 else array

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from condorlog.align import Stream
 from condorlog.basics.columns import Coded, Flags, Integers
+from condorlog.basics.mapped import mapped_if_long
 from condorlog.basics.numbering import Numbering
 from condorlog.correlate.rows import CODED, Rows
 from condorlog.events import strings
@@ -29,7 +30,7 @@ class LineColumns:
         kinds = (log.by_shape([codes[shape.kind] for shape in log.shapes], own, np.uint8) for log, own in self._rows)
         self._kinds = np.concatenate(list(kinds))
         self._names = list(codes)
-        self.times = np.concatenate([log.times_at(own) for log, own in self._rows])
+        self.times = mapped_if_long(np.concatenate([log.times_at(own) for log, own in self._rows]))
 
     def __len__(self) -> int:
         return len(self.times)
@@ -51,7 +52,8 @@ class LineColumns:
                 jobs[span] = job_keys(job_column)
                 for field, numbers, column in zip(fields, numberings, columns, strict=True):
                     field.codes[span] = _codes(column, numbers)
-        return jobs, [Coded(field.codes, [*numbers, None]) for field, numbers in zip(fields, numberings, strict=True)]
+        found = zip(fields, numberings, strict=True)
+        return mapped_if_long(jobs), [Coded(field.codes, [*numbers, None]).mapped() for field, numbers in found]
 
     def field(self, name: str, places: Integers) -> Coded:
         """For a field that few lines are asked for."""
@@ -71,13 +73,14 @@ class LineColumns:
         bounds = np.append(firsts, len(cited))
         facts |= {"stream": self.stream, "kinds": self._kinds_of(cited, bounds)}
         coded = {name: facts.get(name) for name in CODED}
-        ids = self._ids(cited)
+        numbers = {"time": time, "end": end, "latest": self.times[cited[bounds[1:] - 1]], "pid": pid.map(int).array()}
         return Rows(
-            {"time": time, "end": end, "latest": self.times[cited[bounds[1:] - 1]], "pid": pid.map(int).array()},
-            {name: fact if isinstance(fact, Coded) else Coded.constant(fact, len(job)) for name, fact in coded.items()},
-            job,
-            ids,
-            bounds,
+            {name: mapped_if_long(column) for name, column in numbers.items()},
+            {
+                name: (fact if isinstance(fact, Coded) else Coded.constant(fact, len(job))).mapped()
+                for name, fact in coded.items()
+            },
+            *map(mapped_if_long, (job, self._ids(cited), bounds)),
         )
 
     def _ids(self, places: Integers) -> Integers:

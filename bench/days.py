@@ -7,9 +7,8 @@ from datetime import date, timedelta
 from itertools import islice, product
 from pathlib import Path
 
-MOST_DAYS = 58  # the clusters' first two digits count the days
 _FIRST_DAY = date(2026, 3, 2)
-_CLUSTER = re.compile(rb"41(?<=[ (#]41)(?=\d{5}\.\d)")
+_CLUSTER = re.compile(rb"41(?<=[ (#]41)(?=\d{5}\.\d)")  # its first two digits will count the days
 _LINES_OF_A_BANNER = 13
 
 
@@ -23,11 +22,11 @@ def repeat_days(logs: Path, folder: Path, n_days: int) -> None:
 
 def _write_day(log: Path, copy: Path, day: int) -> None:
     today = _FIRST_DAY + timedelta(day)
-    stamps = [f"{one:%m/%d/%y}".encode() for one in (_FIRST_DAY, today)]
+    old, new = (f"{one:%m/%d/%y}".encode() for one in (_FIRST_DAY, today))
     copy.parent.mkdir(parents=True, exist_ok=True)
     with log.open("rb") as source, gzip.open(f"{copy}-{today:%Y%m%d}.gz", "wb", compresslevel=1) as rotated:
         if day and log.name != "ShadowLog":
             list(islice(source, _LINES_OF_A_BANNER))
         while text := source.read(1 << 20) + source.readline():
-            text = text.replace(*stamps).replace(b"glidein_", b"glidein_%d" % day)
+            text = text.replace(old, new).replace(b"glidein_", b"glidein_%d" % day)
             rotated.write(_CLUSTER.sub(b"%d" % (41 + day), text))

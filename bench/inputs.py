@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import grow, recording, variety
+from bench import days, grow, recording, variety
 from bench.measure import run
 
 WORK = Path(__file__).parent / "work"
@@ -52,6 +52,10 @@ def big_schedd(n_jobs: int) -> Pool | None:
     return Pool(_kept(f"schedd-{n_jobs}", lambda folder: run(sys.executable, BIG_SCHEDD, folder, str(n_jobs))) / "logs")
 
 
+def rotated(day: Pool, n_days: int) -> Pool:
+    return Pool(_kept(f"{_fingerprint(day)}-{n_days}", lambda folder: days.repeat_days(day.folder, folder, n_days)))
+
+
 def small_files(n_files: int) -> Pool:
     return Pool(_kept(f"small-{n_files}", lambda folder: grow.grow_small_files(folder, n_files, _SMALL)))
 
@@ -84,7 +88,7 @@ def tarball(pool: Pool) -> Path:
 
 def _kept(name: str, make: Callable[[Path], object]) -> Path:
     """What an older recipe made, or an interrupted run left, is never reused."""
-    recipe = [recording.BUSY, *(Path(str(module.__file__)) for module in (recording, grow, variety))]
+    recipe = [recording.BUSY, *(Path(str(module.__file__)) for module in (recording, days, grow, variety))]
     path = WORK / _digest(b"".join(file.read_bytes() for file in recipe)) / name
     if not path.exists():
         print(f"  making {name}", file=sys.stderr)

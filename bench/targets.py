@@ -22,6 +22,7 @@ from bench.tools import condorlog
 from bench.verdicts import Diagnosis, WrongResultError
 
 _JOBS_IN_A_MEGABYTE = 600
+_DAYS = 11
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,38 @@ def big_schedd(settings: Settings) -> Iterator[Row]:
         report = partial(condorlog, "report", pool.folder, "-o", Path(scratch, "report.html"))
         others = {"one": partial(diagnose, "--workers", "1"), "report": report}
         runs = alternate({"folder": diagnose, **_rivals(pool), **others}, settings.repeats)
-    pages = [run.stdout for run in runs["folder"] + runs["one"]]
-    _require_same("page", pages)
-    if f"{n_jobs - 1:,} ran" not in pages[0] or not pages[0].startswith("The site"):
-        raise WrongResultError(f"The big schedd's verdict is: {pages[0][:300]}")
+    _check_schedd(runs["folder"] + runs["one"], n_jobs - 1)
     yield _against_lnav(f"One schedd, {n_jobs:,} jobs, {pool}", runs, 1.5)
     yield compared("Its peak memory, all processes", memory(runs["folder"]), "limit", Figure([1000], "MB"), 1)
     yield compared("The same, on all cores", seconds(runs["folder"]), "`--workers 1`", seconds(runs["one"]), 0.67)
     yield compared("`report` of it", seconds(runs["report"]), "`diagnose`", seconds(runs["folder"]), 1.5)
+
+
+def many_days(settings: Settings) -> Iterator[Row]:
+    """One run of each side, since each takes minutes."""
+    n_jobs = _JOBS_IN_A_MEGABYTE * settings.megabytes
+    if (day := inputs.big_schedd(n_jobs)) is None:
+        yield Row("Many days of one schedd", f"not measured: {inputs.BIG_SCHEDD.name} is not beside the checkout")
+        return
+    folder = inputs.rotated(day, _DAYS).folder
+    local = [condorlog("diagnose", folder)]
+    _check_schedd(local, _DAYS * (n_jobs - 1))
+    measure = f"{_DAYS} days of it, {_DAYS * day.megabytes:,.0f} MB before gzip"
+    yield Row(measure, str(seconds(local)))
+    yield compared("Its peak memory, all processes", memory(local), "limit", Figure([4000], "MB"), 1)
+    with dask_cluster() as address:
+        remote = [condorlog("diagnose", folder, "--scheduler", address)]
+    _require_same("page", [local[0].stdout, remote[0].stdout.replace(f" --scheduler {address}", "")])
+    yield compared(f"The same with `--scheduler`, {WORKERS} workers", seconds(remote), "local run", seconds(local))
+    yield compared("The client's CPU time", cpu_seconds(remote), "local run", cpu_seconds(local), 0.25)
+    yield compared("The client's peak memory", memory(remote), "limit", Figure([1000], "MB"), 1)
+
+
+def _check_schedd(runs: list[Run], n_ran: int) -> None:
+    pages = [run.stdout for run in runs]
+    _require_same("page", pages)
+    if f"{n_ran:,} ran" not in pages[0] or not pages[0].startswith("The site"):
+        raise WrongResultError(f"The big schedd's verdict is: {pages[0][:300]}")
 
 
 def awkward_logs(settings: Settings) -> Iterator[Row]:
@@ -186,6 +211,7 @@ def dask(settings: Settings) -> Iterator[Row]:
 
 GROUPS: dict[str, Callable[[Settings], Iterator[Row]]] = {
     "schedd": big_schedd,
+    "days": many_days,
     "pool": large_pool,
     "archive": large_pool,
     "stages": stages,

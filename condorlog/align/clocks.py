@@ -135,6 +135,8 @@ class _Aligner:
     def __init__(self, clocks: list[Clock], names: Names) -> None:
         self._clocks, self._names = clocks, names
         self._settled: list[Observations] = []
+        self._newly_settled: list[Clock] = []
+        """Their observations are gathered only if another clock is still to be compared."""
         self._numbers = Numbering[Hashable]()
         self._observations_in = cache(lambda log: LogObservations(log, names))
         period = period_of(clocks[0].logs)
@@ -167,7 +169,7 @@ class _Aligner:
             waiting = left
 
     def _compare(self, clock: Clock, known: bool) -> bool:
-        comparison = Comparison(self._observations_of(clock, as_the_other_side=True), self._settled)
+        comparison = Comparison(self._observations_of(clock, as_the_other_side=True), self._of_the_settled())
         found = comparison.best(period_of(clock.logs), self._start)
         if found:
             offset = _with_step(clock, comparison, found.offset)
@@ -180,9 +182,14 @@ class _Aligner:
         if clock.rank <= _SUBMIT_RANK and not ((period := period_of(clock.logs)) and period.from_start):
             self._start = 0
         if clock.rank <= _SUBMIT_RANK or len(self._clocks) < 50:  # one execute host says nothing about another
-            self._settled.append(self._observations_of(clock, as_the_other_side=False).by_key())
-            if len(self._settled) > _MOST_PARTS:
-                self._settled = [Observations.together(self._settled).by_key()]
+            self._newly_settled.append(clock)
+
+    def _of_the_settled(self) -> list[Observations]:
+        self._settled += (self._observations_of(one, as_the_other_side=False).by_key() for one in self._newly_settled)
+        self._newly_settled.clear()
+        if len(self._settled) > _MOST_PARTS:
+            self._settled = [Observations.together(self._settled).by_key()]
+        return self._settled
 
     def _observations_of(self, clock: Clock, as_the_other_side: bool) -> Observations:
         def number(subject: str | None, what: ObservationKind) -> int:

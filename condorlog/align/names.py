@@ -63,13 +63,13 @@ class Names:
             schedd_addresses += mentions.schedds
             for other, name in mentions.others:
                 self._learn(other, name)
-        for slot, address in set(slots):
-            self._learn(address, slot and _tail(slot))
+        for address, name in {(address, slot and _tail(slot)) for slot, address in slots}:
+            self._learn(address, name)
         for address in set(schedd_addresses):
             self._learn(address)
         self._start_remembering()
-        for slot, address in set(slots):
-            if machine := self.machine(slot, address):
+        for slot, address in {(slot, None if slot else address) for slot, address in slots}:
+            if machine := self._machine(slot, address):
                 self.machines.add(machine)
                 self.glideins.update([machine] * is_glidein(startd_name(slot)))
                 self._startd_names[machine].update([slot.partition("@")[2]] if slot and "@" in slot else [])

@@ -1,9 +1,11 @@
 """Things that two hosts both log, such as a job's start. Comparing them gives clock offsets and host names."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from condorlog.align.names import Names
@@ -118,21 +120,23 @@ def observed_lines(log: Log) -> _ObservedLines:
     fields = _FIELDS[-1:] if daemon_of(log.daemon).host is Host.EXECUTE else _FIELDS
     kind_numbers = log.by_shape([kinds.index(s.kind) if s.kind in kinds else 0 for s in log.shapes], rows)
     forms, jobs, which = Numbering[_Form](), np.empty(len(rows), np.int64), np.empty(len(rows), np.int32)
-    done = 0
+    unread, done = [None] * (len(_FIELDS) - len(fields)), 0
     for job_column, *columns in log.in_parts(("job_id", *fields), rows):
         span = slice(done, done := done + len(job_column))
-        own, values = strings.combinations([strings.of_integers(kind_numbers[span]), *columns])
-        which[span] = np.array([forms[_form(kinds, fields, *one)] for one in values])[own]
-        jobs[span] = _job_numbers(job_keys(job_column))
+        own, values = strings.combinations([strings.of_integers(kind_numbers[span]), *_telling(fields, columns)])
+        distinct = [forms[_Form(kinds[int(kind or 0)], *unread, *one)] for kind, *one in values]
+        which[span], jobs[span] = np.array(distinct)[own], _job_numbers(job_keys(job_column))
     return _ObservedLines(rows, jobs, list(forms), which)
 
 
-def _form(kinds: tuple[str, ...], names: tuple[str, ...], kind: Any, *values: str | None) -> _Form:
+def _telling(fields: tuple[str, ...], columns: list[pa.Array]) -> list[pa.Array]:
     """A slot's name says more than its address, which is long, and of its name only the host matters."""
-    fields = dict(zip(names, values, strict=True))
-    if slot := fields.get("slot"):
-        fields |= {"slot": f"@{slot.rpartition('@')[2]}" if "@" in slot else slot, "startd_addr": None}
-    return _Form(kinds[kind], *map(fields.get, _FIELDS))
+    if "slot" not in fields:
+        return columns
+    slot, address, *others = columns
+    which, slots = strings.numbered(slot)
+    hosts = pc.replace_substring_regex(slots, "^.*@", "@").take(strings.of_integers(which))
+    return [hosts, pc.if_else(slot.is_valid(), pa.nulls(len(slot), address.type), address), *others]
 
 
 class LogObservations:
@@ -141,13 +145,13 @@ class LogObservations:
     def __init__(self, log: Log, names: Names) -> None:
         rows, jobs, forms, which = observed_lines(log)
         self.labels: list[Label] = []
-        table = np.full((len(forms), 2), -1)
+        table = np.full((len(forms), 2), -1, np.int32)
         for at, form in enumerate(forms):
             for place, label in enumerate(_labels(form, names)):
                 table[at, place] = len(self.labels)
                 self.labels.append(label)
-        lines, places = np.nonzero(table[which] >= 0)
-        self.which: Integers = table[which[lines], places]
+        lines, places = np.nonzero((table >= 0)[which])
+        self.which = table[which[lines], places]
         """For each observation, its place in `labels`."""
         has_job = np.array([what.has_job for _, what in self.labels], bool)
         self._jobs = np.where(has_job[self.which], jobs[lines], 0)

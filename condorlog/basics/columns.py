@@ -83,10 +83,20 @@ class Coded:
 
 def each(function: Callable[..., object], *columns: Coded) -> Coded:
     """The function of each row's values."""
-    which = np.zeros(len(columns[0]), np.int64)
-    for column in columns:
-        _, firsts, which = np.unique(which * len(column.values) + column.codes % len(column.values), True, True)
-    return Coded(which.astype(np.int32), list(map(function, *(column[firsts].tolist() for column in columns))))
+    which, rows = np.zeros(len(columns[0]), np.int64), np.zeros(min(len(columns[0]), 1), np.int64)
+    for column in (column for column in columns if len(column.values) > 1):
+        n_values = len(column.values)
+        rows, which = _ranked(which * n_values + column.codes % n_values, len(rows) * n_values)
+    return Coded(which.astype(np.int32), list(map(function, *(column[rows].tolist() for column in columns))))
+
+
+def _ranked(keys: Integers, n_keys: int) -> tuple[Integers, Integers]:
+    """A row for each key that occurs, and for each row the rank of its key. Few keys need no sorting."""
+    if n_keys > len(keys):
+        return np.unique(keys, True, True)[1:]
+    rows = np.full(n_keys, -1)
+    rows[keys] = np.arange(len(keys))
+    return rows[rows >= 0], (np.cumsum(rows >= 0) - 1)[keys]
 
 
 def ranges(begins: Integers, ends: Integers) -> Integers:
@@ -97,9 +107,10 @@ def ranges(begins: Integers, ends: Integers) -> Integers:
 
 def lookup(keys: Integers, wanted: Integers) -> Integers:
     """Where each wanted key stands in `keys`: -1 if nowhere, and -2 if more than once."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
     order = np.argsort(keys, kind="stable")
-    begins, ends = (keys[order].searchsorted(wanted, side) for side in _SIDES)
-    return np.select([ends == begins + 1, ends == begins], [np.append(order, -1)[begins], -1], -2)
-
-
-_SIDES: Any = "left", "right"
+    keys = keys[order]
+    order[:-1][keys[:-1] == keys[1:]] = -2
+    at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+    return np.where(keys[at] == wanted, order[at], -1)

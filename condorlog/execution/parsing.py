@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_BLOCKS_IN_A_TASK = 4
+_BLOCKS_IN_A_TASK = 2
 _PAGES_IN_A_TASK = _BLOCKS_IN_A_TASK * PAGES_IN_A_BLOCK
 _SIZE = attrgetter("size")
 
@@ -113,11 +113,9 @@ def _shelved(files: list[File], shelver: Shelver) -> list[File]:
     for text in {id(log.text): log.text for file in files for log in file.logs}.values():
         text.pages = shelver.kept(text.pages)
     for log in (log for file in files for log in file.logs):
-        is_whole = log.bounds is log.messages.starts
-        log.messages = Messages(
-            *map(shelver.kept_array, (log.messages.starts, log.messages.shape_ids, log.messages.logged))
-        )
-        log.bounds = log.messages.starts if is_whole else log.bounds
+        old, kept = log.messages, shelver.kept_array
+        log.messages = Messages(kept(old.starts), kept(old.shape_ids), kept(old.logged))
+        log.bounds = log.messages.starts if log.bounds is old.starts else log.bounds
     return files
 
 

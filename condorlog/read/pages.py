@@ -17,7 +17,7 @@ from condorlog.read.secrets import SAFE_BREAK
 
 PAGE_SIZE = 64 << 10
 """Small enough to unpack for the sake of one line."""
-PAGES_IN_A_BLOCK = 16
+PAGES_IN_A_BLOCK = 40
 
 _CODEC = pa.Codec("lz4_raw")
 
@@ -97,7 +97,7 @@ class Text:
 
     @property
     def blocks(self) -> list[Sequence[TextPage]]:
-        """The pages in runs of about a megabyte, for work in bulk."""
+        """The pages in runs of a few megabytes, for work in bulk."""
         return [self.pages[at : at + PAGES_IN_A_BLOCK] for at in range(0, len(self.pages), PAGES_IN_A_BLOCK)]
 
     def finditer(self, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:

@@ -1,4 +1,4 @@
-"""Keeps large logs' text on disk until it is quoted."""
+"""Keeps large logs' text on disk until it is quoted, and the index of their messages too."""
 
 import os
 import tempfile
@@ -12,7 +12,7 @@ from condorlog.basics.mapped import A, mapped
 from condorlog.read.pages import TextPage
 
 _KEPT_IN_MEMORY = 16 << 20  # bytes, compressed
-_INDEX_IN_MEMORY = 128 << 20
+_INDEX_IN_MEMORY = 128 << 20  # bytes; that of a gigabyte of logs
 
 
 class Shelf:
@@ -49,7 +49,7 @@ class _ShelvedPage(TextPage, gc=False):
 
 
 class Shelver:
-    """Moves pages to a shelf once they add up to much. They must be free of secrets."""
+    """Moves pages and arrays to disk once they add up to much. Pages must be free of secrets."""
 
     def __init__(self) -> None:
         self._room, self._room_for_index, self._lock = _KEPT_IN_MEMORY, _INDEX_IN_MEMORY, Lock()

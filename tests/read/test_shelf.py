@@ -1,13 +1,17 @@
-"""Text that is kept on disk gives the same results, and leaves nothing behind."""
+"""Text and arrays that are kept on disk give the same results, and leave nothing behind."""
 
+import gc
 import os
 import re
 import stat
 import tempfile
+from weakref import WeakSet
 
+import numpy as np
 import pytest
 
 import condorlog
+from condorlog.basics import mapped
 from condorlog.execution import parsing
 from condorlog.read import shelf
 from pools import assert_same_tables, files_of, path_of, recorded
@@ -18,6 +22,9 @@ KEY = re.compile(rb"\]([0-9a-f]{64})")
 @pytest.fixture(autouse=True)
 def everything_is_shelved(monkeypatch, tmp_path):
     monkeypatch.setattr(shelf, "_KEPT_IN_MEMORY", 0)
+    monkeypatch.setattr(shelf, "_INDEX_IN_MEMORY", 0)
+    monkeypatch.setattr(mapped, "_LONG", 0)
+    monkeypatch.setattr(mapped, "_segments", WeakSet())
     monkeypatch.setattr(parsing, "_PAGES_IN_A_TASK", 2)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
 
@@ -49,3 +56,30 @@ def test_the_cache_has_the_text_itself(tmp_path):
 def test_without_a_temporary_folder_the_text_stays_in_memory(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
     assert all(page.packed for page in pages_of(condorlog.load(path_of("job_held"))))
+    assert mapped.mapped(array := np.arange(5)) is array
+
+
+def test_the_arrays_are_in_a_private_file_that_goes_with_the_result(tmp_path):
+    logs = condorlog.load(path_of("busy"))
+    pool = logs._diagnosis.pool
+    arrays = [*(log.messages.logged for log in pool.aligned.logs), pool.ordinary.runs.time]
+    assert not any(array.flags.writeable for array in arrays)
+    [status] = [os.fstat(segment._descriptor) for segment in mapped._segments]
+    assert (stat.S_IMODE(status.st_mode), status.st_nlink, list(tmp_path.iterdir())) == (0o600, 0, [])
+    del logs, pool, arrays
+    gc.collect()
+    assert not mapped._segments
+
+
+def test_arrays_keep_their_values_across_files_and_unloading(monkeypatch):
+    monkeypatch.setattr(mapped, "_SEGMENT", 200)
+    arrays = [np.arange(n, dtype=kind)[::-1] for n in (0, 3, 25, 100, 7) for kind in (np.int8, np.int64)]
+    copies = list(map(mapped.mapped, arrays))
+    mapped.unload()
+    assert len(mapped._segments) > 2
+    assert [(one.dtype, one.tolist()) for one in copies] == [(one.dtype, one.tolist()) for one in arrays]
+
+
+@pytest.mark.parametrize("name", ["job_held", "dag_nodes_fail"])
+def test_no_stage_writes_to_an_array_on_disk(name):
+    assert_same_tables(condorlog.load(path_of(name)), recorded(name))

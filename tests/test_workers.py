@@ -37,7 +37,7 @@ def test_members_of_an_archive(name):
 
 
 def test_blocks_of_one_large_file(tmp_path):
-    (tmp_path / "all").write_bytes(b"".join(files_of("busy").values()))
+    (tmp_path / "all").write_bytes(b"".join(files_of("busy").values()) * 2)
     alone = condorlog.load(tmp_path, workers=1)
     assert len(alone._diagnosis.pool.aligned.logs[0].text.blocks) > parsing._BLOCKS_IN_A_TASK
     assert_same_tables(condorlog.load(tmp_path, workers=2), alone)

@@ -48,6 +48,10 @@ class Ordinary:
                 self._jobs[row] = _job_of(verdict)
         return list(map(self._jobs.__getitem__, rows.tolist()))
 
+    def forget(self) -> None:
+        """Lets go of the objects made so far. Those made later are other objects for the same runs."""
+        self._verdicts, self._jobs = {}, {}
+
     def verdict(self, attempt_id: int) -> Verdict:
         row = int(self.ids.searchsorted(attempt_id))
         return self._verdicts.get(row) or self.verdicts(np.array([row]))[0]

@@ -64,11 +64,12 @@ def diagnosis_document(diagnosis: Diagnosis, selection: Selection) -> Document:
 
 
 def _job_rows(selected: Diagnosis) -> Iterator[list[Document]]:
-    """A busy pool's jobs would take half as much memory again, were their rows all made at once."""
+    """A busy pool's jobs would double its memory, were their rows all made at once."""
     jobs = iter(selected.jobs)
     while some := list(islice(jobs, _ROWS_AT_ONCE)):
         part = replace(selected, jobs=Jobs(some, NO_ROWS, selected.pool.ordinary))
         yield records(exportable("jobs", part, Selection()))
+        selected.pool.ordinary.forget()
 
 
 def explanation_document(diagnosis: Diagnosis, selection: Selection) -> Document:

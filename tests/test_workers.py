@@ -90,6 +90,16 @@ def test_no_worker_outlives_the_command_and_ctrl_c_is_quiet(folder, ending, stat
     assert told == b"" or ending == signal.SIGKILL
 
 
+def test_ctrl_c_waits_until_the_workers_have_started_whichever_thread_takes_it():
+    steps = []
+    with ThreadPoolExecutor(1) as other:
+        other.submit(int).result()  # its thread begins without the mask
+        with pytest.raises(KeyboardInterrupt), workers._interrupts_held():  # noqa: PT012
+            other.submit(signal.raise_signal, signal.SIGINT).result()
+            steps.append("started")
+    assert steps == ["started"]
+
+
 def test_ctrl_c_is_quiet_after_work_was_taken_back(capfd, caplog):
     with pytest.raises(KeyboardInterrupt), workers.started(2) as pool:  # noqa: PT012
         for _ in range(20):

@@ -9,11 +9,11 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from multiprocessing import current_process, resource_tracker
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import Any, TypeVar
 
 import pyarrow as pa
@@ -224,11 +224,13 @@ def _set_up_worker(parent: int) -> None:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    if os.name != "posix":
+    """The mask is for the workers. It does not shield this process, where a library's thread can take the signal."""
+    with ExitStack() as undo:
+        if current_thread() is main_thread() and (handler := signal.getsignal(signal.SIGINT)):
+            held = undo.enter_context(ExitStack())
+            undo.callback(signal.signal, signal.SIGINT, handler)
+            signal.signal(signal.SIGINT, lambda number, _: held.callback(signal.raise_signal, number))
+        if os.name == "posix":
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -44,7 +44,7 @@ unpacked: Callable[[TextPage], bytes] = lru_cache(maxsize=128)(methodcaller("unp
 
 
 def joined(pages: Iterable[TextPage]) -> bytes:
-    return b"".join(map(TextPage.unpack, pages))
+    return b"".join([page.unpack() for page in pages])
 
 
 def paged(pieces: Iterable[bytes]) -> Iterator[bytes]:

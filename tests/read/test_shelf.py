@@ -83,3 +83,10 @@ def test_arrays_keep_their_values_across_files_and_unloading(monkeypatch):
 @pytest.mark.parametrize("name", ["job_held", "dag_nodes_fail"])
 def test_no_stage_writes_to_an_array_on_disk(name):
     assert_same_tables(condorlog.load(path_of(name)), recorded(name))
+
+
+@pytest.mark.parametrize("words", ["timeline", "report -o -", "redact -o out.tar.gz", "redact --job 1.0 -o out.tar.gz"])
+def test_commands_that_go_back_to_the_text_say_the_same(words, run, monkeypatch):
+    shelved = run(*words.split(), path_of("job_held"))
+    monkeypatch.setattr(shelf, "_KEPT_IN_MEMORY", 1 << 30)
+    assert run(*words.split(), path_of("job_held")) == shelved

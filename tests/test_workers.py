@@ -16,8 +16,10 @@ import psutil
 import pytest
 
 import condorlog
+from condorlog.align.names import mentions_in
+from condorlog.align.observations import observed_lines
 from condorlog.execution import following, parsing, workers
-from condorlog.read import limits
+from condorlog.read import Meter, limits, list_inputs
 from pools import ROOT, assert_same_tables, files_of, load, log, path_of, recorded, unpacked_to
 
 
@@ -183,3 +185,13 @@ main()
     command = [sys.executable, "-c", script, "report", path_of("healthy"), "-o", tmp_path / "report.html"]
     done = subprocess.run(command, capture_output=True, cwd=ROOT)
     assert (done.returncode, done.stderr, list(tmp_path.iterdir())) == (128 + ending, b"", [])
+
+
+def test_what_several_files_name_is_held_once(tmp_path):
+    text = next(text for name, text in files_of("busy").items() if name.endswith("SchedLog"))
+    for name in ("SchedLog", "SchedLog.old"):
+        (tmp_path / name).write_bytes(text)
+    files = parsing.parse_entries(list_inputs([tmp_path]), Meter(0, limits=True), workers.Workers())
+    first, second = ([*mentions_in(log).slots, *observed_lines(log).forms] for file in files for log in file.logs)
+    assert first
+    assert list(map(id, first)) == list(map(id, second))

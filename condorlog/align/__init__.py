@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from condorlog.events import File, Log
 from condorlog.model.daemons import MAIN_LOGS
 from condorlog.model.identifiers import short_host, short_names
 
-__all__ = ["Aligned", "Names", "Stream", "align", "prepare"]
+__all__ = ["Aligned", "Names", "Stream", "align", "prepare", "share_repeats"]
 
 _LOOPBACK = re.compile(r"127(?:\.\d+){3}|::1")
 
@@ -85,3 +86,11 @@ def prepare(file: File) -> File:
         if log.daemon in MAIN_LOGS:
             observed_lines(log)
     return file
+
+
+def share_repeats(log: Log, known: dict[Any, Any]) -> None:
+    """Each of a thousand rotations names the same slots. Keeps one copy, in `known`, of what `prepare` found twice."""
+    found: list[list[Any]] = [mentions_in(log).slots]
+    found += [observed_lines(log).forms] if log.daemon in MAIN_LOGS else []
+    for own in found:
+        own[:] = map(known.setdefault, own, own)

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from condorlog.align.comparison import Comparison, period_of
 from condorlog.align.names import Names
-from condorlog.align.observations import LogObservations, ObservationKind, Observations, logs_to_compare
+from condorlog.align.observations import LogObservations, ObservationKind, Observations, labeller, logs_to_compare
 from condorlog.align.streams import Stream
 from condorlog.align.zones import startd_start_times, zone_of
 from condorlog.basics.columns import Integers
@@ -138,7 +138,7 @@ class _Aligner:
         self._newly_settled: list[Clock] = []
         """Their observations are gathered only if another clock is still to be compared."""
         self._numbers = Numbering[Hashable]()
-        self._observations_in = cache(lambda log: LogObservations(log, names))
+        self._observations_in = cache(partial(LogObservations, labels_of=labeller(names)))
         period = period_of(clocks[0].logs)
         self._start = period.first if period and period.from_start else 0
         """When the reference daemon started; 0 unless its log and each aligned submit host's begin at start-up."""
@@ -192,6 +192,7 @@ class _Aligner:
         return self._settled
 
     def _observations_of(self, clock: Clock, as_the_other_side: bool) -> Observations:
+        @cache
         def number(subject: str | None, what: ObservationKind) -> int:
             return self._numbers[subject or clock.origin, (subject is None) != as_the_other_side, what]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from condorlog.align.comparison import Comparison, period_of
 from condorlog.align.names import Names
-from condorlog.align.observations import KINDS, RUN, LogObservations, ObservationKind, Observations
+from condorlog.align.observations import KINDS, RUN, LogObservations, ObservationKind, Observations, labeller
 from condorlog.align.places import ROLES, place_of
 from condorlog.basics.numbering import Numbering
 from condorlog.events import Log
@@ -20,7 +20,8 @@ class HostFinder:
 
     def __init__(self, logs: list[Log], names: Names) -> None:
         self._numbers = Numbering[Hashable]()
-        self._observations = {log: LogObservations(log, names) for log in logs if log.daemon in KINDS}
+        labels_of = labeller(names)
+        self._observations = {log: LogObservations(log, labels_of) for log in logs if log.daemon in KINDS}
         # Each observer is compared by itself, since their clocks are not yet aligned.
         parts: defaultdict[str, defaultdict[Hashable, list[Observations]]] = defaultdict(lambda: defaultdict(list))
         for log, observations in self._observations.items():

@@ -1,6 +1,7 @@
 """Things that two hosts both log, such as a job's start. Comparing them gives clock offsets and host names."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -139,15 +140,23 @@ def _telling(fields: tuple[str, ...], columns: list[pa.Array]) -> list[pa.Array]
     return [hosts, pc.if_else(slot.is_valid(), pa.nulls(len(slot), address.type), address), *others]
 
 
+Labeller = Callable[[_Form], list[Label]]
+
+
+def labeller(names: Names) -> Labeller:
+    """For many logs, which then share their labels."""
+    return cache(lambda form: list(_labels(form, names)))
+
+
 class LogObservations:
     """One log's observations, in the order of its lines."""
 
-    def __init__(self, log: Log, names: Names) -> None:
+    def __init__(self, log: Log, labels_of: Labeller) -> None:
         rows, jobs, forms, which = observed_lines(log)
         self.labels: list[Label] = []
         table = np.full((len(forms), 2), -1, np.int32)
         for at, form in enumerate(forms):
-            for place, label in enumerate(_labels(form, names)):
+            for place, label in enumerate(labels_of(form)):
                 table[at, place] = len(self.labels)
                 self.labels.append(label)
         lines, places = np.nonzero((table >= 0)[which])

@@ -47,8 +47,9 @@ def ordinary_runs(tables: dict[str, Rows], others: Iterable[Account], aligned: A
     schedd, shadow = tables["schedd"], tables["shadow"]
     keys = _keys("schedd", schedd, shadow)
     partner = lookup(keys[1], keys[0])
-    own = np.flatnonzero((partner >= 0) & (lookup(keys[0], keys[0]) >= 0))
-    runs = Runs(tables, {"schedd": own, "shadow": partner[own]})
+    own = mapped_if_long(np.flatnonzero((partner >= 0) & (lookup(keys[0], keys[0]) >= 0)))
+    runs = Runs(tables, {"schedd": own, "shadow": mapped_if_long(partner[own])})
+    del keys, partner
     is_ordinary = each(ended_well, *(runs.coded(*one) for one in _HOW_IT_ENDED)).array(bool)
     is_ordinary &= _fit(runs, "shadow", "schedd") & (runs.number("schedd", "pid") == runs.number("shadow", "pid"))
     is_ordinary &= runs.machine.where(bool) & runs.schedd.where(bool) & runs.claim.where(bool)
@@ -56,7 +57,7 @@ def ordinary_runs(tables: dict[str, Rows], others: Iterable[Account], aligned: A
     for daemon in SIDES[2:]:
         keys = _keys("machine", schedd, tables[daemon])
         found = lookup(keys[1], keys[0][own])
-        runs.rows[daemon] = np.maximum(found, ABSENT)
+        runs.rows[daemon] = mapped_if_long(np.maximum(found, ABSENT))
         is_ordinary &= (found >= ABSENT) & (lookup(keys[0], keys[0][own]) >= 0) & _fit(runs, "shadow", daemon)
         is_ordinary &= (found != ABSENT) | ~_is_covered(runs, daemon, aligned)
     is_ordinary &= _fit(runs, "startd", "starter")
@@ -84,7 +85,7 @@ def _fit(runs: Runs, lead: str, other: str) -> Flags:
     fits = np.ones(len(runs), bool)
     both = np.flatnonzero((runs.rows[lead] != ABSENT) & (runs.rows[other] != ABSENT))
     sides = [(runs.tables[daemon], runs.rows[daemon][both]) for daemon in (lead, other)]
-    ours, theirs = (table.numbers["time"][rows] for table, rows in sides)
+    ours, theirs = (mapped_if_long(table.numbers["time"][rows]) for table, rows in sides)
     streams = sides[0][0].coded["stream"][sides[0][1]]
     starts, ends = streams.map(lambda stream: stream.covered[0]).array().reshape(-1, 2).T
     agreed = (abs(ours - theirs) <= SLACK) | ((abs(ours - theirs) <= WINDOW) & (starts <= theirs) & (theirs <= ends))

@@ -269,7 +269,8 @@ class Log:
         """Where the field begins in each shape, and where it ends."""
         if (key := f"spans of {name}") not in self.cached:
             spans = [shape.fields.get(name, _NOWHERE) for shape in self.shapes]
-            self.cached[key] = np.array([[span.start for span in spans], [span.stop for span in spans]], np.int64)
+            places = np.array([[span.start for span in spans], [span.stop for span in spans]], np.int64)
+            self.cached[key] = places.astype(np.min_scalar_type(places.max(initial=0)))
         return np.asarray(self.cached[key])
 
     def in_parts(self, names: Sequence[str], rows: Integers) -> Iterator[list[pa.Array]]:

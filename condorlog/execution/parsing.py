@@ -9,7 +9,7 @@ from operator import attrgetter
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from condorlog.align import prepare
+from condorlog.align import prepare, share_repeats
 from condorlog.basics.errors import InputError
 from condorlog.events.files import File, parse_source
 from condorlog.events.scan import Messages, Scan, combine, scan_block
@@ -34,17 +34,35 @@ class ParsedBatch(NamedTuple):
     n_unpacked: int
 
 
+class _Store(Shelver):
+    """Takes in the parsed files, so that each needs little memory."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._known: dict[object, object] = {}
+
+    def taken(self, files: list[File]) -> list[File]:
+        for text in {id(log.text): log.text for file in files for log in file.logs}.values():
+            text.pages = self.kept(text.pages)
+        for log in (log for file in files for log in file.logs):
+            old, kept = log.messages, self.kept_array
+            log.messages = Messages(kept(old.starts), kept(old.shape_ids), kept(old.logged))
+            log.bounds = log.messages.starts if log.bounds is old.starts else log.bounds
+            share_repeats(log, self._known)
+        return files
+
+
 def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: "Client | None" = None) -> list[File]:
     """Whole files go to the workers. A file too large for one worker's share is read here and split up."""
     fair_share = math.inf if client else sum(map(_SIZE, entries)) / (2 * workers.count) if workers.others else 0
     kept = [entry for entry in entries if not entry.is_on_disk or entry.size >= fair_share]
     shared = [entry.located() for entry in entries if entry.is_on_disk and entry.size < fair_share]
-    counting, shelver = Lock(), Shelver()
+    counting, store = Lock(), _Store()
 
     def counted(batch: list[Entry], parsed: ParsedBatch) -> list[File]:
         with counting:  # results come in on several threads, and the caller's `progress` expects one at a time
             meter.count_done(sum(map(_SIZE, batch)), parsed.n_unpacked)
-        return _shelved(parsed.files, shelver)
+        return store.taken(parsed.files)
 
     def here(batch: list[Entry]) -> list[File]:
         return counted(batch, _parse(batch, meter.limits, meter.unpacked))
@@ -52,7 +70,7 @@ def parse_entries(entries: list[Entry], meter: Meter, workers: Workers, client: 
     def elsewhere(batch: list[Entry]) -> list[File]:
         return counted(batch, workers.submit(_parse, batch, meter.limits, meter.unpacked).result())
 
-    files = _read_here(kept, meter, workers, shelver)
+    files = _read_here(kept, meter, workers, store)
     if not client:
         return files + workers.share(shared, _SIZE, here, elsewhere)
     tasks = batches(sorted(shared, key=_SIZE, reverse=True), _SIZE, n_threads(client))
@@ -73,16 +91,16 @@ def _parse_on_cluster(entries: list[Entry], limits: bool) -> ParsedBatch:
     return _parse([entry._replace(inode=0) for entry in entries], limits, 0)  # inode numbers can differ between hosts
 
 
-def _read_here(entries: list[Entry], meter: Meter, workers: Workers, shelver: Shelver) -> list[File]:
+def _read_here(entries: list[Entry], meter: Meter, workers: Workers, store: _Store) -> list[File]:
     """The workers parse while this process reads on: small files a few at a time, and large ones in parts."""
     if not workers.others:
-        return [file for one in read_sources(entries, meter) for file in _shelved([parse_source(one)], shelver)]
+        return [file for one in read_sources(entries, meter) for file in store.taken([prepare(parse_source(one))])]
 
-    def shelved(_: list[Source], files: list[File]) -> list[File]:
-        return _shelved(files, shelver)
+    def stored(_: list[Source], files: list[File]) -> list[File]:
+        return store.taken(files)
 
     def with_pages(blocks: list[Sequence[TextPage]], scans: list[Scan]) -> list[Scan]:
-        return [one._replace(pages=shelver.kept(one.pages or own)) for one, own in zip(scans, blocks, strict=True)]
+        return [one._replace(pages=store.kept(one.pages or own)) for one, own in zip(scans, blocks, strict=True)]
 
     pending: list[Callable[[], list[File]]] = []
     small: list[Source] = []
@@ -94,12 +112,12 @@ def _read_here(entries: list[Entry], meter: Meter, workers: Workers, shelver: Sh
             n_pages += len(source.text.pages)
         # The files stay in order, since that decides between an archive's members of one name.
         if small and (is_large or n_pages >= _PAGES_IN_A_TASK):
-            pending.append(workers.later(_parse_sources, small, shelved))
+            pending.append(workers.later(_parse_sources, small, stored))
             small, n_pages = [], 0
         if is_large:
             parts = [workers.later(_scan, blocks, with_pages) for blocks in _handed_over(source)]
-            pending.append(partial(_put_together, source, parts, shelver))
-    pending.append(workers.later(_parse_sources, small, shelved))
+            pending.append(partial(_put_together, source, parts, store))
+    pending.append(workers.later(_parse_sources, small, stored))
     return _gathered(pending)
 
 
@@ -107,16 +125,6 @@ def _handed_over(source: Source) -> list[list[Sequence[TextPage]]]:
     """Takes the text from the source, so that each part's memory is free once it has been scanned."""
     blocks, source.text = source.text.blocks, Text()
     return [blocks[at : at + _BLOCKS_IN_A_TASK] for at in range(0, len(blocks), _BLOCKS_IN_A_TASK)]
-
-
-def _shelved(files: list[File], shelver: Shelver) -> list[File]:
-    for text in {id(log.text): log.text for file in files for log in file.logs}.values():
-        text.pages = shelver.kept(text.pages)
-    for log in (log for file in files for log in file.logs):
-        old, kept = log.messages, shelver.kept_array
-        log.messages = Messages(kept(old.starts), kept(old.shape_ids), kept(old.logged))
-        log.bounds = log.messages.starts if log.bounds is old.starts else log.bounds
-    return files
 
 
 def _gathered(pending: list[Callable[[], list[T]]]) -> list[T]:
@@ -134,5 +142,5 @@ def _scan(blocks: list[Sequence[TextPage]]) -> list[Scan]:
     return [scan if scan.n_secrets else scan._replace(pages=()) for scan in map(scan_block, blocks)]
 
 
-def _put_together(source: Source, parts: list[Callable[[], list[Scan]]], shelver: Shelver) -> list[File]:
-    return _shelved([prepare(parse_source(source, combine(_gathered(parts))))], shelver)
+def _put_together(source: Source, parts: list[Callable[[], list[Scan]]], store: _Store) -> list[File]:
+    return store.taken([prepare(parse_source(source, combine(_gathered(parts))))])

@@ -35,7 +35,7 @@ class Part(NamedTuple):
         text = b"".join(window[:] for window in sample(cast(bytes, self.text)))
         if len(self.text) <= SAMPLED_ABOVE or SIGN_OF_HTCONDOR.search(text):
             return text
-        return text + next(filter(SIGN_OF_HTCONDOR.search, map(TextPage.unpack, self.text.pages)), b"")
+        return text + next(filter(SIGN_OF_HTCONDOR.search, (page.unpack() for page in self.text.pages)), b"")
 
     def is_another_programs(self) -> bool:
         """Asked of large parts only, to spare reading them as a paste."""

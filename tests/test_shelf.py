@@ -19,6 +19,12 @@ from pools import assert_same_tables, files_of, path_of, recorded
 KEY = re.compile(rb"\]([0-9a-f]{64})")
 
 
+@pytest.fixture(scope="module")
+def in_memory():
+    """Loaded before anything is shelved."""
+    return {name: recorded(name) for name in ("busy", "job_held", "dag_nodes_fail")}
+
+
 @pytest.fixture(autouse=True)
 def everything_is_shelved(monkeypatch, tmp_path):
     monkeypatch.setattr(shelf, "_KEPT_IN_MEMORY", 0)
@@ -34,7 +40,7 @@ def pages_of(logs):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_the_file_is_private_and_nameless_and_holds_no_secret(workers, tmp_path, monkeypatch):
+def test_the_file_is_private_and_nameless_and_holds_no_secret(workers, tmp_path, monkeypatch, in_memory):
     written, put = [], shelf.Shelf.put
     monkeypatch.setattr(shelf.Shelf, "put", lambda own, page: written.append(page.unpack()) or put(own, page))
     logs = condorlog.load(path_of("busy"), workers=workers)
@@ -43,7 +49,7 @@ def test_the_file_is_private_and_nameless_and_holds_no_secret(workers, tmp_path,
     assert (stat.S_IMODE(status.st_mode), status.st_nlink, list(tmp_path.iterdir())) == (0o600, 0, [])
     assert KEY.search(b"".join(files_of("busy").values()))
     assert not KEY.search(b"".join(written))
-    assert_same_tables(logs, recorded("busy"))
+    assert_same_tables(logs, in_memory["busy"])
 
 
 def test_the_cache_has_the_text_itself(tmp_path):
@@ -81,8 +87,8 @@ def test_arrays_keep_their_values_across_files_and_unloading(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["job_held", "dag_nodes_fail"])
-def test_no_stage_writes_to_an_array_on_disk(name):
-    assert_same_tables(condorlog.load(path_of(name)), recorded(name))
+def test_no_stage_writes_to_an_array_on_disk(name, in_memory):
+    assert_same_tables(condorlog.load(path_of(name)), in_memory[name])
 
 
 @pytest.mark.parametrize("words", ["timeline", "report -o -", "redact -o out.tar.gz", "redact --job 1.0 -o out.tar.gz"])
